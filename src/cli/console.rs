@@ -1,0 +1,72 @@
+//! Files and standard streams, as every command uses them.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, Read, Write};
+use std::path::Path;
+
+use serde::Serialize;
+
+use crate::diagnostic::Diagnostic;
+use crate::quote::escape;
+
+pub const STDIN: &str = "-";
+
+pub fn read(path: &Path) -> Result<Vec<u8>, String> {
+    let mut bytes = Vec::new();
+    let outcome = if path == STDIN {
+        io::stdin().read_to_end(&mut bytes)
+    } else {
+        std::fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes))
+    };
+    outcome.map(|_| bytes).map_err(|error| format!("{}: cannot read it: {error}", name(path)))
+}
+
+/// `file:line: LABEL: detail`, which editors can follow.
+pub fn locate(path: &Path, label: &str, diagnostic: &Diagnostic) -> String {
+    let name = name(path);
+    match diagnostic.place.line {
+        Some(line) => format!("{name}:{line}: {label}: {}", diagnostic.detail),
+        None => format!("{name}: {label}: {diagnostic}"),
+    }
+}
+
+pub fn locate_error(path: &Path, error: &Diagnostic) -> String {
+    locate(path, error.code.name(), error)
+}
+
+pub fn warn(path: &Path, warnings: &[Diagnostic]) {
+    for warning in warnings {
+        complain(&locate(path, "warning", warning));
+    }
+}
+
+/// Writes one line to standard error. Unlike `eprintln!`, it survives a closed stream.
+pub fn complain(line: &str) {
+    let _ = io::stderr().write_all((escape(line) + "\n").as_bytes());
+}
+
+pub fn print(text: impl Display) -> Result<(), String> {
+    write_out(|out| write!(out, "{text}"))
+}
+
+pub fn print_json(report: &impl Serialize) -> Result<(), String> {
+    write_out(|out| {
+        serde_json::to_writer(&mut *out, report)?;
+        writeln!(out)
+    })
+}
+
+/// A closed pipe is no failure: the reader has what it wanted.
+fn write_out(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), String> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(format!("cannot write to standard output: {error}"))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn name(path: &Path) -> String {
+    if path == STDIN { "<stdin>".to_owned() } else { path.display().to_string() }
+}

@@ -1,0 +1,97 @@
+use std::env::{self, VarError};
+use std::net::{SocketAddr, ToSocketAddrs};
+
+use clap::builder::RangedU64ValueParser;
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use tokio::signal::unix::SignalKind;
+
+use super::{Outcome, SUCCESS, logging, signals};
+use crate::server::{self, ROUTES, Settings};
+
+const TOKEN: &str = "SNAKE_JUDGE_TOKEN";
+
+/// Run the HTTP service
+#[derive(clap::Args)]
+#[command(after_help = "\
+If SNAKE_JUDGE_TOKEN is set, /v1/* and /metrics need it as a bearer token.
+
+Examples:
+  snake-judge serve
+  snake-judge serve --listen 0.0.0.0:8080 --workers 4 --log-format json
+  curl --data-binary @1.in http://127.0.0.1:8080/v1/simulate")]
+pub struct Args {
+    #[command(flatten)]
+    address: Address,
+    /// Threads that parse, play and serialise [default: one a core]
+    #[arg(long, env = "SNAKE_JUDGE_WORKERS", value_name = "N", value_parser = up_to(1024))]
+    workers: Option<usize>,
+    /// The largest request body
+    #[arg(long, env = "SNAKE_JUDGE_MAX_BODY_BYTES", value_name = "BYTES")]
+    #[arg(value_parser = up_to(1 << 32), default_value_t = Settings::default().max_body_bytes)]
+    max_body_bytes: usize,
+    /// How log lines are written to standard error
+    #[arg(long, env = "SNAKE_JUDGE_LOG_FORMAT", value_name = "FORMAT", default_value = "text")]
+    log_format: logging::Format,
+}
+
+#[derive(clap::Args)]
+pub struct Address {
+    /// The server's address; port 0 takes any free one
+    #[arg(long, env = "SNAKE_JUDGE_LISTEN", value_name = "HOST:PORT")]
+    #[arg(value_parser = resolve, default_value = "127.0.0.1:8080")]
+    pub listen: SocketAddr,
+}
+
+pub fn run(args: Args) -> Outcome {
+    let defaults = Settings::default();
+    let settings = Settings {
+        workers: args.workers.unwrap_or(defaults.workers),
+        max_body_bytes: args.max_body_bytes,
+        token: token()?,
+        ..defaults
+    };
+    raise_descriptor_limit();
+    let runtime = server::runtime(&settings).map_err(|error| format!("cannot start: {error}"))?;
+    let outcome = runtime.block_on(serve(&args, settings));
+    // A job that outlived the shutdown deadline must not hold up the exit.
+    runtime.shutdown_background();
+    outcome
+}
+
+async fn serve(args: &Args, settings: Settings) -> Outcome {
+    let stop = signals::first_of(&[SignalKind::terminate(), SignalKind::interrupt()])?;
+    let wanted = args.address.listen;
+    let cannot_listen = |error| format!("cannot listen on {wanted}: {error}; change --listen");
+    let listener = server::listen(wanted).map_err(cannot_listen)?;
+    let address = listener.local_addr().map_err(cannot_listen)?;
+
+    let _log = logging::start(args.log_format);
+    tracing::info!("listening on http://{address}");
+    server::run(listener, settings, ROUTES, stop).await;
+    Ok(SUCCESS)
+}
+
+/// It has no flag, because other users can read a process's arguments.
+fn token() -> Result<Option<String>, String> {
+    match env::var(TOKEN) {
+        Err(VarError::NotPresent) => Ok(None),
+        Ok(token) if token.is_empty() => Err(format!("{TOKEN} is empty; set a token, or unset it")),
+        Ok(token) if token.bytes().all(|byte| byte.is_ascii_graphic()) => Ok(Some(token)),
+        _ => Err(format!("{TOKEN} holds a space, a newline or non-ASCII; use visible ASCII only")),
+    }
+}
+
+/// The usual soft limit of 1,024 is below the connection cap. The server also copes without.
+fn raise_descriptor_limit() {
+    let limit = getrlimit(Resource::Nofile);
+    let _ = setrlimit(Resource::Nofile, Rlimit { current: limit.maximum, ..limit });
+}
+
+fn resolve(address: &str) -> Result<SocketAddr, &'static str> {
+    let first = address.to_socket_addrs().ok().and_then(|mut addresses| addresses.next());
+    first.ok_or("expected a host and a port, such as 0.0.0.0:8080")
+}
+
+pub fn up_to(most: u64) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=most)
+}

@@ -1,0 +1,132 @@
+//! What went wrong and where: the one type for errors, warnings and violations.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+/// The name that programs match on. Once released, a code keeps its spelling.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Code {
+    BadRequest,
+    BadJson,
+    Unauthorized,
+    NotFound,
+    MethodNotAllowed,
+    RequestTimeout,
+    BodyTooLarge,
+    UnsupportedEncoding,
+    EmptyInput,
+    BadValue,
+    CountMismatch,
+    LineBreaksLost,
+    SeveralPuzzles,
+    AppleOffBoard,
+    AppleOnStart,
+    TurnOrder,
+    OverLimit,
+    AnswerMismatch,
+    Internal,
+    Busy,
+    SkippedNote,
+    DuplicateApple,
+    RReadAsRight,
+    Format,
+    Bounds,
+}
+
+impl Code {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::BadRequest => "bad_request",
+            Self::BadJson => "bad_json",
+            Self::Unauthorized => "unauthorized",
+            Self::NotFound => "not_found",
+            Self::MethodNotAllowed => "method_not_allowed",
+            Self::RequestTimeout => "request_timeout",
+            Self::BodyTooLarge => "body_too_large",
+            Self::UnsupportedEncoding => "unsupported_encoding",
+            Self::EmptyInput => "empty_input",
+            Self::BadValue => "bad_value",
+            Self::CountMismatch => "count_mismatch",
+            Self::LineBreaksLost => "line_breaks_lost",
+            Self::SeveralPuzzles => "several_puzzles",
+            Self::AppleOffBoard => "apple_off_board",
+            Self::AppleOnStart => "apple_on_start",
+            Self::TurnOrder => "turn_order",
+            Self::OverLimit => "over_limit",
+            Self::AnswerMismatch => "answer_mismatch",
+            Self::Internal => "internal",
+            Self::Busy => "busy",
+            Self::SkippedNote => "skipped_note",
+            Self::DuplicateApple => "duplicate_apple",
+            Self::RReadAsRight => "r_read_as_right",
+            Self::Format => "format",
+            Self::Bounds => "bounds",
+        }
+    }
+
+    /// A diagnostic with this code and, so far, no place.
+    pub fn because(self, detail: impl Into<String>) -> Diagnostic {
+        Diagnostic { code: self, detail: detail.into(), place: Place::default() }
+    }
+}
+
+impl Serialize for Code {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+/// A spot in a text or in a JSON document. Lines and columns count from 1.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Place {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub column: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pointer: Option<String>,
+}
+
+impl Place {
+    pub fn line(line: usize) -> Self {
+        Self { line: Some(line), ..Self::default() }
+    }
+
+    pub fn column(line: usize, column: usize) -> Self {
+        Self { column: Some(column), ..Self::line(line) }
+    }
+
+    pub fn pointer(pointer: String) -> Self {
+        Self { pointer: Some(pointer), ..Self::default() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Diagnostic {
+    pub code: Code,
+    pub detail: String,
+    #[serde(flatten)]
+    pub place: Place,
+}
+
+impl Diagnostic {
+    pub fn at(self, place: Place) -> Self {
+        Self { place, ..self }
+    }
+
+    /// The form that errors take in replies, where `detail` is often all that a caller shows.
+    pub fn with_place_in_detail(self) -> Self {
+        Self { detail: self.to_string(), ..self }
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match (self.place.line, self.place.pointer.as_deref()) {
+            (Some(line), _) => write!(f, "line {line}: {}", self.detail),
+            (None, None | Some("")) => f.write_str(&self.detail),
+            (None, Some(pointer)) => write!(f, "{pointer}: {}", self.detail),
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! Headings, and the straight stretches that the head's path is made of.
+
+use serde::{Serialize, Serializer};
+
+use crate::puzzle::{Cell, Direction};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Heading {
+    Right,
+    Down,
+    Left,
+    Up,
+}
+
+impl Heading {
+    pub const CLOCKWISE: [Self; 4] = [Self::Right, Self::Down, Self::Left, Self::Up];
+
+    pub fn turned(self, direction: Direction) -> Self {
+        let quarters = match direction {
+            Direction::Right => 1,
+            Direction::Left => 3,
+        };
+        Self::CLOCKWISE[(self as usize + quarters) % 4]
+    }
+
+    /// The cell `steps` ahead of `cell`.
+    pub fn advance(self, cell: Cell, steps: i64) -> Cell {
+        static MOVES: [(i64, i64); 4] = [(0, 1), (1, 0), (0, -1), (-1, 0)];
+        let (down, right) = MOVES[self as usize];
+        Cell { row: cell.row + down * steps, col: cell.col + right * steps }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Right => "right",
+            Self::Down => "down",
+            Self::Left => "left",
+            Self::Up => "up",
+        }
+    }
+}
+
+impl Serialize for Heading {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+/// The head is on `from` after second `start`, and moves straight on through second `end`.
+#[derive(Clone, Copy)]
+pub struct Leg {
+    pub start: i64,
+    pub end: i64,
+    pub from: Cell,
+    pub heading: Heading,
+}
+
+impl Leg {
+    /// The leg that ends with the move off the board.
+    pub fn to_wall(start: i64, from: Cell, heading: Heading, size: i64) -> Self {
+        let steps = match heading {
+            Heading::Right => size + 1 - from.col,
+            Heading::Down => size + 1 - from.row,
+            Heading::Left => from.col,
+            Heading::Up => from.row,
+        };
+        Self { start, end: start + steps, from, heading }
+    }
+
+    pub fn cell_at(&self, second: i64) -> Cell {
+        self.heading.advance(self.from, second - self.start)
+    }
+
+    /// When the head is on `cell`, which is on the leg.
+    pub fn second_at(&self, cell: Cell) -> i64 {
+        self.start + self.from.distance(cell)
+    }
+
+    /// The cells that the head enters, so not `from`.
+    pub fn entered(&self) -> Area {
+        Area::between(self.cell_at(self.start + 1), self.cell_at(self.end))
+    }
+
+    /// The cells that the head is on, `from` included.
+    pub fn covered(&self) -> Area {
+        Area::between(self.from, self.cell_at(self.end))
+    }
+}
+
+/// A rectangle of cells, its edges included.
+#[derive(Clone, Copy)]
+pub struct Area {
+    pub top_left: Cell,
+    pub bottom_right: Cell,
+}
+
+impl Area {
+    fn between(a: Cell, b: Cell) -> Self {
+        Self {
+            top_left: Cell { row: a.row.min(b.row), col: a.col.min(b.col) },
+            bottom_right: Cell { row: a.row.max(b.row), col: a.col.max(b.col) },
+        }
+    }
+
+    /// The smallest area that holds both.
+    pub fn join(&self, other: &Self) -> Self {
+        Self {
+            top_left: Self::between(self.top_left, other.top_left).top_left,
+            bottom_right: Self::between(self.bottom_right, other.bottom_right).bottom_right,
+        }
+    }
+
+    pub fn meets(&self, other: &Self) -> bool {
+        self.top_left.row <= other.bottom_right.row
+            && self.top_left.col <= other.bottom_right.col
+            && other.top_left.row <= self.bottom_right.row
+            && other.top_left.col <= self.bottom_right.col
+    }
+
+    pub fn nearest_to(&self, cell: Cell) -> Cell {
+        Cell {
+            row: cell.row.clamp(self.top_left.row, self.bottom_right.row),
+            col: cell.col.clamp(self.top_left.col, self.bottom_right.col),
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Finds the uneaten apples on a leg without walking it.
+
+use super::leg::{Heading, Leg};
+use crate::puzzle::Cell;
+
+pub struct Orchard<'a> {
+    apples: &'a [Cell],
+    is_eaten: Vec<bool>,
+    by_row: Index,
+    by_col: Index,
+}
+
+impl<'a> Orchard<'a> {
+    pub fn new(apples: &'a [Cell]) -> Self {
+        Self {
+            apples,
+            is_eaten: vec![false; apples.len()],
+            by_row: Index::new(apples.iter().copied().map(row_major)),
+            by_col: Index::new(apples.iter().copied().map(column_major)),
+        }
+    }
+
+    /// Eats the apples on `leg`, and appends the seconds of those meals in order.
+    pub fn eat_along(&mut self, leg: &Leg, meals: &mut Vec<i64>) {
+        if meals.len() == self.apples.len() {
+            return;
+        }
+        let cells = leg.entered();
+        let (index, first, last) = match leg.heading {
+            Heading::Right | Heading::Left => {
+                (&mut self.by_row, row_major(cells.top_left), row_major(cells.bottom_right))
+            }
+            Heading::Down | Heading::Up => {
+                (&mut self.by_col, column_major(cells.top_left), column_major(cells.bottom_right))
+            }
+        };
+        let earlier_meals = meals.len();
+        index.remove_range(first, last, |apple| {
+            // It may have been eaten through the other index.
+            if !std::mem::replace(&mut self.is_eaten[apple], true) {
+                meals.push(leg.second_at(self.apples[apple]));
+            }
+        });
+        if matches!(leg.heading, Heading::Left | Heading::Up) {
+            meals[earlier_meals..].reverse();
+        }
+    }
+}
+
+fn row_major(cell: Cell) -> i64 {
+    cell.row << 32 | cell.col
+}
+
+fn column_major(cell: Cell) -> i64 {
+    cell.col << 32 | cell.row
+}
+
+/// Apples sorted by a key, from which ranges are removed.
+struct Index {
+    /// Each key with its apple's number.
+    entries: Vec<(i64, usize)>,
+    /// A slot points to itself until its entry is removed, and then to a later one.
+    next_kept: Vec<usize>,
+}
+
+impl Index {
+    fn new(keys: impl Iterator<Item = i64>) -> Self {
+        let mut entries: Vec<_> = keys.zip(0..).collect();
+        entries.sort_unstable_by_key(|&(key, _)| key);
+        Self { next_kept: (0..=entries.len()).collect(), entries }
+    }
+
+    fn remove_range(&mut self, first: i64, last: i64, mut removed: impl FnMut(usize)) {
+        let mut slot = self.first_kept(self.entries.partition_point(|&(key, _)| key < first));
+        while let Some(&(_, apple)) = self.entries.get(slot).filter(|&&(key, _)| key <= last) {
+            removed(apple);
+            self.next_kept[slot] = slot + 1;
+            slot = self.first_kept(slot + 1);
+        }
+    }
+
+    /// Halves the chain as it follows it, so that laps don't pay again for eaten apples.
+    fn first_kept(&mut self, mut slot: usize) -> usize {
+        while self.next_kept[slot] != slot {
+            self.next_kept[slot] = self.next_kept[self.next_kept[slot]];
+            slot = self.next_kept[slot];
+        }
+        slot
+    }
+}

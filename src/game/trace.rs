@@ -1,0 +1,78 @@
+//! A finished game, seen second by second. Any second costs the same to look at.
+
+use serde::{Serialize, Serializer};
+
+use super::{Cause, Game, Heading};
+use crate::puzzle::{Cell, Direction};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    Move,
+    Apple,
+    Crash(Cause),
+}
+
+impl Event {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Move => "move",
+            Self::Apple => "apple",
+            Self::Crash(Cause::Wall) => "wall",
+            Self::Crash(Cause::Body) => "body",
+        }
+    }
+}
+
+impl Serialize for Event {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+/// The state after one second.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Step {
+    pub second: i64,
+    pub head: Cell,
+    pub tail: Cell,
+    pub length: i64,
+    /// The way that the head just moved.
+    pub heading: Heading,
+    pub event: Event,
+    /// The turn made after the move.
+    pub turn: Option<Direction>,
+}
+
+impl Game {
+    /// `second` is from 1 to the end second.
+    pub fn step(&self, second: i64) -> Step {
+        let index = self.leg_index(second);
+        let leg = &self.legs[index];
+        let is_last = second == self.ending.end_second;
+        // On the last step the body stays where it was.
+        let settled = second - i64::from(is_last);
+        let length = self.meals.length(settled);
+        let event = if is_last {
+            Event::Crash(self.ending.cause)
+        } else if length > self.meals.length(second - 1) {
+            Event::Apple
+        } else {
+            Event::Move
+        };
+        let turn = self.legs.get(index + 1).filter(|next| next.start == second).map(|next| {
+            let is_left = leg.heading.turned(Direction::Left) == next.heading;
+            if is_left { Direction::Left } else { Direction::Right }
+        });
+        let (head, tail) = (leg.cell_at(second), self.head(self.meals.tail_second(settled)));
+        Step { second, head, tail, length, heading: leg.heading, event, turn }
+    }
+
+    /// Where the head is after `second`, from 0 to the end second.
+    pub fn head(&self, second: i64) -> Cell {
+        self.legs[self.leg_index(second)].cell_at(second)
+    }
+
+    fn leg_index(&self, second: i64) -> usize {
+        self.legs.partition_point(|leg| leg.end < second)
+    }
+}

@@ -1,0 +1,89 @@
+//! The legs played so far, indexed to find those that a new leg runs into.
+
+use super::leg::{Area, Leg};
+
+/// The head enters at `second` a cell that it was on at `earlier`.
+pub struct Crossing {
+    pub second: i64,
+    pub earlier: i64,
+}
+
+pub struct Track {
+    legs: Vec<Leg>,
+    /// The bounds of each aligned run of 1, 2, 4, … legs, at its [`slot`]. A search skips a
+    /// whole run that it misses.
+    bounds: Vec<Area>,
+    /// The legs that `bounds` has caught up with. Most games need few searches or none.
+    indexed: usize,
+    /// The tail has left every leg before this one.
+    oldest: usize,
+}
+
+impl Track {
+    pub fn with_capacity(legs: usize) -> Self {
+        Self { legs: Vec::with_capacity(legs), bounds: Vec::new(), indexed: 0, oldest: 0 }
+    }
+
+    pub fn push(&mut self, leg: Leg) {
+        self.legs.push(leg);
+    }
+
+    pub fn forget_before(&mut self, second: i64) {
+        while self.legs.get(self.oldest).is_some_and(|leg| leg.end < second) {
+            self.oldest += 1;
+        }
+    }
+
+    /// Where `leg` first touches each remembered leg.
+    ///
+    /// Only the first shared cell can be fatal: along an overlap no apple is left to grow on,
+    /// and the cells get no younger.
+    pub fn crossings(&mut self, leg: &Leg) -> impl Iterator<Item = Crossing> {
+        // The last leg ends where this one starts, and the one before is parallel to it.
+        let mut count = self.legs.len().saturating_sub(2);
+        if count > self.oldest {
+            self.index_up_to(count);
+        }
+        let path = leg.entered();
+        std::iter::from_fn(move || {
+            while count > self.oldest {
+                let mut levels = (0..=count.trailing_zeros()).rev();
+                match levels.find(|&level| !self.bounds[slot(count, level)].meets(&path)) {
+                    Some(missed) => count -= 1 << missed,
+                    None => {
+                        count -= 1;
+                        let old = &self.legs[count];
+                        let cell = old.covered().nearest_to(leg.cell_at(leg.start + 1));
+                        let (second, earlier) = (leg.second_at(cell), old.second_at(cell));
+                        return Some(Crossing { second, earlier });
+                    }
+                }
+            }
+            None
+        })
+    }
+
+    pub fn into_legs(self) -> Vec<Leg> {
+        self.legs
+    }
+
+    fn index_up_to(&mut self, legs: usize) {
+        self.bounds.reserve(2 * self.legs.capacity() - self.bounds.len());
+        for count in self.indexed + 1..=legs {
+            let mut bounds = self.legs[count - 1].covered();
+            // The second is a placeholder, for the run that has its middle after this leg.
+            self.bounds.extend([bounds; 2]);
+            for level in 0..count.trailing_zeros() {
+                bounds = bounds.join(&self.bounds[slot(count - (1 << level), level)]);
+                self.bounds[slot(count, level + 1)] = bounds;
+            }
+        }
+        self.indexed = legs;
+    }
+}
+
+/// Where the bounds of the 2^`level` legs that end with the `count`th are kept: at twice the
+/// run's midpoint, which no other run shares.
+fn slot(count: usize, level: u32) -> usize {
+    2 * count - 1 - (1 << level)
+}

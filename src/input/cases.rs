@@ -1,0 +1,176 @@
+//! Reads what surrounds puzzles: a case with its program's output, and a batch of cases.
+
+use std::borrow::Cow;
+
+use super::json::{Node, OtherKeys};
+use super::{Content, Reading, Source};
+use crate::diagnostic::{Code, Diagnostic, Place};
+
+pub const MOST_CASES: usize = 1_000;
+const LONGEST_NAME: usize = 256;
+
+/// One part of a multipart body.
+pub struct Part {
+    pub name: String,
+    pub file_name: Option<String>,
+    pub bytes: bytes::Bytes,
+}
+
+/// A case's fields, from JSON or from multipart. Each is read only if a route asks for it.
+pub struct Case<'a> {
+    input: Option<Field<'a>>,
+    pub output: Option<Field<'a>>,
+    pub failure: Option<Field<'a>>,
+    pub expected: Option<Field<'a>>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Field<'a> {
+    Json(Node<'a>),
+    Part(&'a [u8]),
+}
+
+impl<'a> Field<'a> {
+    pub fn bytes(&self) -> Result<Cow<'a, [u8]>, Diagnostic> {
+        match self {
+            Self::Json(node) => node.string_or_digits(),
+            Self::Part(bytes) => Ok(Cow::Borrowed(bytes)),
+        }
+    }
+
+    pub fn place(&self) -> Place {
+        match self {
+            Self::Json(node) => node.pointer.place(),
+            Self::Part(_) => Place::default(),
+        }
+    }
+}
+
+impl<'a> Case<'a> {
+    pub fn of_parts(parts: &'a [Part]) -> Result<Self, Diagnostic> {
+        let field = |name: &str| {
+            let mut named = parts.iter().filter(|part| part.name == name);
+            match (named.next(), named.next()) {
+                (part, None) => Ok(part.map(|part| Field::Part(&part.bytes))),
+                _ => Err(Code::BadRequest.because(format!("two parts are `{name}`; keep one"))),
+            }
+        };
+        Ok(Self {
+            input: field("input")?,
+            output: field("output")?,
+            failure: field("failure")?,
+            expected: field("expected")?,
+        })
+    }
+
+    /// The case, and its `name` if it has one.
+    fn of_node(node: Node<'a>) -> Result<(Self, Option<Node<'a>>), Diagnostic> {
+        if !node.is_object() {
+            return Err(node.mismatch(r#"a case, such as {"input": PUZZLE}"#));
+        }
+        let [name, fields @ ..] =
+            node.fields(["name", "input", "output", "failure", "expected"], OtherKeys::Skip)?;
+        let [input, output, failure, expected] = fields.map(|node| node.map(Field::Json));
+        Ok((Self { input, output, failure, expected }, name))
+    }
+
+    pub fn read_input(&self) -> Result<Reading, Diagnostic> {
+        match self.input {
+            Some(Field::Json(node)) => Content::of_input(node, |content| content.read()),
+            Some(Field::Part(bytes)) => Source::new(bytes).read(),
+            None => Err(Code::BadRequest.because("the case has no `input`; add the puzzle")),
+        }
+    }
+}
+
+/// The case that is a whole JSON document.
+pub fn case_of_json<'a>(source: &'a Source) -> Result<Case<'a>, Diagnostic> {
+    let root = root(source, r#"{"input": PUZZLE, "output": "9"}, or those as multipart parts"#)?;
+    Ok(Case::of_node(root)?.0)
+}
+
+/// A case's name, and what came of it.
+type Named<T> = (String, Result<T, Diagnostic>);
+
+/// Calls `read` on each case of `{"cases": […]}`. A bad case leaves the others answered.
+pub fn batch_of_json<T>(
+    source: &Source,
+    read: impl Fn(&Case) -> Result<T, Diagnostic>,
+) -> Result<Vec<Named<T>>, Diagnostic> {
+    const FORM: &str = r#"{"cases": [{"input": PUZZLE, …}, …]}"#;
+    let [cases] = root(source, FORM)?.fields(["cases"], OtherKeys::Skip)?;
+    let cases = cases
+        .ok_or_else(|| Code::BadRequest.because(format!("`cases` is missing; send {FORM}")))?;
+
+    let mut batch = Vec::new();
+    cases.each(|index, node| {
+        if index == MOST_CASES {
+            return Err(too_many(MOST_CASES).at(node.pointer.place()));
+        }
+        batch.push(match Case::of_node(node) {
+            Ok((case, name)) => named(index, name.map(Field::Json), || read(&case)),
+            Err(fault) => named(index, None, || Err(fault)),
+        });
+        Ok(())
+    })?;
+    non_empty(batch)
+}
+
+/// Calls `read` on each part, as a case that has only an input.
+pub fn batch_of_files<T>(
+    parts: &[Part],
+    read: impl Fn(&Case) -> Result<T, Diagnostic>,
+) -> Result<Vec<Named<T>>, Diagnostic> {
+    let read_part = |(index, part): (usize, &Part)| {
+        let name = part.file_name.as_ref().filter(|name| !name.is_empty());
+        let input = Some(Field::Part(&part.bytes));
+        let case = Case { input, output: None, failure: None, expected: None };
+        named(index, name.map(|name| Field::Part(name.as_bytes())), || read(&case))
+    };
+    non_empty(parts.iter().enumerate().map(read_part).collect())
+}
+
+pub fn too_many(most: usize) -> Diagnostic {
+    Code::OverLimit.because(format!("a batch holds at most {most} cases; split this one"))
+}
+
+fn root<'a>(source: &'a Source, form: &str) -> Result<Node<'a>, Diagnostic> {
+    Node::root(&source.text).ok_or_else(|| {
+        let text = source.text.trim();
+        let (code, found) = match text.chars().next() {
+            None => (Code::EmptyInput, "nothing"),
+            Some('[' | '`' | '/' | '"') => (Code::BadJson, "text that does not start with `{`"),
+            Some(_) if text.contains("input=") => (Code::BadRequest, "a URL-encoded form"),
+            Some(_) => (Code::BadRequest, "plain text"),
+        };
+        code.because(format!("expected a JSON object, found {found}; send {form}"))
+    })
+}
+
+fn named<T>(
+    index: usize,
+    name: Option<Field>,
+    read: impl FnOnce() -> Result<T, Diagnostic>,
+) -> Named<T> {
+    let position = || (index + 1).to_string();
+    match name.map(read_name).transpose() {
+        Ok(name) => (name.unwrap_or_else(position), read()),
+        Err(fault) => (position(), Err(fault)),
+    }
+}
+
+fn read_name(name: Field) -> Result<String, Diagnostic> {
+    let bytes = name.bytes()?;
+    if bytes.len() > LONGEST_NAME {
+        let detail = format!("the name has {} bytes; the limit is {LONGEST_NAME}", bytes.len());
+        return Err(Code::OverLimit.because(detail).at(name.place()));
+    }
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+fn non_empty<T>(batch: Vec<T>) -> Result<Vec<T>, Diagnostic> {
+    if batch.is_empty() {
+        return Err(Code::EmptyInput.because("the batch has no cases; send at least one"));
+    }
+    Ok(batch)
+}

@@ -1,0 +1,84 @@
+//! Recognises a puzzle that was damaged on its way here. Only a text that failed is examined.
+
+use serde::de::IgnoredAny;
+
+use super::scanner::{Entry, Scanner};
+use crate::diagnostic::{Code, Diagnostic, Place};
+use crate::input::token::{Letter, is_blank};
+
+pub fn diagnose(text: &str) -> Option<Diagnostic> {
+    url_encoded(text)
+        .or_else(|| late_json(text))
+        .or_else(|| unmarked_utf16(text))
+        .or_else(|| lost_line_breaks(text))
+}
+
+fn url_encoded(text: &str) -> Option<Diagnostic> {
+    (text.starts_with("input=") || text.contains("&input=")).then(|| {
+        Code::BadRequest.because(
+            "expected a puzzle, found a URL-encoded form (`input=…`); send the puzzle itself as \
+             the body (curl --data-binary @file), or as multipart (curl -F input=@file)",
+        )
+    })
+}
+
+fn late_json(text: &str) -> Option<Diagnostic> {
+    let opens_a_key = |after: &str| after.trim_start().starts_with(['"', '\'', '\\']);
+    let object = text.match_indices('{').find(|(start, _)| opens_a_key(&text[start + 1..]));
+    let is_array = || {
+        let trimmed = text.trim_matches(is_blank);
+        trimmed.starts_with('[') && serde_json::from_str::<IgnoredAny>(trimmed).is_ok()
+    };
+    let start = object.map(|(start, _)| start).or_else(|| text.find('[').filter(|_| is_array()))?;
+    let fault = Code::BadJson.because(
+        "JSON has to start with `{`; remove the fence, comment, quotes or array around the object",
+    );
+    Some(fault.at(Place::line(text[..start].matches('\n').count() + 1)))
+}
+
+fn unmarked_utf16(text: &str) -> Option<Diagnostic> {
+    (text.matches('\0').count() * 3 > text.len()).then(|| {
+        Code::EmptyInput.because(
+            "expected a puzzle, found text full of NUL bytes, like UTF-16 without its byte-order \
+             mark or UTF-32; save it as UTF-8",
+        )
+    })
+}
+
+fn lost_line_breaks(text: &str) -> Option<Diagnostic> {
+    let mut lines = Scanner::new(text);
+    let line = lines.next_line().filter(|_| lines.next_line().is_none())?;
+    let is_fused = has_fused_turns(&line) || (!text.contains('\n') && has_fused_numbers(&line));
+    is_fused.then(|| {
+        let fault = Code::LineBreaksLost.because(
+            "the line breaks are gone and the numbers have run together, as after `curl -d \
+             @file`; send it with `curl --data-binary @file`",
+        );
+        fault.at(line.place())
+    })
+}
+
+/// `… 3 D15 L`: a direction stuck to the next turn's second.
+fn has_fused_turns(line: &Entry) -> bool {
+    let tokens = || line.tokens().map(|token| line.text_of(token).as_bytes());
+    tokens().zip(tokens().skip(1)).any(|(before, token)| {
+        let (letter, second) = token.split_at(1);
+        before.last().is_some_and(u8::is_ascii_digit)
+            && Letter::parse(letter).is_some()
+            && is_digits(second, 1)
+    })
+}
+
+/// `613 413 D` or `613 40`: with one turn or none, each number holds two or three of the file's.
+fn has_fused_numbers(line: &Entry) -> bool {
+    let text = line.text();
+    let mut tokens = line.tokens().map(|token| line.text_of(token).as_bytes());
+    let ends_a_puzzle = line.ends_like_a_turn() || text.ends_with('0');
+    ends_a_puzzle
+        && tokens.next().is_some_and(|first| is_digits(first, 3))
+        && tokens.all(|token| is_digits(token, 2) || Letter::parse(token).is_some())
+}
+
+fn is_digits(token: &[u8], at_least: usize) -> bool {
+    token.len() >= at_least && token.iter().all(u8::is_ascii_digit)
+}

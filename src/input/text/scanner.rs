@@ -1,0 +1,211 @@
+//! Cuts text into lines and tokens, and drops separators and comments.
+
+use crate::diagnostic::Place;
+use crate::input::token::{Letter, is_blank, parse_integer};
+
+/// This many digits always fit in 64 bits.
+const SAFE_DIGITS: usize = 18;
+
+/// A position in a text. Copy it to look ahead.
+#[derive(Clone, Copy)]
+pub struct Scanner<'a> {
+    text: &'a str,
+    offset: usize,
+    line: usize,
+    line_start: usize,
+}
+
+#[derive(Clone, Copy)]
+pub struct Token {
+    start: usize,
+    end: usize,
+    pub value: Value,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Value {
+    Number(i64),
+    Direction(Letter),
+    Word,
+}
+
+/// The tokens of one line, or of one item of a puzzle that is all on one line.
+#[derive(Clone, Copy)]
+pub struct Entry<'a> {
+    start: Scanner<'a>,
+    end: usize,
+    pub shape: Shape,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Shape {
+    Number(i64),
+    Pair(i64, i64),
+    Turn(i64, Letter),
+    /// A number, then something else or several more tokens.
+    NumberAndMore,
+    /// The first token is not a number.
+    Note,
+}
+
+/// What starts at an offset, with its length in bytes.
+enum Mark {
+    Text(usize),
+    Separator(usize),
+    LineEnd(usize),
+    Comment,
+}
+
+impl<'a> Scanner<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, offset: 0, line: 1, line_start: 0 }
+    }
+
+    /// The next line that has a token.
+    #[inline(always)]
+    pub fn next_line(&mut self) -> Option<Entry<'a>> {
+        while self.offset < self.text.len() {
+            let entry = self.take(usize::MAX);
+            self.leave_line();
+            if entry.is_some() {
+                return entry;
+            }
+        }
+        None
+    }
+
+    /// Up to `most` tokens of the current line.
+    #[inline(always)]
+    pub fn take(&mut self, most: usize) -> Option<Entry<'a>> {
+        let first = self.next_token()?;
+        let start = Self { offset: first.start, ..*self };
+        let mut end = first.end;
+        let mut shape = match first.value {
+            Value::Number(number) => Shape::Number(number),
+            _ => Shape::Note,
+        };
+        for _ in 1..most {
+            let Some(token) = self.next_token() else { break };
+            end = token.end;
+            shape = match (shape, token.value) {
+                (Shape::Note, _) => Shape::Note,
+                (Shape::Number(row), Value::Number(col)) => Shape::Pair(row, col),
+                (Shape::Number(second), Value::Direction(letter)) => Shape::Turn(second, letter),
+                _ => Shape::NumberAndMore,
+            };
+        }
+        Some(Entry { start, end, shape })
+    }
+
+    #[inline(always)]
+    fn next_token(&mut self) -> Option<Token> {
+        loop {
+            match self.mark() {
+                Mark::Text(_) => break,
+                Mark::Separator(length) => self.offset += length,
+                Mark::LineEnd(_) | Mark::Comment => return None,
+            }
+        }
+        let (start, bytes) = (self.offset, self.text.as_bytes());
+        // Adding digits up as they pass saves a second look at nearly every token.
+        let mut number = 0_i64;
+        while let Some(digit @ b'0'..=b'9') = bytes.get(self.offset) {
+            number = number.wrapping_mul(10).wrapping_add(i64::from(digit - b'0'));
+            self.offset += 1;
+        }
+        let digits_end = self.offset;
+        while let Mark::Text(length) = self.mark() {
+            self.offset += length;
+        }
+        let value = if self.offset == digits_end && digits_end - start <= SAFE_DIGITS {
+            Value::Number(number)
+        } else {
+            let token = &bytes[start..self.offset];
+            let number = || parse_integer(token).map_or(Value::Word, Value::Number);
+            Letter::parse(token).map_or_else(number, Value::Direction)
+        };
+        Some(Token { start, end: self.offset, value })
+    }
+
+    #[inline(always)]
+    fn leave_line(&mut self) {
+        loop {
+            match self.mark() {
+                Mark::LineEnd(length) => break self.offset += length,
+                Mark::Text(length) | Mark::Separator(length) => self.offset += length,
+                Mark::Comment => self.offset += 1,
+            }
+        }
+        self.line += 1;
+        self.line_start = self.offset;
+    }
+
+    #[inline(always)]
+    fn mark(&self) -> Mark {
+        match self.text.as_bytes().get(self.offset) {
+            Some(b'\n') => Mark::LineEnd(1),
+            Some(b' ') => Mark::Separator(1),
+            Some(b'0'..=b'9' | b'A'..=b'Z') => Mark::Text(1),
+            _ => rarer_mark(self.text, self.offset),
+        }
+    }
+}
+
+#[cold]
+fn rarer_mark(text: &str, offset: usize) -> Mark {
+    let rest = &text[offset..];
+    match rest.as_bytes() {
+        [b'\\', b'r', b'\\', b'n', ..] => Mark::LineEnd(4),
+        [b'\\', b'n', ..] | [b'\r', b'\n', ..] => Mark::LineEnd(2),
+        [b'\r', ..] => Mark::LineEnd(1),
+        [b'#', ..] | [b'/', b'/', ..] => Mark::Comment,
+        [b',' | b';' | b'\'' | b'"', ..] => Mark::Separator(1),
+        _ => match rest.chars().next() {
+            Some(character) if is_blank(character) => Mark::Separator(character.len_utf8()),
+            Some(character) => Mark::Text(character.len_utf8()),
+            None => Mark::LineEnd(0),
+        },
+    }
+}
+
+impl<'a> Entry<'a> {
+    pub fn line(&self) -> usize {
+        self.start.line
+    }
+
+    pub fn place(&self) -> Place {
+        Place::line(self.line())
+    }
+
+    /// From the first token to the last.
+    pub fn text(&self) -> &'a str {
+        &self.start.text[self.start.offset..self.end]
+    }
+
+    /// A scanner set to read the entry again.
+    pub fn rewind(&self) -> Scanner<'a> {
+        self.start
+    }
+
+    pub fn tokens(&self) -> impl Iterator<Item = Token> {
+        let (mut scanner, end) = (self.start, self.end);
+        std::iter::from_fn(move || scanner.next_token()).take_while(move |token| token.end <= end)
+    }
+
+    pub fn text_of(&self, token: Token) -> &'a str {
+        &self.start.text[token.start..token.end]
+    }
+
+    pub fn place_of(&self, token: Token) -> Place {
+        let before = &self.start.text[self.start.line_start..token.start];
+        Place::column(self.line(), before.chars().count() + 1)
+    }
+
+    /// Whether it ends in a digit and a direction, punctuation aside: `20 L`, `(20, L)`, `l5 L`.
+    pub fn ends_like_a_turn(&self) -> bool {
+        let mut backwards = self.text().chars().rev().filter(|c| c.is_alphanumeric());
+        let is_direction = |c: char| c.is_ascii() && Letter::parse(&[c as u8]).is_some();
+        backwards.next().is_some_and(is_direction)
+            && backwards.next().is_some_and(|c| c.is_ascii_digit())
+    }
+}

@@ -1,0 +1,20 @@
+//! The insides of the `snake-judge` binary.
+//!
+//! This is no interface: it exports what `main`, the tests and the benchmarks call, and any of it
+//! may change. Programs should use the routes and the commands.
+
+#![doc(hidden)]
+
+mod cli;
+mod diagnostic;
+mod game;
+mod input;
+mod puzzle;
+mod quote;
+mod report;
+pub mod server;
+
+pub use cli::run;
+pub use diagnostic::Diagnostic;
+pub use game::Game;
+pub use input::Source;

@@ -1,0 +1,33 @@
+//! What routes and commands answer. A route and its command serialise the same type.
+
+mod simulation;
+
+use serde::Serialize;
+
+use crate::diagnostic::Diagnostic;
+use crate::quote::escape;
+
+pub use simulation::{Page, Simulation, SimulationBatch};
+
+/// One result of a batch: `T`'s fields, or an error and none of them.
+#[derive(Serialize)]
+pub struct CaseResult<T> {
+    pub name: String,
+    pub error: Option<Diagnostic>,
+    #[serde(flatten)]
+    pub answer: Option<T>,
+}
+
+impl<T> CaseResult<T> {
+    fn new((name, result): (String, Result<T, Diagnostic>)) -> Self {
+        match result {
+            Ok(answer) => Self { name, error: None, answer: Some(answer) },
+            Err(error) => Self { name, error: Some(error.with_place_in_detail()), answer: None },
+        }
+    }
+}
+
+/// An error's text form: `error: CODE: DETAIL`, always on one line.
+pub fn error_line(error: &Diagnostic) -> String {
+    format!("error: {}: {}\n", error.code.name(), escape(&error.detail))
+}

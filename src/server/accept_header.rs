@@ -1,0 +1,25 @@
+//! Chooses between JSON and text by the `Accept` header.
+
+use axum::http::HeaderMap;
+use axum::http::header::ACCEPT;
+
+/// JSON wins a tie.
+pub fn prefers_text(headers: &HeaderMap) -> bool {
+    let json = quality(headers, ["application/json", "application/*", "*/*"]);
+    quality(headers, ["text/plain", "text/*", "*/*"]) > json
+}
+
+/// The weight of the first of `ranges` that is listed: they run from most to least specific.
+fn quality(headers: &HeaderMap, ranges: [&str; 3]) -> f32 {
+    let weight_of = |range: &str| {
+        let values = headers.get_all(ACCEPT).iter().filter_map(|value| value.to_str().ok());
+        values.flat_map(|value| value.split(',')).find_map(|entry| {
+            let mut pieces = entry.split(';').map(str::trim);
+            pieces.next().filter(|listed| listed.eq_ignore_ascii_case(range))?;
+            let weight =
+                pieces.find_map(|piece| piece.strip_prefix("q=").or(piece.strip_prefix("Q=")));
+            Some(weight.and_then(|weight| weight.parse().ok()).unwrap_or(1.0))
+        })
+    };
+    ranges.into_iter().find_map(weight_of).unwrap_or(0.0)
+}

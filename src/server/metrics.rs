@@ -1,0 +1,71 @@
+//! The figures behind `/metrics`. Every label comes from a fixed set, never from a request's text.
+
+use std::time::Duration;
+
+use prometheus_client::encoding::{EncodeLabelSet, text};
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::ConstGauge;
+use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
+use prometheus_client::registry::Registry;
+
+use super::Service;
+use crate::diagnostic::Code;
+
+pub const CONTENT_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+
+type Label = [(&'static str, &'static str); 1];
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
+struct Outcome {
+    route: &'static str,
+    status: u16,
+}
+
+pub struct Metrics {
+    requests: Family<Outcome, Counter>,
+    latency: Family<Label, Histogram>,
+    refusals: Family<Label, Counter>,
+}
+
+impl Metrics {
+    pub fn new() -> Self {
+        Self {
+            requests: Family::default(),
+            latency: Family::new_with_constructor(|| {
+                Histogram::new(exponential_buckets(0.000_25, 4.0, 9))
+            }),
+            refusals: Family::default(),
+        }
+    }
+
+    pub fn count_request(&self, route: &'static str, status: u16, latency: Duration) {
+        self.requests.get_or_create(&Outcome { route, status }).inc();
+        self.latency.get_or_create(&[("route", route)]).observe(latency.as_secs_f64());
+    }
+
+    pub fn count_refusal(&self, code: Code) {
+        self.refusals.get_or_create(&[("code", code.name())]).inc();
+    }
+}
+
+pub fn render(Service { metrics, pool, budget, settings }: &Service) -> Option<String> {
+    let mut registry = Registry::with_prefix("snake_judge");
+    registry.register("requests", "Requests, by route and status", metrics.requests.clone());
+    registry.register("request_duration_seconds", "Time to a reply", metrics.latency.clone());
+    registry.register("refusals", "Refused requests, by code", metrics.refusals.clone());
+
+    let (running, waiting) = pool.load();
+    for (name, help, value) in [
+        ("pool_workers", "Threads in the pool", settings.workers),
+        ("pool_running", "Jobs that are running", running),
+        ("pool_waiting", "Jobs that wait for a thread", waiting),
+        ("memory_used_bytes", "Memory held by bodies and replies", budget.used()),
+        ("memory_limit_bytes", "The budget for bodies and replies", budget.limit),
+    ] {
+        registry.register(name, help, ConstGauge::new(value as i64));
+    }
+
+    let mut page = String::new();
+    text::encode(&mut page, &registry).ok().map(|()| page)
+}

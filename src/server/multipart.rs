@@ -1,0 +1,51 @@
+//! Splits a multipart body that is already in memory.
+
+use std::convert::Infallible;
+
+use axum::http::HeaderMap;
+use axum::http::header::CONTENT_TYPE;
+use bytes::Bytes;
+use futures_util::{FutureExt, stream};
+
+use crate::diagnostic::{Code, Diagnostic};
+use crate::input::{MOST_CASES, Part};
+use crate::quote::excerpt;
+
+/// The request's `Content-Type`, if it is multipart. No other type means anything to us.
+pub fn content_type(headers: &HeaderMap) -> Option<String> {
+    let value = headers.get(CONTENT_TYPE)?.as_bytes();
+    let is_multipart = value.get(..10)?.eq_ignore_ascii_case(b"multipart/");
+    is_multipart.then(|| String::from_utf8_lossy(value).into_owned())
+}
+
+pub fn parts(content_type: &str, body: &Bytes) -> Result<Vec<Part>, Diagnostic> {
+    let boundary = multer::parse_boundary(content_type).map_err(malformed)?;
+    // The only chunk is ready, so the parser can stall only on a body that stops short.
+    let parts = split(body.clone(), boundary).now_or_never();
+    parts.unwrap_or_else(|| Err(malformed(multer::Error::IncompleteStream)))
+}
+
+async fn split(body: Bytes, boundary: String) -> Result<Vec<Part>, Diagnostic> {
+    let mut fields = multer::Multipart::new(stream::iter([Ok::<_, Infallible>(body)]), boundary);
+    let mut parts = Vec::new();
+    while let Some(field) = fields.next_field().await.map_err(malformed)? {
+        if parts.len() == MOST_CASES {
+            return Err(Code::OverLimit
+                .because(format!("a body holds at most {MOST_CASES} parts; split this one")));
+        }
+        parts.push(Part {
+            name: field.name().unwrap_or_default().to_owned(),
+            file_name: field.file_name().map(str::to_owned),
+            bytes: field.bytes().await.map_err(malformed)?,
+        });
+    }
+    Ok(parts)
+}
+
+fn malformed(error: multer::Error) -> Diagnostic {
+    Code::BadRequest.because(format!(
+        "the multipart body is malformed ({}); let the client write it and its Content-Type, as \
+         `curl -F input=@file` does",
+        excerpt(&error.to_string())
+    ))
+}

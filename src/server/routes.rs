@@ -1,0 +1,90 @@
+//! The table of routes, and a short function for each.
+
+use axum::http::{Method, Uri};
+use axum::response::Response;
+
+use super::call::{JSON, respond};
+use super::{Call, Reply, Service, metrics, problem};
+use crate::diagnostic::Diagnostic;
+use crate::input::{self, Case, MOST_CASES, Source};
+use crate::report::{Page, Simulation, SimulationBatch};
+
+pub struct Route {
+    /// GET or POST.
+    pub method: Method,
+    pub path: &'static str,
+    /// The query parameters that it takes. Any other is refused.
+    pub query: &'static [&'static str],
+    pub handler: Handler,
+}
+
+impl Route {
+    /// A `{name}` at the end of the route's path stands for anything.
+    pub(super) fn matches(&self, path: &str) -> bool {
+        self.path.split_once('{').map_or(path == self.path, |(start, _)| path.starts_with(start))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Handler {
+    /// Runs on the pool with the body in hand, under every limit.
+    Pooled(fn(&Call) -> Result<Reply, Diagnostic>),
+    /// Has nothing to work out, so it answers even when the pool is full.
+    Instant(fn(&Service, &Uri) -> Result<Response, Diagnostic>),
+}
+
+/// A router can't list its routes, so the test of `openapi.yaml` reads this table too.
+pub static ROUTES: &[Route] = {
+    use Handler::{Instant, Pooled};
+    const fn get(path: &'static str, query: &'static [&str], handler: Handler) -> Route {
+        Route { method: Method::GET, path, query, handler }
+    }
+    const fn post(path: &'static str, query: &'static [&str], handler: Handler) -> Route {
+        Route { method: Method::POST, path, query, handler }
+    }
+    &[
+        post("/v1/simulate", &["trace", "trace_from", "trace_limit"], Pooled(simulate)),
+        post("/v1/simulate/batch", &[], Pooled(simulate_batch)),
+        get("/healthz", &[], Instant(health)),
+        get("/metrics", &[], Instant(metrics)),
+        get("/openapi.yaml", &[], Instant(openapi)),
+    ]
+};
+
+fn simulate(call: &Call) -> Result<Reply, Diagnostic> {
+    let page = Page::requested(
+        call.query.flag("trace")?,
+        call.query.number("trace_from", Page::FROM)?,
+        call.query.number("trace_limit", Page::LIMIT)?,
+    );
+    let simulation = Simulation::new(Source::new(&call.file()?).read()?, page);
+    call.reserve(simulation.trace_bytes())?.json_or_text(&simulation)
+}
+
+fn simulate_batch(call: &Call) -> Result<Reply, Diagnostic> {
+    let play = |reading| call.check_wanted().map(|()| Simulation::new(reading, None));
+    let play_case = |case: &Case| call.check_wanted().and_then(|()| play(case.read_input()?));
+    let cases = match call.parts()? {
+        Some(parts) => input::batch_of_files(&parts, play_case)?,
+        None => match Source::new(&call.body) {
+            source if source.is_json() => input::batch_of_json(&source, play_case)?,
+            source => (1_usize..)
+                .zip(source.read_all(MOST_CASES)?)
+                .map(|(position, reading)| (position.to_string(), play(reading)))
+                .collect(),
+        },
+    };
+    call.reply()?.json_or_text(&SimulationBatch::new(cases))
+}
+
+fn health(_: &Service, _: &Uri) -> Result<Response, Diagnostic> {
+    Ok(respond(JSON, concat!(r#"{"status":"ok","version":""#, env!("CARGO_PKG_VERSION"), "\"}\n")))
+}
+
+fn metrics(service: &Service, _: &Uri) -> Result<Response, Diagnostic> {
+    Ok(respond(metrics::CONTENT_TYPE, metrics::render(service).ok_or_else(problem::internal)?))
+}
+
+fn openapi(_: &Service, _: &Uri) -> Result<Response, Diagnostic> {
+    Ok(respond("application/yaml", include_str!("../../openapi.yaml")))
+}
