@@ -9,6 +9,7 @@ mod cli;
 mod diagnostic;
 mod game;
 mod input;
+mod judge;
 mod puzzle;
 mod quote;
 mod report;

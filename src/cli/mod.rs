@@ -1,12 +1,15 @@
 //! The command line: a file for each command.
 
+mod check;
 mod console;
 mod healthcheck;
 mod logging;
+mod protocol;
 mod serve;
 mod signals;
 mod solve;
 mod usage;
+mod validate;
 
 use std::ffi::OsString;
 
@@ -28,23 +31,33 @@ type Outcome = Result<u8, String>;
     after_help = "\
 Examples:
   snake-judge serve                      answer on http://127.0.0.1:8080
-  snake-judge solve 1.in                 print the second at which the snake dies"
+  snake-judge solve 1.in                 print the second at which the snake dies
+  snake-judge check 1.in 1.out           judge an output, and name the likely mistake"
 )]
 enum Command {
     Serve(serve::Args),
     Solve(solve::Args),
+    Check(check::Args),
+    Validate(validate::Args),
     Healthcheck(healthcheck::Args),
 }
 
 /// Runs the command that `args` names, and returns the exit code.
 pub fn run(args: Vec<OsString>) -> u8 {
-    let outcome = match Command::try_parse_from(args) {
+    let is_check = protocol::is_check(&args);
+    let outcome = match Command::try_parse_from(protocol::without_foreign_flags(args)) {
         Ok(Command::Serve(args)) => serve::run(args),
         Ok(Command::Solve(args)) => solve::run(&args),
+        Ok(Command::Check(args)) => Ok(check::run(&args)),
+        Ok(Command::Validate(args)) => Ok(validate::run(&args)),
         Ok(Command::Healthcheck(args)) => healthcheck::run(&args),
         Err(error) => usage::explain(&error),
     };
     outcome.unwrap_or_else(|message| {
+        // From a checker, exit code 2 would blame the contestant.
+        if is_check {
+            return check::fail(&message);
+        }
         console::complain(&format!("error: {message}"));
         TROUBLE
     })

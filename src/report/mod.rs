@@ -1,13 +1,17 @@
 //! What routes and commands answer. A route and its command serialise the same type.
 
+mod judgement;
 mod simulation;
+mod validation;
 
 use serde::Serialize;
 
 use crate::diagnostic::Diagnostic;
 use crate::quote::escape;
 
+pub use judgement::{Judgement, JudgementBatch, TriedCase};
 pub use simulation::{Page, Simulation, SimulationBatch};
+pub use validation::Validation;
 
 /// One result of a batch: `T`'s fields, or an error and none of them.
 #[derive(Serialize)]

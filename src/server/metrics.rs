@@ -11,6 +11,7 @@ use prometheus_client::registry::Registry;
 
 use super::Service;
 use crate::diagnostic::Code;
+use crate::judge::Verdict;
 
 pub const CONTENT_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
@@ -26,6 +27,7 @@ pub struct Metrics {
     requests: Family<Outcome, Counter>,
     latency: Family<Label, Histogram>,
     refusals: Family<Label, Counter>,
+    verdicts: Family<Label, Counter>,
 }
 
 impl Metrics {
@@ -36,12 +38,17 @@ impl Metrics {
                 Histogram::new(exponential_buckets(0.000_25, 4.0, 9))
             }),
             refusals: Family::default(),
+            verdicts: Family::default(),
         }
     }
 
     pub fn count_request(&self, route: &'static str, status: u16, latency: Duration) {
         self.requests.get_or_create(&Outcome { route, status }).inc();
         self.latency.get_or_create(&[("route", route)]).observe(latency.as_secs_f64());
+    }
+
+    pub fn count_verdict(&self, verdict: Verdict) {
+        self.verdicts.get_or_create(&[("verdict", verdict.name())]).inc();
     }
 
     pub fn count_refusal(&self, code: Code) {
@@ -54,6 +61,7 @@ pub fn render(Service { metrics, pool, budget, settings }: &Service) -> Option<S
     registry.register("requests", "Requests, by route and status", metrics.requests.clone());
     registry.register("request_duration_seconds", "Time to a reply", metrics.latency.clone());
     registry.register("refusals", "Refused requests, by code", metrics.refusals.clone());
+    registry.register("verdicts", "Judged cases, by verdict", metrics.verdicts.clone());
 
     let (running, waiting) = pool.load();
     for (name, help, value) in [

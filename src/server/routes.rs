@@ -5,9 +5,10 @@ use axum::response::Response;
 
 use super::call::{JSON, respond};
 use super::{Call, Reply, Service, metrics, problem};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::input::{self, Case, MOST_CASES, Source};
-use crate::report::{Page, Simulation, SimulationBatch};
+use crate::judge::Trial;
+use crate::report::{Judgement, JudgementBatch, Page, Simulation, SimulationBatch, Validation};
 
 pub struct Route {
     /// GET or POST.
@@ -45,6 +46,9 @@ pub static ROUTES: &[Route] = {
     &[
         post("/v1/simulate", &["trace", "trace_from", "trace_limit"], Pooled(simulate)),
         post("/v1/simulate/batch", &[], Pooled(simulate_batch)),
+        post("/v1/judge", &[], Pooled(judge)),
+        post("/v1/judge/batch", &[], Pooled(judge_batch)),
+        post("/v1/validate", &[], Pooled(validate)),
         get("/healthz", &[], Instant(health)),
         get("/metrics", &[], Instant(metrics)),
         get("/openapi.yaml", &[], Instant(openapi)),
@@ -75,6 +79,36 @@ fn simulate_batch(call: &Call) -> Result<Reply, Diagnostic> {
         },
     };
     call.reply()?.json_or_text(&SimulationBatch::new(cases))
+}
+
+fn judge(call: &Call) -> Result<Reply, Diagnostic> {
+    let (trial, warnings) = match call.parts()? {
+        Some(parts) => Trial::of_case(&Case::of_parts(&parts)?)?,
+        None => Trial::of_case(&input::case_of_json(&Source::new(&call.body))?)?,
+    };
+    let judgement = Judgement::of_one(&trial, warnings);
+    call.service.metrics.count_verdict(judgement.verdict);
+    call.reply()?.json(&judgement)
+}
+
+fn judge_batch(call: &Call) -> Result<Reply, Diagnostic> {
+    if call.content_type.is_some() {
+        return Err(Code::BadRequest.because(r#"this route takes JSON only; send {"cases": […]}"#));
+    }
+    let try_case = |case: &Case| call.check_wanted().and_then(|()| Trial::of_case(case));
+    let cases = input::batch_of_json(&Source::new(&call.body), try_case)?;
+    let batch = JudgementBatch::new(&cases, || call.check_wanted())?;
+    batch.results.iter().for_each(|case| call.service.metrics.count_verdict(case.verdict()));
+    call.reply()?.json(&batch)
+}
+
+fn validate(call: &Call) -> Result<Reply, Diagnostic> {
+    let validation = Validation::new(&Source::new(&call.file()?));
+    match validation.violations.first() {
+        // That fault is the request's, not the puzzle's.
+        Some(fault) if fault.code == Code::BadRequest => Err(fault.clone()),
+        _ => call.reply()?.json(&validation),
+    }
 }
 
 fn health(_: &Service, _: &Uri) -> Result<Response, Diagnostic> {

@@ -1,0 +1,56 @@
+use std::path::{Path, PathBuf};
+
+use super::protocol::{JURY_FAULT, KATTIS_ACCEPT, KATTIS_REJECT, Protocol};
+use super::{NEGATIVE, SUCCESS, TROUBLE, console};
+use crate::input::Source;
+use crate::report::Validation;
+
+/// Check that files are legal official tests, to the byte
+#[derive(clap::Args)]
+#[command(after_help = "\
+Exit codes, for valid and invalid: 0 and 1; testlib 0 and 3; kattis 42 and 43.
+
+Examples:
+  snake-judge validate tests/*.in
+  snake-judge validate --protocol kattis < 1.in")]
+pub struct Args {
+    /// Use another judge's exit codes
+    #[arg(long)]
+    protocol: Option<Protocol>,
+    /// The tests; `-` or none is standard input
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+}
+
+pub fn run(args: &Args) -> u8 {
+    let (valid, invalid, unreadable) = match args.protocol {
+        None => (SUCCESS, NEGATIVE, TROUBLE),
+        Some(Protocol::Testlib) => (SUCCESS, JURY_FAULT, JURY_FAULT),
+        Some(Protocol::Kattis) => (KATTIS_ACCEPT, KATTIS_REJECT, TROUBLE),
+    };
+    // Kattis passes a package's own words, such as `max_n=100`, where files would stand.
+    let is_file = |path: &&Path| args.protocol != Some(Protocol::Kattis) || path.is_file();
+    let mut files: Vec<_> = args.files.iter().map(PathBuf::as_path).filter(is_file).collect();
+    if files.is_empty() {
+        files.push(Path::new(console::STDIN));
+    }
+
+    let outcomes: Vec<_> = files.into_iter().map(validate).collect();
+    if outcomes.contains(&None) {
+        unreadable
+    } else if outcomes.contains(&Some(false)) {
+        invalid
+    } else {
+        valid
+    }
+}
+
+/// Whether the file is valid, if it can be opened.
+fn validate(path: &Path) -> Option<bool> {
+    let bytes = console::read(path).map_err(|message| console::complain(&message)).ok()?;
+    let validation = Validation::new(&Source::new(&bytes));
+    for violation in &validation.violations {
+        console::complain(&console::locate_error(path, violation));
+    }
+    Some(validation.valid)
+}

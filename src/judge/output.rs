@@ -1,0 +1,59 @@
+//! Sorts any bytes that a program printed into the few forms that a verdict depends on.
+
+use serde::Serialize;
+
+use crate::input::decode;
+use crate::quote::excerpt;
+
+/// Why an output is a wrong answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reason {
+    Empty,
+    ExtraOutput,
+    DifferentNumber,
+    NotANumber,
+}
+
+#[derive(Clone)]
+pub struct Output {
+    /// The start of the trimmed output, safe to show.
+    pub shown: String,
+    /// The plain integer that it is, or why no answer can match it.
+    pub value: Result<i64, Reason>,
+}
+
+impl Output {
+    pub fn read(bytes: &[u8]) -> Self {
+        let text = decode(bytes);
+        let text = text.trim_matches(is_space);
+        let value = if text.is_empty() {
+            Err(Reason::Empty)
+        } else if text.contains(is_space) {
+            Err(Reason::ExtraOutput)
+        } else if is_plain_integer(text) {
+            text.parse().map_err(|_too_long| Reason::DifferentNumber)
+        } else {
+            Err(Reason::NotANumber)
+        };
+        Self { shown: excerpt(text).into_owned(), value }
+    }
+
+    pub fn fault(&self, answer: i64) -> Option<Reason> {
+        match self.value {
+            Ok(number) => (number != answer).then_some(Reason::DifferentNumber),
+            Err(reason) => Some(reason),
+        }
+    }
+}
+
+/// C's `isspace`, which unlike Rust's includes the vertical tab.
+fn is_space(character: char) -> bool {
+    matches!(character, ' ' | '\t'..='\r')
+}
+
+/// `str::parse` would accept `+9` and `09`, which other judges reject.
+fn is_plain_integer(text: &str) -> bool {
+    let digits = text.strip_prefix('-').unwrap_or(text).as_bytes();
+    text == "0" || (matches!(digits, [b'1'..=b'9', ..]) && digits.iter().all(u8::is_ascii_digit))
+}

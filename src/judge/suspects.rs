@@ -1,0 +1,143 @@
+//! Finds the known mistakes that fit a program's outputs.
+
+use std::cmp::Reverse;
+
+use serde::Serialize;
+
+use super::mistakes::VARIANTS;
+use super::{Attempt, Failure, Reason, Trial, Variant, Verdict};
+use crate::diagnostic::Diagnostic;
+
+#[derive(Clone, Serialize)]
+pub struct Suspect {
+    pub id: &'static str,
+    pub explanation: &'static str,
+    /// Where this game goes astray. It is null for a whole batch.
+    pub second: Option<i64>,
+    /// How many wrong outputs it predicts.
+    pub explains: usize,
+}
+
+/// The variants worth naming, best first.
+#[derive(Default)]
+pub struct Findings(Vec<Fit>);
+
+struct Fit {
+    variant: &'static Variant,
+    /// The trials whose wrong output it predicts, by position.
+    explained: Vec<usize>,
+}
+
+impl Findings {
+    /// The mistakes that print exactly this trial's wrong output.
+    pub fn of_one(trial: &Trial) -> Self {
+        let fits = VARIANTS.iter().filter(|variant| variant_explains(variant, trial));
+        Self(fits.map(|variant| Fit { variant, explained: vec![0] }).collect())
+    }
+
+    /// The variants that predict every accepted output and at least one wrong one. If some
+    /// predict all the wrong ones, only they are kept. `proceed` is asked before each trial.
+    pub fn of_many(
+        trials: &[Option<&Trial>],
+        proceed: impl Fn() -> Result<(), Diagnostic>,
+    ) -> Result<Self, Diagnostic> {
+        let playable = (trials.iter().enumerate())
+            .filter_map(|(position, trial)| Some((position, (*trial)?)))
+            .filter(|(_, trial)| !trial.puzzle.exceeds_official_bounds());
+        let (mut accepted, mut wrong) = (Vec::new(), Vec::new());
+        for (position, trial) in playable {
+            match trial.verdict() {
+                Verdict::Accepted => accepted.push(trial),
+                Verdict::WrongAnswer | Verdict::Failed(Failure::RuntimeError) => {
+                    wrong.push((position, trial));
+                }
+                Verdict::Failed(_) | Verdict::Error => {}
+            }
+        }
+        if wrong.is_empty() {
+            return Ok(Self::default());
+        }
+
+        let mut fits: Vec<_> =
+            VARIANTS.iter().map(|variant| Fit { variant, explained: Vec::new() }).collect();
+        for trial in &accepted {
+            proceed()?;
+            fits.retain(|fit| !fit.variant.goes_wrong_on(&trial.puzzle, trial.answer));
+        }
+        for &(position, trial) in &wrong {
+            proceed()?;
+            // A program that prints nothing and is never right may simply not run.
+            if accepted.is_empty() && printed(trial) == Some(None) {
+                continue;
+            }
+            for fit in fits.iter_mut().filter(|fit| variant_explains(fit.variant, trial)) {
+                fit.explained.push(position);
+            }
+        }
+
+        let explains_all = fits.iter().any(|fit| fit.explained.len() == wrong.len());
+        let least = if explains_all { wrong.len() } else { 1 };
+        fits.retain(|fit| fit.explained.len() >= least);
+        fits.sort_by_key(|fit| Reverse(fit.explained.len()));
+        Ok(Self(fits))
+    }
+
+    pub fn suspects(&self) -> Vec<Suspect> {
+        best_of_each_id(self.0.iter()).map(|fit| fit.suspect(None)).collect()
+    }
+
+    /// The suspects that predict the output of `trial`, which is at `position`.
+    pub fn suspects_for(&self, position: usize, trial: &Trial) -> Vec<Suspect> {
+        let astray = |fit: &Fit| fit.variant.astray_second(&trial.puzzle, trial.answer);
+        best_of_each_id(self.fits_for(position)).map(|fit| fit.suspect(Some(astray(fit)))).collect()
+    }
+
+    pub fn top_variant_for(&self, position: usize) -> Option<&'static Variant> {
+        self.fits_for(position).next().map(|fit| fit.variant)
+    }
+
+    /// These findings as they bear on one more trial, which takes position 0.
+    pub fn applied_to(&self, trial: &Trial) -> Self {
+        let fits = self.0.iter().filter(|fit| variant_explains(fit.variant, trial));
+        Self(fits.map(|fit| Fit { variant: fit.variant, explained: vec![0] }).collect())
+    }
+
+    fn fits_for(&self, position: usize) -> impl Iterator<Item = &Fit> {
+        self.0.iter().filter(move |fit| fit.explained.binary_search(&position).is_ok())
+    }
+}
+
+impl Fit {
+    fn suspect(&self, second: Option<i64>) -> Suspect {
+        let Variant { id, explanation, .. } = self.variant;
+        Suspect { id, explanation, second, explains: self.explained.len() }
+    }
+}
+
+fn best_of_each_id<'a>(fits: impl Iterator<Item = &'a Fit>) -> impl Iterator<Item = &'a Fit> {
+    let mut seen = Vec::new();
+    fits.filter(move |fit| {
+        let is_new = !seen.contains(&fit.variant.id);
+        seen.push(fit.variant.id);
+        is_new
+    })
+}
+
+/// Whether the trial's output is wrong, and exactly what `variant` prints.
+fn variant_explains(variant: &Variant, trial: &Trial) -> bool {
+    printed(trial).is_some_and(|printed| {
+        printed != Some(trial.answer)
+            && !trial.puzzle.exceeds_official_bounds()
+            && variant.predict(&trial.puzzle, trial.answer) == printed
+    })
+}
+
+/// The output in the terms of a prediction, a number or nothing, if it can be put so.
+fn printed(trial: &Trial) -> Option<Option<i64>> {
+    match &trial.attempt {
+        Attempt::Finished(output) if output.value == Err(Reason::Empty) => Some(None),
+        Attempt::Finished(output) => output.value.ok().map(Some),
+        Attempt::Failed(Failure::RuntimeError, _) => Some(None),
+        Attempt::Failed(..) => None,
+    }
+}
