@@ -13,9 +13,13 @@ mod judge;
 mod puzzle;
 mod quote;
 mod report;
+mod runner;
 pub mod server;
+mod suite;
 
 pub use cli::run;
 pub use diagnostic::Diagnostic;
 pub use game::Game;
 pub use input::Source;
+pub use puzzle::Puzzle;
+pub use suite::Shrinker;

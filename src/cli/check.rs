@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 use super::protocol::{JURY_FAULT, KATTIS_ACCEPT, KATTIS_REJECT, Protocol};
 use super::{NEGATIVE, SUCCESS, console};
 use crate::diagnostic::Diagnostic;
-use crate::input::Source;
 use crate::judge::{Attempt, Output, Reason, Trial};
 use crate::quote::escape;
 use crate::report::Judgement;
@@ -55,7 +54,7 @@ pub fn run(args: &Args) -> u8 {
     if let Some(path) = &files.report
         && let Err(error) = fs::write(path, escape(&message) + "\n")
     {
-        return fail(&format!("{}: cannot write it: {error}", path.display()));
+        return fail(&console::cannot_write(path, &error));
     }
     // Judges read the verdict from the start of standard error, so warnings come after it.
     console::complain(&message);
@@ -90,8 +89,7 @@ fn arrange(args: &Args) -> Result<Files<'_>, &'static str> {
 }
 
 fn judge(files: &Files) -> Result<(Judgement, Vec<Diagnostic>), String> {
-    let reading = Source::new(&console::read(files.input)?).read();
-    let reading = reading.map_err(|fault| console::locate_error(files.input, &fault))?;
+    let reading = console::read_puzzle(files.input)?;
     let output = Output::read(&console::read(files.output)?);
     let trial = Trial::new(reading.puzzle, Attempt::Finished(output));
     if let Some(path) = files.answer {

@@ -7,6 +7,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use crate::diagnostic::Diagnostic;
+use crate::input::{Reading, Source};
 use crate::quote::escape;
 
 pub const STDIN: &str = "-";
@@ -18,11 +19,23 @@ pub fn read(path: &Path) -> Result<Vec<u8>, String> {
     } else {
         std::fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes))
     };
-    outcome.map(|_| bytes).map_err(|error| format!("{}: cannot read it: {error}", name(path)))
+    outcome.map(|_| bytes).map_err(|error| cannot_read(path, &error))
+}
+
+pub fn read_puzzle(path: &Path) -> Result<Reading, String> {
+    Source::new(&read(path)?).read().map_err(|fault| locate_error(path, &fault))
+}
+
+pub fn cannot_read(path: &Path, error: &io::Error) -> String {
+    format!("{}: cannot read it: {error}", name(path))
+}
+
+pub fn cannot_write(path: &Path, error: &io::Error) -> String {
+    format!("{}: cannot write it: {error}", path.display())
 }
 
 /// `file:line: LABEL: detail`, which editors can follow.
-pub fn locate(path: &Path, label: &str, diagnostic: &Diagnostic) -> String {
+fn locate(path: &Path, label: &str, diagnostic: &Diagnostic) -> String {
     let name = name(path);
     match diagnostic.place.line {
         Some(line) => format!("{name}:{line}: {label}: {}", diagnostic.detail),

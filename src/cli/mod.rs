@@ -2,12 +2,14 @@
 
 mod check;
 mod console;
+mod generate;
 mod healthcheck;
 mod logging;
 mod protocol;
 mod serve;
 mod signals;
 mod solve;
+mod test;
 mod usage;
 mod validate;
 
@@ -32,13 +34,16 @@ type Outcome = Result<u8, String>;
 Examples:
   snake-judge serve                      answer on http://127.0.0.1:8080
   snake-judge solve 1.in                 print the second at which the snake dies
-  snake-judge check 1.in 1.out           judge an output, and name the likely mistake"
+  snake-judge check 1.in 1.out           judge an output, and name the likely mistake
+  snake-judge test -- python3 snake.py   find the bug in a solution"
 )]
 enum Command {
     Serve(serve::Args),
     Solve(solve::Args),
     Check(check::Args),
     Validate(validate::Args),
+    Generate(generate::Args),
+    Test(test::Args),
     Healthcheck(healthcheck::Args),
 }
 
@@ -50,6 +55,8 @@ pub fn run(args: Vec<OsString>) -> u8 {
         Ok(Command::Solve(args)) => solve::run(&args),
         Ok(Command::Check(args)) => Ok(check::run(&args)),
         Ok(Command::Validate(args)) => Ok(validate::run(&args)),
+        Ok(Command::Generate(args)) => generate::run(&args),
+        Ok(Command::Test(args)) => test::run(&args),
         Ok(Command::Healthcheck(args)) => healthcheck::run(&args),
         Err(error) => usage::explain(&error),
     };

@@ -1,5 +1,7 @@
 //! A finished game, seen second by second. Any second costs the same to look at.
 
+use std::collections::BTreeMap;
+
 use serde::{Serialize, Serializer};
 
 use super::{Cause, Game, Heading};
@@ -70,6 +72,12 @@ impl Game {
     /// Where the head is after `second`, from 0 to the end second.
     pub fn head(&self, second: i64) -> Cell {
         self.legs[self.leg_index(second)].cell_at(second)
+    }
+
+    /// When each apple that is eaten is eaten.
+    pub fn meals(&self) -> BTreeMap<Cell, i64> {
+        let seconds = self.meals.0.iter().filter(|&&second| second < self.ending.end_second);
+        seconds.map(|&second| (self.head(second), second)).collect()
     }
 
     fn leg_index(&self, second: i64) -> usize {

@@ -122,6 +122,16 @@ impl Trial {
         }
     }
 
+    /// The output in the terms of a prediction, a number or nothing, if it can be put so.
+    fn printed(&self) -> Option<Option<i64>> {
+        match &self.attempt {
+            Attempt::Finished(output) if output.value == Err(Reason::Empty) => Some(None),
+            Attempt::Finished(output) => output.value.ok().map(Some),
+            Attempt::Failed(Failure::RuntimeError, _) => Some(None),
+            Attempt::Failed(..) => None,
+        }
+    }
+
     pub fn output(&self) -> Option<&Output> {
         match &self.attempt {
             Attempt::Finished(output) => Some(output),

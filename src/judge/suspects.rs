@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use serde::Serialize;
 
 use super::mistakes::VARIANTS;
-use super::{Attempt, Failure, Reason, Trial, Variant, Verdict};
+use super::{Failure, Trial, Variant, Verdict};
 use crate::diagnostic::Diagnostic;
 
 #[derive(Clone, Serialize)]
@@ -31,7 +31,7 @@ struct Fit {
 impl Findings {
     /// The mistakes that print exactly this trial's wrong output.
     pub fn of_one(trial: &Trial) -> Self {
-        let fits = VARIANTS.iter().filter(|variant| variant_explains(variant, trial));
+        let fits = VARIANTS.iter().filter(|variant| variant.explains(trial));
         Self(fits.map(|variant| Fit { variant, explained: vec![0] }).collect())
     }
 
@@ -67,10 +67,10 @@ impl Findings {
         for &(position, trial) in &wrong {
             proceed()?;
             // A program that prints nothing and is never right may simply not run.
-            if accepted.is_empty() && printed(trial) == Some(None) {
+            if accepted.is_empty() && trial.printed() == Some(None) {
                 continue;
             }
-            for fit in fits.iter_mut().filter(|fit| variant_explains(fit.variant, trial)) {
+            for fit in fits.iter_mut().filter(|fit| fit.variant.explains(trial)) {
                 fit.explained.push(position);
             }
         }
@@ -88,22 +88,20 @@ impl Findings {
 
     /// The suspects that predict the output of `trial`, which is at `position`.
     pub fn suspects_for(&self, position: usize, trial: &Trial) -> Vec<Suspect> {
+        let fits = self.0.iter().filter(|fit| fit.explained.binary_search(&position).is_ok());
         let astray = |fit: &Fit| fit.variant.astray_second(&trial.puzzle, trial.answer);
-        best_of_each_id(self.fits_for(position)).map(|fit| fit.suspect(Some(astray(fit)))).collect()
+        best_of_each_id(fits).map(|fit| fit.suspect(Some(astray(fit)))).collect()
     }
 
-    pub fn top_variant_for(&self, position: usize) -> Option<&'static Variant> {
-        self.fits_for(position).next().map(|fit| fit.variant)
+    /// The top variant, unless it explains so little that it may be chance.
+    pub fn convincing(&self) -> Option<&'static Variant> {
+        self.0.first().filter(|fit| fit.explained.len() > 1).map(|fit| fit.variant)
     }
 
     /// These findings as they bear on one more trial, which takes position 0.
     pub fn applied_to(&self, trial: &Trial) -> Self {
-        let fits = self.0.iter().filter(|fit| variant_explains(fit.variant, trial));
+        let fits = self.0.iter().filter(|fit| fit.variant.explains(trial));
         Self(fits.map(|fit| Fit { variant: fit.variant, explained: vec![0] }).collect())
-    }
-
-    fn fits_for(&self, position: usize) -> impl Iterator<Item = &Fit> {
-        self.0.iter().filter(move |fit| fit.explained.binary_search(&position).is_ok())
     }
 }
 
@@ -121,23 +119,4 @@ fn best_of_each_id<'a>(fits: impl Iterator<Item = &'a Fit>) -> impl Iterator<Ite
         seen.push(fit.variant.id);
         is_new
     })
-}
-
-/// Whether the trial's output is wrong, and exactly what `variant` prints.
-fn variant_explains(variant: &Variant, trial: &Trial) -> bool {
-    printed(trial).is_some_and(|printed| {
-        printed != Some(trial.answer)
-            && !trial.puzzle.exceeds_official_bounds()
-            && variant.predict(&trial.puzzle, trial.answer) == printed
-    })
-}
-
-/// The output in the terms of a prediction, a number or nothing, if it can be put so.
-fn printed(trial: &Trial) -> Option<Option<i64>> {
-    match &trial.attempt {
-        Attempt::Finished(output) if output.value == Err(Reason::Empty) => Some(None),
-        Attempt::Finished(output) => output.value.ok().map(Some),
-        Attempt::Failed(Failure::RuntimeError, _) => Some(None),
-        Attempt::Failed(..) => None,
-    }
 }

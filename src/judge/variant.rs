@@ -1,5 +1,6 @@
 //! One exact way to make a mistake, and what it predicts.
 
+use super::Trial;
 use crate::game::{Replay, Rules};
 use crate::puzzle::Puzzle;
 
@@ -27,22 +28,32 @@ pub fn prints(
     Variant { id, explanation: explanation.to_owned(), change: Change::Prints(print) }
 }
 
-/// The puzzles given to these methods are within the official upper bounds.
 impl Variant {
+    /// Whether the trial's output is wrong, and exactly what this variant prints.
+    pub fn explains(&self, trial: &Trial) -> bool {
+        trial.printed().is_some_and(|printed| {
+            printed != Some(trial.answer)
+                && !trial.puzzle.exceeds_official_bounds()
+                && self.predict(&trial.puzzle, trial.answer) == printed
+        })
+    }
+
+    /// Whether `puzzle` is small enough to play, and this variant prints another answer on it.
+    pub fn goes_wrong_on(&self, puzzle: &Puzzle, answer: i64) -> bool {
+        !puzzle.exceeds_official_bounds() && self.predict(puzzle, answer) != Some(answer)
+    }
+
     /// What a program with this mistake prints, if anything.
-    pub fn predict(&self, puzzle: &Puzzle, answer: i64) -> Option<i64> {
+    fn predict(&self, puzzle: &Puzzle, answer: i64) -> Option<i64> {
         match self.change {
             Change::Plays(rules) => Some(Replay::new(puzzle, rules).end_second()),
             Change::Prints(print) => print(answer, puzzle.last_turn_second()),
         }
     }
 
-    pub fn goes_wrong_on(&self, puzzle: &Puzzle, answer: i64) -> bool {
-        self.predict(puzzle, answer) != Some(answer)
-    }
-
-    /// The first second whose step differs from the right game's, else the end second.
-    pub fn astray_second(&self, puzzle: &Puzzle, answer: i64) -> i64 {
+    /// The first second whose step differs from the right game's, else the end second, on a
+    /// puzzle whose output it explains.
+    pub(super) fn astray_second(&self, puzzle: &Puzzle, answer: i64) -> i64 {
         match self.change {
             Change::Plays(rules) => {
                 Replay::new(puzzle, rules).parting_second(Replay::new(puzzle, Rules::REAL))

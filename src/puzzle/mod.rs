@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 
 use serde::Serialize;
 
-pub use builder::{Builder, Repeat};
+pub use builder::Builder;
 
 /// The ranges of N, K, L and X.
 pub struct Bounds {

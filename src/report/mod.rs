@@ -1,7 +1,10 @@
 //! What routes and commands answer. A route and its command serialise the same type.
 
+mod board;
 mod judgement;
 mod simulation;
+mod suite;
+mod test_run;
 mod validation;
 
 use serde::Serialize;
@@ -9,8 +12,10 @@ use serde::Serialize;
 use crate::diagnostic::Diagnostic;
 use crate::quote::escape;
 
-pub use judgement::{Judgement, JudgementBatch, TriedCase};
+pub use judgement::{Judgement, JudgementBatch};
 pub use simulation::{Page, Simulation, SimulationBatch};
+pub use suite::Suite;
+pub use test_run::{Counterexample, TestRun};
 pub use validation::Validation;
 
 /// One result of a batch: `T`'s fields, or an error and none of them.

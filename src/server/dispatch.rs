@@ -9,19 +9,21 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 
 use super::query::Query;
-use super::{Call, Handler, Route, Service, accept_header, multipart, upload};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::quote::quote;
+use super::{Call, Handler, Route, Service, accept_header, multipart, problem, upload};
+use crate::diagnostic::Diagnostic;
 
 pub fn router(routes: impl IntoIterator<Item = &'static Route>, service: &Arc<Service>) -> Router {
     let add = |router: Router, route: &'static Route| {
         let service = Arc::clone(service);
         let handler = move |request| dispatch(route, service, request);
         let methods = if route.method == Method::POST { post(handler) } else { get(handler) };
-        let refuse = move |method| async move { wrong_method(route, &method) };
+        let refuse = move |method| async move { problem::wrong_method(route, &method) };
         router.route(route.path, methods.fallback(refuse))
     };
-    routes.into_iter().fold(Router::new(), add).fallback(|uri: Uri| async move { not_found(&uri) })
+    routes
+        .into_iter()
+        .fold(Router::new(), add)
+        .fallback(|uri: Uri| async move { problem::not_found(&uri) })
 }
 
 async fn dispatch(
@@ -49,14 +51,4 @@ async fn dispatch(
         reply.settle()
     });
     Ok(reply.await.map_or_else(upload::refuse_received, IntoResponse::into_response))
-}
-
-pub fn not_found(uri: &Uri) -> Diagnostic {
-    let path = quote(uri.path());
-    Code::NotFound.because(format!("there is no route {path}; /openapi.yaml lists the routes"))
-}
-
-fn wrong_method(route: &Route, method: &Method) -> Diagnostic {
-    let (path, allowed, used) = (route.path, &route.method, quote(method.as_str()));
-    Code::MethodNotAllowed.because(format!("{path} does not take {used}; use {allowed}"))
 }

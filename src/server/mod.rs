@@ -10,6 +10,7 @@ mod dispatch;
 mod layers;
 mod metrics;
 mod multipart;
+mod page;
 mod pool;
 mod problem;
 mod query;

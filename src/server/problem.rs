@@ -1,12 +1,14 @@
 //! Turns a refusal into an RFC 9457 problem document, or into one line of text.
 
 use axum::http::header::{CONTENT_LENGTH, CONTENT_TYPE, RETRY_AFTER, VARY, WWW_AUTHENTICATE};
-use axum::http::{HeaderValue, StatusCode};
+use axum::http::{HeaderValue, Method, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 
+use super::Route;
 use super::call::{TEXT, respond};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::quote::quote;
 use crate::report::error_line;
 
 #[derive(Serialize)]
@@ -49,6 +51,16 @@ pub fn rewrite_as_text(response: &mut Response) {
         response.headers_mut().remove(CONTENT_LENGTH);
         response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(TEXT));
     }
+}
+
+pub fn not_found(uri: &Uri) -> Diagnostic {
+    let path = quote(uri.path());
+    Code::NotFound.because(format!("there is no route {path}; /openapi.yaml lists the routes"))
+}
+
+pub fn wrong_method(route: &Route, method: &Method) -> Diagnostic {
+    let (path, allowed, used) = (route.path, &route.method, quote(method.as_str()));
+    Code::MethodNotAllowed.because(format!("{path} does not take {used}; use {allowed}"))
 }
 
 pub fn internal() -> Diagnostic {

@@ -4,11 +4,14 @@ use axum::http::{Method, Uri};
 use axum::response::Response;
 
 use super::call::{JSON, respond};
-use super::{Call, Reply, Service, metrics, problem};
+use super::{Call, Reply, Service, metrics, page, problem};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::input::{self, Case, MOST_CASES, Source};
 use crate::judge::Trial;
-use crate::report::{Judgement, JudgementBatch, Page, Simulation, SimulationBatch, Validation};
+use crate::report::{
+    Judgement, JudgementBatch, Page, Simulation, SimulationBatch, Suite, Validation,
+};
+use crate::suite::{COUNTS, DEFAULT_COUNT, SEEDS};
 
 pub struct Route {
     /// GET or POST.
@@ -49,9 +52,12 @@ pub static ROUTES: &[Route] = {
         post("/v1/judge", &[], Pooled(judge)),
         post("/v1/judge/batch", &[], Pooled(judge_batch)),
         post("/v1/validate", &[], Pooled(validate)),
+        get("/v1/tests", &["seed", "count"], Pooled(tests)),
         get("/healthz", &[], Instant(health)),
         get("/metrics", &[], Instant(metrics)),
         get("/openapi.yaml", &[], Instant(openapi)),
+        get("/", &[], Instant(page::file)),
+        get("/assets/{file}", &[], Instant(page::file)),
     ]
 };
 
@@ -109,6 +115,13 @@ fn validate(call: &Call) -> Result<Reply, Diagnostic> {
         Some(fault) if fault.code == Code::BadRequest => Err(fault.clone()),
         _ => call.reply()?.json(&validation),
     }
+}
+
+fn tests(call: &Call) -> Result<Reply, Diagnostic> {
+    let seed = call.query.number("seed", SEEDS)?.unwrap_or(0);
+    let count = call.query.number("count", COUNTS)?.unwrap_or(DEFAULT_COUNT);
+    let reply = call.reserve(count as usize * Suite::CASE_BYTES)?;
+    reply.json(&Suite::new(seed, count, || call.check_wanted())?)
 }
 
 fn health(_: &Service, _: &Uri) -> Result<Response, Diagnostic> {

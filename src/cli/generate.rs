@@ -1,0 +1,71 @@
+use std::fs;
+use std::path::PathBuf;
+
+use clap::value_parser;
+
+use super::{Outcome, SUCCESS, console};
+use crate::report::Suite;
+use crate::suite::{COUNTS, DEFAULT_COUNT, SEEDS};
+
+/// Write the test suite as NAME.in and NAME.ans
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  snake-judge generate --out data/secret
+  snake-judge generate --out test --answer-ext out --seed 7 --count 200")]
+pub struct Args {
+    /// The folder to write to, which is created if need be
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    #[command(flatten)]
+    suite: SuiteArgs,
+    /// The extension of the answers' files
+    #[arg(long, value_name = "EXT", default_value = "ans", value_parser = extension)]
+    answer_ext: String,
+    /// Overwrite files that exist
+    #[arg(long)]
+    force: bool,
+}
+
+#[derive(clap::Args)]
+pub struct SuiteArgs {
+    /// Chooses the games that follow the designed cases
+    #[arg(long, default_value_t = 0, value_parser = value_parser!(i64).range(SEEDS))]
+    pub seed: i64,
+    /// How many tests, up to 1000
+    #[arg(long, default_value_t = DEFAULT_COUNT, value_parser = value_parser!(i64).range(COUNTS))]
+    pub count: i64,
+}
+
+pub fn run(args: &Args) -> Outcome {
+    let suite =
+        Suite::new(args.suite.seed, args.suite.count, || Ok(())).map_err(|fault| fault.detail)?;
+    let mut files = Vec::new();
+    for case in suite.cases {
+        let path = |extension| args.out.join(format!("{}.{extension}", case.name));
+        files.push((path("in"), case.input));
+        files.push((path(&args.answer_ext), format!("{}\n", case.expected)));
+    }
+
+    let mut existing =
+        files.iter().filter(|(path, _)| !args.force && path.symlink_metadata().is_ok());
+    if let Some((path, _)) = existing.next() {
+        return Err(format!("{} exists, so nothing was written; use --force", path.display()));
+    }
+    fs::create_dir_all(&args.out).map_err(|error| console::cannot_write(&args.out, &error))?;
+    for (path, content) in &files {
+        fs::write(path, content).map_err(|error| console::cannot_write(path, &error))?;
+    }
+    Ok(SUCCESS)
+}
+
+fn extension(text: &str) -> Result<String, &'static str> {
+    let text = text.strip_prefix('.').unwrap_or(text);
+    if text.is_empty()
+        || text.eq_ignore_ascii_case("in")
+        || !text.chars().all(char::is_alphanumeric)
+    {
+        return Err("expected letters or digits other than `in`, such as `out`");
+    }
+    Ok(text.to_owned())
+}

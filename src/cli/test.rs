@@ -1,0 +1,133 @@
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use futures_util::{StreamExt, TryStreamExt, stream};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use tokio::signal::unix::SignalKind;
+
+use super::generate::SuiteArgs;
+use super::serve::up_to;
+use super::{NEGATIVE, Outcome, SUCCESS, console, signals};
+use crate::report::{Counterexample, JudgementBatch, TestRun};
+use crate::runner::{Run, Solution, Strays, minimise};
+use crate::server::cores;
+use crate::suite::{self, Test};
+
+/// Run a local solution on the suite; on failure, shrink the input and name the mistake
+#[derive(clap::Args)]
+#[command(after_help = "\
+This is no sandbox: COMMAND runs with your rights, so run only code that you trust.
+
+Examples:
+  snake-judge test -- python3 snake.py
+  snake-judge test --count 1000 --time-limit 0.5 -- ./a.out
+  snake-judge test --cases tests --json -- java Main")]
+pub struct Args {
+    #[command(flatten)]
+    suite: SuiteArgs,
+    /// Use the *.in files of this folder in place of the suite
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["seed", "count"])]
+    cases: Option<PathBuf>,
+    /// Wall-clock time for one run
+    #[arg(long, value_name = "SECONDS", default_value = "2", value_parser = seconds)]
+    time_limit: Duration,
+    /// How many runs at once [default: one a core]
+    #[arg(long, value_name = "N", value_parser = up_to(1024))]
+    jobs: Option<usize>,
+    /// Print a /v1/judge/batch reply, with `counterexample` added
+    #[arg(long)]
+    json: bool,
+    /// The solution: it reads a puzzle on standard input and prints the answer
+    #[arg(value_name = "COMMAND", required = true, trailing_var_arg = true)]
+    command: Vec<OsString>,
+}
+
+pub fn run(args: &Args) -> Outcome {
+    let tests = match &args.cases {
+        Some(folder) => read_folder(folder)?,
+        None => suite::generate(args.suite.seed, args.suite.count).collect(),
+    };
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let runtime = runtime.map_err(|error| format!("cannot start: {error}"))?;
+
+    let _strays = Strays::adopt();
+    runtime.block_on(async {
+        let stop = [
+            SignalKind::interrupt(),
+            SignalKind::terminate(),
+            SignalKind::hangup(),
+            SignalKind::quit(),
+        ];
+        let report = tokio::select! {
+            signal = signals::first_of(&stop)? => return Ok(128 + signal as u8),
+            report = examine(args, tests) => report?,
+        };
+        if args.json { console::print_json(&report) } else { console::print(&report) }?;
+        Ok(if report.counterexample.is_none() { SUCCESS } else { NEGATIVE })
+    })
+}
+
+async fn examine(args: &Args, tests: Vec<Test>) -> Result<TestRun, String> {
+    let (program, rest) = args.command.split_first().ok_or("give a command after `--`")?;
+    let solution =
+        &Solution { program: program.clone(), args: rest.to_vec(), time_limit: args.time_limit };
+    let progress = progress_bar(tests.len());
+
+    let mut runs: Vec<(usize, Run)> = stream::iter(tests.iter().enumerate())
+        .map(|(position, test)| async move {
+            solution.run(test.puzzle.clone()).await.map(|run| (position, run))
+        })
+        .buffer_unordered(args.jobs.unwrap_or_else(cores))
+        .inspect(|_| progress.inc(1))
+        .try_collect()
+        .await?;
+    runs.sort_by_key(|&(position, _)| position);
+    let runs: Vec<_> = runs.into_iter().map(|(_, run)| run).collect();
+
+    let case = |(test, run): (Test, &Run)| (test.name, Ok((run.trial.clone(), Vec::new())));
+    let cases: Vec<_> = tests.into_iter().zip(&runs).map(case).collect();
+    let batch = JudgementBatch::new(&cases, || Ok(())).map_err(|fault| fault.detail)?;
+
+    progress.set_message("shrinking");
+    let smallest = minimise(solution, &runs, &batch.findings).await?;
+    let counterexample =
+        smallest.map(|run| Counterexample::new(&run.trial, run.stderr, &batch.findings));
+    Ok(TestRun { batch, counterexample })
+}
+
+/// It draws on standard error, and only if that is a terminal.
+fn progress_bar(length: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:40} {pos}/{len} {msg}");
+    ProgressBar::new(length as u64)
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+        .with_finish(ProgressFinish::AndClear)
+}
+
+/// A broken test stops everything, since it must neither pass nor fail the solution.
+fn read_folder(folder: &Path) -> Result<Vec<Test>, String> {
+    let listing =
+        fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = listing.map_err(|error| console::cannot_read(folder, &error))?;
+    paths.retain(|path| {
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("in"))
+    });
+    paths.sort();
+    if paths.is_empty() {
+        return Err(format!("{} has no *.in files", folder.display()));
+    }
+    let read = |path: &PathBuf| {
+        let reading = console::read_puzzle(path)?;
+        console::warn(path, &reading.warnings);
+        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        Ok(Test { name, puzzle: reading.puzzle })
+    };
+    paths.iter().map(read).collect()
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.strip_suffix('s').unwrap_or(text).parse::<f64>().ok();
+    let seconds = seconds.filter(|seconds| (0.001..=86_400.0).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("expected seconds from 0.001 to 86400, such as 0.5")
+}

@@ -1,0 +1,91 @@
+//! What `test` found: the batch's verdict, and the smallest failing input.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::board::Board;
+use super::{Judgement, JudgementBatch};
+use crate::judge::{Findings, Trial, Verdict};
+use crate::quote::escape;
+
+const LINE_WIDTH: usize = 80;
+
+#[derive(Serialize)]
+pub struct TestRun {
+    #[serde(flatten)]
+    pub batch: JudgementBatch,
+    pub counterexample: Option<Counterexample>,
+}
+
+#[derive(Serialize)]
+pub struct Counterexample {
+    input: String,
+    expected: i64,
+    found: Option<String>,
+    /// Where the top suspect goes astray, else the end second.
+    second: i64,
+    stderr: String,
+    #[serde(skip)]
+    message: String,
+    #[serde(skip)]
+    board: Board,
+}
+
+impl Counterexample {
+    pub fn new(trial: &Trial, stderr: String, findings: &Findings) -> Self {
+        let suspects = findings.applied_to(trial).suspects_for(0, trial);
+        let second = suspects.first().and_then(|top| top.second).unwrap_or(trial.answer);
+        let Judgement { expected, found, message, .. } =
+            Judgement::new(trial, Vec::new(), suspects);
+        let (input, board) = (trial.puzzle.to_string(), Board::new(&trial.puzzle, second));
+        Self { input, expected, found, second, stderr, message, board }
+    }
+}
+
+impl fmt::Display for TestRun {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let JudgementBatch { verdict, passed, total, suspects, results, .. } = &self.batch;
+        write!(f, "{}: {passed} of {total} tests passed", verdict.name())?;
+        match results
+            .iter()
+            .find(|case| *verdict != Verdict::Accepted && case.verdict() == *verdict)
+        {
+            Some(first) => writeln!(f, "; the first to fail is {}", escape(&first.result.name))?,
+            None => writeln!(f)?,
+        }
+        let Some(example) = &self.counterexample else { return Ok(()) };
+
+        writeln!(
+            f,
+            "\nThe smallest failing input found:\n\n{}\n{}",
+            example.input, example.message
+        )?;
+        if !example.stderr.is_empty() {
+            writeln!(f, "\nThe end of its standard error:\n")?;
+            for line in example.stderr.lines() {
+                writeln!(f, "  {}", escape(&line.replace('\t', "    ")))?;
+            }
+        }
+        if suspects.is_empty() {
+            writeln!(f, "\nNo known mistake fits these outputs.")?;
+        }
+        for suspect in suspects {
+            let (id, explains, failed) = (suspect.id, suspect.explains, total - passed);
+            writeln!(f, "\nSuspect: {id} (explains {explains} of {failed} failures)")?;
+            write_wrapped(f, suspect.explanation)?;
+        }
+        write!(f, "\n{}", example.board)
+    }
+}
+
+fn write_wrapped(f: &mut fmt::Formatter, text: &str) -> fmt::Result {
+    let mut line = String::from(" ");
+    for word in text.split(' ') {
+        if line.len() + 1 + word.len() > LINE_WIDTH {
+            writeln!(f, "{}", std::mem::replace(&mut line, String::from(" ")))?;
+        }
+        line = line + " " + word;
+    }
+    writeln!(f, "{line}")
+}

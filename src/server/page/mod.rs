@@ -1,0 +1,43 @@
+//! The replay page's files, embedded in the binary.
+
+use axum::http::Uri;
+use axum::http::header::{
+    CACHE_CONTROL, CONTENT_SECURITY_POLICY, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS,
+};
+use axum::response::{IntoResponse, Response};
+
+use super::call::respond;
+use super::{Service, problem};
+use crate::diagnostic::Diagnostic;
+
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
+                      connect-src 'self'; base-uri 'none'; form-action 'none'; \
+                      frame-ancestors 'none'; require-trusted-types-for 'script'";
+
+const SCRIPT: &str = "text/javascript; charset=utf-8";
+
+pub fn file(_: &Service, uri: &Uri) -> Result<Response, Diagnostic> {
+    let (content_type, content) = match uri.path() {
+        "/" => ("text/html; charset=utf-8", include_str!("index.html")),
+        "/assets/style.css" => ("text/css; charset=utf-8", include_str!("style.css")),
+        "/assets/icon.svg" => ("image/svg+xml", include_str!("icon.svg")),
+        "/assets/api.js" => (SCRIPT, include_str!("api.js")),
+        "/assets/board.js" => (SCRIPT, include_str!("board.js")),
+        "/assets/dom.js" => (SCRIPT, include_str!("dom.js")),
+        "/assets/editor.js" => (SCRIPT, include_str!("editor.js")),
+        "/assets/facts.js" => (SCRIPT, include_str!("facts.js")),
+        "/assets/main.js" => (SCRIPT, include_str!("main.js")),
+        "/assets/player.js" => (SCRIPT, include_str!("player.js")),
+        "/assets/replay.js" => (SCRIPT, include_str!("replay.js")),
+        "/assets/verdict.js" => (SCRIPT, include_str!("verdict.js")),
+        _ => return Err(problem::not_found(uri)),
+    };
+    let headers = [
+        (CONTENT_SECURITY_POLICY, POLICY),
+        (X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (REFERRER_POLICY, "no-referrer"),
+        // The files have no versions in their names, and must change together.
+        (CACHE_CONTROL, "no-cache"),
+    ];
+    Ok((headers, respond(content_type, content)).into_response())
+}

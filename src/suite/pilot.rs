@@ -1,0 +1,168 @@
+//! Writes a puzzle by flying it: the turns are recorded, and apples are planted just in time.
+
+use super::dice::Dice;
+use crate::game::{Event, Heading, Rules, Stepper};
+use crate::puzzle::{Cell, Direction, OFFICIAL, Puzzle, Turn};
+
+const MOST_APPLES: usize = *OFFICIAL.apples.end() as usize;
+const MOST_TURNS: usize = *OFFICIAL.turns.end() as usize;
+
+/// It never writes an unofficial puzzle: an apple or a turn that would make one is left out.
+#[derive(Clone)]
+pub struct Pilot {
+    pub snake: Stepper,
+    pub is_alive: bool,
+    size: i64,
+    apples: Vec<Cell>,
+    turns: Vec<Turn>,
+    path: Vec<Cell>,
+}
+
+impl Pilot {
+    pub fn new(size: i64) -> Self {
+        let snake = Stepper::new(size, Rules::REAL);
+        Self { snake, is_alive: true, size, apples: vec![], turns: vec![], path: vec![Cell::START] }
+    }
+
+    /// Moves one cell. If `hungry`, an apple is there, unless the snake has been there before.
+    pub fn step(&mut self, hungry: bool) {
+        if !self.is_alive {
+            return;
+        }
+        let cell = self.snake.ahead();
+        if hungry && self.snake.is_untouched(cell) && self.apples.len() < MOST_APPLES {
+            self.snake.plant(cell);
+            self.apples.push(cell);
+        }
+        self.is_alive = !matches!(self.snake.advance(), Event::Crash(_));
+        self.path.push(cell);
+    }
+
+    pub fn turn(&mut self, direction: Direction) {
+        if self.is_alive && self.list_turn(self.snake.second, direction) {
+            self.snake.turn(direction);
+        }
+    }
+
+    pub fn turns_left(&self) -> i64 {
+        (MOST_TURNS - self.turns.len()) as i64
+    }
+
+    /// How many cells are free if the snake heads that way now, up to `most`.
+    pub fn room(&self, heading: Heading, most: i64) -> i64 {
+        let cells = (1..=most).map(|steps| heading.advance(self.snake.head, steps));
+        cells.take_while(|&cell| self.snake.obstacle(cell).is_none()).count() as i64
+    }
+
+    /// Loops onto the cell that the tail has just left. A snake one cell longer would die.
+    ///
+    /// A loop on a grid has an even number of cells, so the snake may have to eat on the way.
+    pub fn graze_tail(&mut self) -> bool {
+        let length = (self.snake.length | 1).max(3);
+        self.coil(length + 1, length)
+    }
+
+    /// Loops onto the tail. A snake one cell shorter would live.
+    pub fn bite_tail(&mut self) -> bool {
+        let length = (self.snake.length + self.snake.length % 2).max(4);
+        self.coil(length, length)
+    }
+
+    /// Flies a rectangle of `perimeter` cells back to this one, if one fits, and eats on its
+    /// last cells to reach `length`: the second at which the snake grows then matters too.
+    pub fn coil(&mut self, perimeter: i64, length: i64) -> bool {
+        use Direction::{Left, Right};
+        let (half, meals) = (perimeter / 2, length - self.snake.length);
+        if self.turns_left() < 4 {
+            return false;
+        }
+        for narrow in (1..=half / 2).rev() {
+            for sides in [[narrow, half - narrow], [half - narrow, narrow]] {
+                for (lead, spin) in
+                    [(None, Right), (None, Left), (Some(Right), Left), (Some(Left), Right)]
+                {
+                    if let Some(pilot) = self.try_rectangle(lead, spin, sides, meals) {
+                        *self = pilot;
+                        return true;
+                    }
+                }
+            }
+        }
+        false
+    }
+
+    fn try_rectangle(
+        &self,
+        lead: Option<Direction>,
+        spin: Direction,
+        [first, second]: [i64; 2],
+        meals: i64,
+    ) -> Option<Self> {
+        let heading = lead.map_or(self.snake.heading, |lead| self.snake.heading.turned(lead));
+        let far_corner =
+            heading.turned(spin).advance(heading.advance(self.snake.head, first), second);
+        let mut pilot = far_corner.is_on_board(self.size).then(|| self.clone())?;
+        let mut cells_left = 2 * (first + second);
+        for (turn, steps) in
+            [(lead, first), (Some(spin), second), (Some(spin), first), (Some(spin), second)]
+        {
+            turn.into_iter().for_each(|direction| pilot.turn(direction));
+            for _ in 0..steps {
+                cells_left -= 1;
+                pilot.is_alive.then(|| pilot.step(cells_left <= meals))?;
+            }
+        }
+        let has_closed = pilot.snake.head == self.snake.head;
+        (has_closed && pilot.snake.length == self.snake.length + meals).then_some(pilot)
+    }
+
+    /// Goes straight on to the end of the game.
+    pub fn crash(&mut self) {
+        while self.is_alive {
+            self.step(false);
+        }
+    }
+
+    /// Lists a turn, unless it is out of order or out of bounds. After the crash it is never made.
+    pub fn list_turn(&mut self, second: i64, direction: Direction) -> bool {
+        let is_legal = self.turns_left() > 0
+            && OFFICIAL.second.contains(&second)
+            && self.turns.last().is_none_or(|last| last.second < second);
+        if is_legal {
+            self.turns.push(Turn { second, direction });
+        }
+        is_legal
+    }
+
+    /// After the crash, adds up to `count` apples that are never eaten: beside the path, on the
+    /// rim and anywhere. A program that confuses two cells grows on them.
+    pub fn scatter_decoys(&mut self, count: usize, dice: &mut Dice) {
+        let total = MOST_APPLES.min(self.apples.len() + count);
+        for _ in 0..20 * count {
+            let mut any = || dice.roll(1..=self.size);
+            let (row, col) = (any(), any());
+            let rim = dice.pick(&[1, self.size]);
+            let beside = dice.pick(&Heading::CLOCKWISE).advance(dice.pick(&self.path), 1);
+            let anywhere = Cell { row, col };
+            let cell = dice.pick(&[
+                beside,
+                beside,
+                anywhere,
+                Cell { row: rim, col },
+                Cell { row, col: rim },
+            ]);
+            if self.apples.len() < total
+                && self.snake.is_untouched(cell)
+                && !self.apples.contains(&cell)
+            {
+                self.apples.push(cell);
+            }
+        }
+    }
+
+    /// The puzzle, with its apples in no useful order.
+    pub fn land(mut self, dice: &mut Dice) -> Option<Puzzle> {
+        dice.shuffle(&mut self.apples);
+        Puzzle::new(self.size, &self.apples, &self.turns).filter(Puzzle::is_official)
+    }
+}

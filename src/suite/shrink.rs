@@ -1,0 +1,78 @@
+//! Searches for a smaller puzzle on which a program fails. The caller runs the program.
+
+use std::collections::HashSet;
+
+use super::designed;
+use super::edit::{Edit, edits};
+use crate::puzzle::Puzzle;
+
+/// Yields ever smaller candidates, until none is left untried.
+pub struct Shrinker {
+    best: Puzzle,
+    /// Designed cases, largest first. One of them is often the small form of a large failure.
+    shortcuts: Vec<Puzzle>,
+    edits: Vec<Edit>,
+    next_edit: usize,
+    edits_since_progress: usize,
+    tried: HashSet<String>,
+}
+
+impl Shrinker {
+    /// The puzzles in `tried` are not offered again.
+    pub fn new<'a>(failing: Puzzle, tried: impl Iterator<Item = &'a Puzzle>) -> Self {
+        let mut shortcuts: Vec<_> = designed::all().map(|test| test.puzzle).collect();
+        shortcuts.sort_by_key(|puzzle| std::cmp::Reverse(Self::weight(puzzle)));
+        Self {
+            edits: edits(&failing),
+            best: failing,
+            shortcuts,
+            next_edit: 0,
+            edits_since_progress: 0,
+            tried: tried.map(Puzzle::to_string).collect(),
+        }
+    }
+
+    /// Fewer lines come first, then a smaller board, then smaller numbers.
+    pub fn weight(puzzle: &Puzzle) -> impl Ord + use<> {
+        let apples: i64 = puzzle.apples().iter().map(|apple| apple.row + apple.col).sum();
+        let lines = puzzle.apples().len() + puzzle.turns().len();
+        (lines, puzzle.size(), puzzle.last_turn_second(), apples)
+    }
+
+    /// The program fails on `candidate` too. The search goes on from the edit that worked.
+    pub fn accept(&mut self, candidate: Puzzle) {
+        self.edits = edits(&candidate);
+        self.best = candidate;
+        self.next_edit = self.next_edit.saturating_sub(1);
+        self.edits_since_progress = 0;
+    }
+
+    fn propose(&mut self) -> Option<Option<Puzzle>> {
+        if let Some(shortcut) = self.shortcuts.pop() {
+            return Some(Some(shortcut));
+        }
+        if self.edits_since_progress == self.edits.len() {
+            return None;
+        }
+        let index = if self.next_edit < self.edits.len() { self.next_edit } else { 0 };
+        self.next_edit = index + 1;
+        self.edits_since_progress += 1;
+        Some(self.edits[index].apply(&self.best))
+    }
+}
+
+impl Iterator for Shrinker {
+    type Item = Puzzle;
+
+    fn next(&mut self) -> Option<Puzzle> {
+        loop {
+            let Some(candidate) = self.propose()? else { continue };
+            if Self::weight(&candidate) < Self::weight(&self.best)
+                && (candidate.is_official() || !self.best.is_official())
+                && self.tried.insert(candidate.to_string())
+            {
+                return Some(candidate);
+            }
+        }
+    }
+}
