@@ -1,0 +1,558 @@
+openapi: 3.1.0
+info:
+  title: snake-judge
+  version: 0.1.0
+  summary: Plays and judges the Snake puzzle (Baekjoon 3190).
+  description: |
+    The bytes of a body decide whether it is text or JSON. Only a multipart `Content-Type` matters.
+    An unknown or repeated query parameter is refused. Every reply has an `X-Request-Id`.
+    Every number is below 2^53. Later releases may add fields, codes and mistake ids.
+  license: { name: MIT, identifier: MIT }
+servers:
+  - url: http://127.0.0.1:8080
+security:
+  - {}
+  - token: []
+
+paths:
+  /v1/simulate:
+    post:
+      operationId: simulate
+      summary: Play one puzzle
+      parameters:
+        - name: trace
+          in: query
+          description: Adds one step a second. `True`, `1`, `False` and `0` work too.
+          schema: { type: boolean, default: false }
+        - name: trace_from
+          in: query
+          description: The page's first second. Implies `trace`.
+          schema: { type: integer, format: int64, minimum: 1, default: 1 }
+        - name: trace_limit
+          in: query
+          description: The most steps in the page. Implies `trace`.
+          schema: { type: integer, minimum: 1, maximum: 10000, default: 10000 }
+      requestBody:
+        required: true
+        content:
+          text/plain: { schema: { $ref: "#/components/schemas/PuzzleText" } }
+          application/json:
+            schema:
+              anyOf:
+                - $ref: "#/components/schemas/Puzzle"
+                - $ref: "#/components/schemas/WrappedPuzzle"
+            example: { size: 6, apples: [[3, 4], [2, 5], [5, 3]], turns: [[3, D], [15, L], [17, D]] }
+          multipart/form-data: { schema: { $ref: "#/components/schemas/Files" } }
+      responses:
+        "200":
+          description: How the game ended.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Simulation" }
+              example: { end_second: 9, cause: wall, crash_cell: { row: 7, col: 4 }, length: 2, warnings: [] }
+            text/plain:
+              schema:
+                type: string
+                description: The trace as a tab-separated table, if asked for; then the answer.
+              example: "9\n"
+        4XX: { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Unavailable" }
+
+  /v1/simulate/batch:
+    post:
+      operationId: simulateBatch
+      summary: Play up to 1,000 puzzles
+      description: A bad case or file leaves the others answered. A text is refused whole at its first fault.
+      requestBody:
+        required: true
+        content:
+          text/plain:
+            schema: { type: string, description: Puzzles one after another. }
+            example: "6 0 1 3 D\n4 0 0\n"
+          application/json:
+            schema: { $ref: "#/components/schemas/Batch" }
+            example: { cases: [{ name: a, input: "6 0 1 3 D" }, { name: b, input: { size: 0 } }] }
+          multipart/form-data: { schema: { $ref: "#/components/schemas/Files" } }
+      responses:
+        "200":
+          description: A result for each case, in order.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/SimulationBatch" }
+            text/plain:
+              schema: { type: string, description: "One line a case: the answer, or `error: …`." }
+              example: "9\n4\n"
+        4XX: { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Unavailable" }
+
+  /v1/judge:
+    post:
+      operationId: judge
+      summary: Judge one output
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/Case" }
+            example: { input: "6 0 1 3 D", output: "8\n" }
+          multipart/form-data:
+            schema:
+              type: object
+              required: [input]
+              properties:
+                input: { description: The puzzle. }
+                output: { description: Any bytes. }
+                failure: { description: As in a JSON case. }
+                expected: { description: As in a JSON case. }
+            example: { input: "6 0 1 3 D", output: "8" }
+      responses:
+        "200":
+          description: The verdict, whichever it is.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Judgement" }
+              example:
+                verdict: wrong_answer
+                reason: different_number
+                expected: 9
+                found: "3"
+                message: expected 9, found 3
+                warnings: []
+                suspects:
+                  - id: stops_after_last_turn
+                    explanation: >-
+                      Your program stops at the last turn and prints that second. After the last turn
+                      the snake goes straight on until it hits something.
+                    second: 9
+                    explains: 1
+        4XX: { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Unavailable" }
+
+  /v1/judge/batch:
+    post:
+      operationId: judgeBatch
+      summary: Judge one program's outputs on up to 1,000 puzzles
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/Batch" }
+            example:
+              cases:
+                - { name: a, input: "6 0 1 3 D", output: 8 }
+                - { name: b, input: "4 0 1 9 L", failure: time_limit_exceeded }
+      responses:
+        "200":
+          description: The batch's verdict, and each case's.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/JudgementBatch" }
+        4XX: { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Unavailable" }
+
+  /v1/validate:
+    post:
+      operationId: validate
+      summary: Check that a puzzle is a legal official test
+      requestBody:
+        description: Anything, since a fault in the puzzle is a violation and not a refusal.
+        content:
+          text/plain: { schema: {}, example: "6\r\n0\n1\n3 D\n" }
+          application/json: { schema: {}, example: { size: 101, turns: [[3, D]] } }
+          multipart/form-data: { schema: { $ref: "#/components/schemas/Files" } }
+      responses:
+        "200":
+          description: The violations, if any.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Validation" }
+              example:
+                valid: false
+                violations: [{ code: format, detail: line ends with CRLF, line: 1 }]
+                canonical: "6\n0\n1\n3 D\n"
+        4XX: { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Unavailable" }
+
+  /v1/tests:
+    get:
+      operationId: tests
+      summary: Get the test suite
+      description: |
+        Within one version, a seed gives the same bytes everywhere, and a smaller count gives a prefix
+        of a larger one. With `output` added to each case, the reply is a body for `/v1/judge/batch`.
+      parameters:
+        - name: seed
+          in: query
+          schema: { type: integer, format: int64, minimum: 0, maximum: 9007199254740991, default: 0 }
+        - name: count
+          in: query
+          schema: { type: integer, minimum: 1, maximum: 1000, default: 50 }
+      responses:
+        "200":
+          description: Distinct, officially valid tests.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Suite" }
+        4XX: { $ref: "#/components/responses/Refused" }
+        5XX: { $ref: "#/components/responses/Unavailable" }
+
+  /healthz:
+    get:
+      operationId: health
+      summary: Check that the server is up
+      security: []
+      responses:
+        "200":
+          description: It is, however busy.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [status, version]
+                properties: { status: { const: ok }, version: { type: string } }
+              example: { status: ok, version: 0.1.0 }
+        4XX: { $ref: "#/components/responses/Refused" }
+
+  /metrics:
+    get:
+      operationId: metrics
+      summary: Get Prometheus metrics
+      responses:
+        "200":
+          description: Requests, latency, refusals, verdicts, the pool and memory.
+          content: { application/openmetrics-text: {} }
+        4XX: { $ref: "#/components/responses/Refused" }
+
+  /openapi.yaml:
+    get:
+      operationId: openapi
+      summary: Get this document
+      security: []
+      responses:
+        "200":
+          description: This document.
+          content: { application/yaml: {} }
+        4XX: { $ref: "#/components/responses/Refused" }
+
+  /:
+    get:
+      operationId: page
+      summary: Get the replay page
+      security: []
+      responses:
+        "200":
+          description: The page. Its fragment may be `#puzzle=TEXT&second=N`, URL-encoded.
+          content: { text/html: {} }
+        4XX: { $ref: "#/components/responses/Refused" }
+
+  /assets/{file}:
+    get:
+      operationId: asset
+      summary: Get one of the page's files
+      description: For the page alone. The names of the files change between releases.
+      security: []
+      parameters:
+        - { name: file, in: path, required: true, schema: { type: string }, example: style.css }
+      responses:
+        "200":
+          description: The file.
+          content: { text/css: {}, text/javascript: {}, image/svg+xml: {} }
+        4XX: { $ref: "#/components/responses/Refused" }
+
+components:
+  securitySchemes:
+    token:
+      type: http
+      scheme: bearer
+      description: Needed only if the server was started with `SNAKE_JUDGE_TOKEN`.
+
+  responses:
+    Refused:
+      description: |
+        | status | `code` |
+        |---|---|
+        | 400 | `bad_request`, `bad_json` |
+        | 401, 404, 405 | `unauthorized`, `not_found`, `method_not_allowed` |
+        | 408, 413, 415 | `request_timeout`, `body_too_large`, `unsupported_encoding` |
+        | 422 | `empty_input`, `bad_value`, `count_mismatch`, `line_breaks_lost`, `several_puzzles`, `apple_off_board`, `apple_on_start`, `turn_order`, `over_limit`, `answer_mismatch` |
+      content:
+        application/problem+json:
+          schema: { $ref: "#/components/schemas/Problem" }
+          example:
+            title: Unprocessable Entity
+            status: 422
+            code: count_mismatch
+            detail: "line 6: K is 3, but `4 4` looks like apple 4; correct K or remove the line"
+            line: 6
+        text/plain: { schema: { $ref: "#/components/schemas/ErrorLine" } }
+    Unavailable:
+      description: 500 `internal`, or 503 `busy` when the memory budget or the queue is full.
+      headers:
+        Retry-After: { description: "Seconds to wait, with `busy`.", schema: { type: integer } }
+      content:
+        application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } }
+        text/plain: { schema: { $ref: "#/components/schemas/ErrorLine" } }
+
+  schemas:
+    # Requests
+
+    PuzzleText:
+      type: string
+      description: N; K; K lines `row col`; L; L lines `X C`. Or all of that on one line.
+      examples: ["6\n3\n3 4\n2 5\n5 3\n3\n3 D\n15 L\n17 D\n"]
+    Number:
+      description: A whole number from 1. `6.0` and `"6"` read as 6.
+      anyOf:
+        - { type: integer, format: int64, minimum: 1 }
+        - { type: string, pattern: "^\\s*\\+?[0-9]+\\s*$" }
+    Letter:
+      type: string
+      description: "`L` is left and `D` is right, in either case. `R` is right, with a warning."
+      pattern: "^\\s*[LDRldr]\\s*$"
+    PuzzleObject:
+      type: object
+      description: The size is at most 10^9. Seconds rise strictly, up to 10^15. No apple is on (1, 1).
+      required: [size]
+      additionalProperties: false
+      properties:
+        size: { $ref: "#/components/schemas/Number" }
+        apples:
+          type: [array, "null"]
+          maxItems: 100000
+          items:
+            anyOf:
+              - { type: array, minItems: 2, maxItems: 2, items: { $ref: "#/components/schemas/Number" } }
+              - type: object
+                required: [row, col]
+                additionalProperties: false
+                properties:
+                  row: { $ref: "#/components/schemas/Number" }
+                  col: { $ref: "#/components/schemas/Number" }
+        turns:
+          type: [array, "null"]
+          maxItems: 100000
+          items:
+            anyOf:
+              - type: array
+                minItems: 2
+                maxItems: 2
+                prefixItems:
+                  - $ref: "#/components/schemas/Number"
+                  - $ref: "#/components/schemas/Letter"
+              - type: object
+                required: [second, direction]
+                additionalProperties: false
+                properties:
+                  second: { $ref: "#/components/schemas/Number" }
+                  direction: { $ref: "#/components/schemas/Letter" }
+    Puzzle:
+      anyOf:
+        - $ref: "#/components/schemas/PuzzleObject"
+        - $ref: "#/components/schemas/PuzzleText"
+    WrappedPuzzle:
+      type: object
+      required: [input]
+      additionalProperties: false
+      properties:
+        input: { $ref: "#/components/schemas/Puzzle" }
+    Files:
+      type: object
+      description: One part for each puzzle, under any name.
+      properties:
+        input: { contentMediaType: application/octet-stream }
+      examples: [{ input: "6 0 1 3 D" }]
+    Case:
+      type: object
+      description: Judging needs `output` or `failure`. Other keys are skipped.
+      required: [input]
+      properties:
+        name: { description: "In a batch, a string of at most 256 bytes. The default is the position, from 1." }
+        input: { $ref: "#/components/schemas/Puzzle" }
+        output: { type: [string, integer, "null"], description: What the program printed. }
+        failure:
+          type: [string, "null"]
+          description: "`runtime_error`, `time_limit_exceeded` or `output_limit_exceeded`, if it did not finish."
+        expected:
+          type: [string, integer, "null"]
+          description: The grader's own answer. If it is not the true one, the error is `answer_mismatch`.
+    Batch:
+      type: object
+      required: [cases]
+      properties:
+        cases:
+          type: array
+          minItems: 1
+          maxItems: 1000
+          items:
+            anyOf:
+              - $ref: "#/components/schemas/Case"
+              - description: Anything else gets an `error` in its own result.
+
+    # Replies
+
+    Second: { type: integer, format: int64, minimum: 1 }
+    Cell:
+      type: object
+      description: Counted from 1. A crash into a wall has a 0 or N + 1.
+      required: [row, col]
+      properties:
+        row: { type: integer, minimum: 0 }
+        col: { type: integer, minimum: 0 }
+    Diagnostic:
+      type: object
+      required: [code, detail]
+      properties:
+        code: { type: string }
+        detail: { type: string }
+        line: { type: integer, minimum: 1 }
+        column: { type: integer, minimum: 1 }
+        pointer: { type: string, description: A JSON pointer (RFC 6901). }
+    Problem:
+      description: RFC 9457.
+      allOf:
+        - $ref: "#/components/schemas/Diagnostic"
+        - type: object
+          required: [title, status]
+          properties: { title: { type: string }, status: { type: integer } }
+    ErrorLine:
+      type: string
+      description: "With `Accept: text/plain`, one line: `error: CODE: DETAIL`."
+    Warnings:
+      type: array
+      description: "The codes are `skipped_note`, `duplicate_apple` and `r_read_as_right`."
+      maxItems: 20
+      items: { $ref: "#/components/schemas/Diagnostic" }
+    Step:
+      type: object
+      description: The state after one second. On the last, `head` is the crash cell and the body has not moved.
+      required: [second, head, tail, length, heading, event, turn]
+      properties:
+        second: { $ref: "#/components/schemas/Second" }
+        head: { $ref: "#/components/schemas/Cell" }
+        tail: { $ref: "#/components/schemas/Cell" }
+        length: { type: integer, minimum: 1 }
+        heading: { enum: [right, down, left, up], description: The way that it just moved. }
+        event: { enum: [move, apple, wall, body] }
+        turn: { enum: [L, D, null], description: The turn made after the move. }
+    Simulation:
+      type: object
+      required: [end_second, cause, crash_cell, length, warnings]
+      properties:
+        end_second: { $ref: "#/components/schemas/Second" }
+        cause: { enum: [wall, body] }
+        crash_cell: { $ref: "#/components/schemas/Cell" }
+        length: { type: integer, minimum: 1 }
+        warnings: { $ref: "#/components/schemas/Warnings" }
+        trace: { type: array, maxItems: 10000, items: { $ref: "#/components/schemas/Step" } }
+        trace_next: { type: [integer, "null"], format: int64, description: The next page's `trace_from`. }
+        puzzle:
+          type: object
+          description: The input, on the page from second 1.
+          required: [size, apples, turns]
+          properties:
+            size: { type: integer, minimum: 1 }
+            apples: { type: array, items: { $ref: "#/components/schemas/Cell" } }
+            turns:
+              type: array
+              items:
+                type: object
+                required: [second, direction]
+                properties:
+                  second: { $ref: "#/components/schemas/Second" }
+                  direction: { enum: [L, D] }
+    AnsweredCase:
+      type: object
+      required: [name, error]
+      properties: { name: { type: string }, error: { type: "null" } }
+    FailedCase:
+      type: object
+      required: [name, error]
+      properties: { name: { type: string }, error: { $ref: "#/components/schemas/Diagnostic" } }
+    SimulationBatch:
+      type: object
+      required: [results]
+      properties:
+        results:
+          type: array
+          items:
+            oneOf:
+              - allOf:
+                  - $ref: "#/components/schemas/AnsweredCase"
+                  - $ref: "#/components/schemas/Simulation"
+              - $ref: "#/components/schemas/FailedCase"
+    Verdict:
+      type: string
+      description: |
+        `accepted`, `wrong_answer`, `runtime_error`, `time_limit_exceeded` or `output_limit_exceeded`.
+        In a batch, `error` says that a case could not be judged.
+    Suspects:
+      type: array
+      items:
+        type: object
+        required: [id, explanation, second, explains]
+        properties:
+          id: { type: string, description: A known mistake. }
+          explanation: { type: string }
+          second:
+            type: [integer, "null"]
+            format: int64
+            description: The first second whose step differs, else the end second. Null for a whole batch.
+          explains: { type: integer, minimum: 1, description: How many wrong outputs it predicts. }
+    Judgement:
+      type: object
+      required: [verdict, reason, expected, found, message, warnings, suspects]
+      properties:
+        verdict: { $ref: "#/components/schemas/Verdict" }
+        reason:
+          type: [string, "null"]
+          description: "For a wrong answer: `empty`, `extra_output`, `different_number` or `not_a_number`."
+        expected: { $ref: "#/components/schemas/Second" }
+        found: { type: [string, "null"], maxLength: 64, description: "The output: trimmed, escaped and cut." }
+        message: { type: string }
+        warnings: { $ref: "#/components/schemas/Warnings" }
+        suspects: { $ref: "#/components/schemas/Suspects" }
+    JudgementBatch:
+      type: object
+      required: [verdict, passed, total, suspects, results]
+      properties:
+        verdict: { $ref: "#/components/schemas/Verdict" }
+        passed: { type: integer, minimum: 0 }
+        total: { type: integer, minimum: 1 }
+        suspects: { $ref: "#/components/schemas/Suspects" }
+        results:
+          type: array
+          items:
+            oneOf:
+              - allOf:
+                  - $ref: "#/components/schemas/AnsweredCase"
+                  - $ref: "#/components/schemas/Judgement"
+              - allOf:
+                  - $ref: "#/components/schemas/FailedCase"
+                  - { type: object, required: [verdict], properties: { verdict: { const: error } } }
+    Validation:
+      type: object
+      required: [valid, violations, canonical]
+      properties:
+        valid: { type: boolean }
+        violations:
+          type: array
+          description: "The codes are `format`, `bounds`, `duplicate_apple` and the reader's own."
+          maxItems: 20
+          items: { $ref: "#/components/schemas/Diagnostic" }
+        canonical: { type: [string, "null"], description: "The puzzle as clean text, if it can be read." }
+    Suite:
+      type: object
+      required: [version, seed, cases]
+      properties:
+        version: { type: string }
+        seed: { type: integer, format: int64 }
+        cases:
+          type: array
+          items:
+            type: object
+            required: [name, input, expected, catches]
+            properties:
+              name: { type: string }
+              input: { $ref: "#/components/schemas/PuzzleText" }
+              expected: { $ref: "#/components/schemas/Second" }
+              catches: { type: array, items: { type: string }, description: The mistakes that go wrong on it. }

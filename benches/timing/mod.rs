@@ -27,5 +27,5 @@ pub fn race<const N: usize>(mut rivals: [&mut dyn FnMut(); N]) -> [Duration; N] 
 /// Prints `slow / fast`.
 pub fn compare(what: &str, slow: Duration, fast: Duration, target: &str) {
     let ratio = slow.as_secs_f64() / fast.as_secs_f64();
-    println!("{what:<52} {slow:>9.2?} / {fast:>9.2?} = {ratio:>5.1}  (target: {target})");
+    println!("{what:<52} {slow:>9.2?} / {fast:>9.2?} = {ratio:>6.2}  (target: {target})");
 }

@@ -73,8 +73,8 @@ pub fn steered(seed: u64, most: usize) -> Input {
             }
         }
     }
-    if input.turns.is_empty() {
-        input.turns.push((10_000, 'L'));
+    if input.turns.is_empty() || (input.turns.len() < most && random.below(4) == 0) {
+        input.turns.push((100 * most as i64, 'L'));
     }
     input
 }

@@ -1,0 +1,149 @@
+//! `openapi.yaml` against the routes and their real replies.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use serde_json::{Value, json};
+use snake_judge::server::{ROUTES, Settings};
+
+use crate::harness::{Server, send};
+use crate::support::SAMPLES;
+use crate::support::http::{Request, Response, get, post};
+
+static SPEC: LazyLock<Value> =
+    LazyLock::new(|| serde_norway::from_str(&send(get("/openapi.yaml")).body).unwrap());
+
+fn entries(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    object.as_object().into_iter().flatten()
+}
+
+fn resolve(value: &Value) -> &Value {
+    value["$ref"].as_str().map_or(value, |reference| SPEC.pointer(&reference[1..]).unwrap())
+}
+
+fn assert_fits(schema: &Value, instance: &Value) {
+    let root = json!({"allOf": [schema], "components": SPEC["components"]});
+    if let Err(error) = jsonschema::draft202012::new(&root).unwrap().validate(instance) {
+        panic!("{error} in {instance}");
+    }
+    assert_names_every_key(instance);
+}
+
+/// The schemas are open, so by themselves they would let an undocumented field pass.
+fn assert_names_every_key(instance: &Value) {
+    fn names(spec: &Value, key: &str) -> bool {
+        let children =
+            spec.as_array().into_iter().flatten().chain(entries(spec).map(|entry| entry.1));
+        spec["properties"].get(key).is_some() || children.into_iter().any(|child| names(child, key))
+    }
+    instance.as_array().into_iter().flatten().take(3).for_each(assert_names_every_key);
+    for (key, value) in entries(instance) {
+        assert!(names(&SPEC, key), "`{key}` is not documented");
+        assert_names_every_key(value);
+    }
+}
+
+fn assert_documented(path: &str, request: &Request, response: &Response) {
+    let responses = &SPEC["paths"][path][request.method.to_lowercase()]["responses"];
+    let exact = responses.get(response.status.to_string());
+    let documented = resolve(exact.unwrap_or(&responses[format!("{}XX", response.status / 100)]));
+    let media_type = response.header("content-type").unwrap().split(';').next().unwrap();
+    let content =
+        documented["content"].get(media_type).unwrap_or_else(|| panic!("{path}: {response:?}"));
+    if media_type.ends_with("json") {
+        assert_fits(&content["schema"], &response.json());
+    }
+    if media_type == "application/problem+json" {
+        let code = response.json()["code"].as_str().unwrap().to_owned();
+        assert!(
+            documented["description"].as_str().unwrap().contains(&format!("`{code}`")),
+            "{code}"
+        );
+    }
+}
+
+#[test]
+fn routes_and_their_parameters_are_the_same_on_both_sides() {
+    let served: BTreeSet<_> = (ROUTES.iter())
+        .map(|route| (route.path, route.method.as_str().to_lowercase(), route.query.to_vec()))
+        .collect();
+    let mut documented = BTreeSet::new();
+    for (path, methods) in entries(&SPEC["paths"]) {
+        for (method, operation) in entries(methods) {
+            let parameters = operation["parameters"].as_array().into_iter().flatten();
+            let query = parameters.filter(|parameter| parameter["in"] == "query");
+            let names: Vec<_> =
+                query.map(|parameter| parameter["name"].as_str().unwrap()).collect();
+            documented.insert((path.as_str(), method.clone(), names));
+        }
+    }
+    assert_eq!(served, documented);
+    assert_eq!(SPEC["info"]["version"], env!("CARGO_PKG_VERSION"));
+}
+
+#[test]
+fn every_routes_replies_and_refusals_fit() {
+    let guarded = Server::start(Settings { token: Some("sesame".into()), ..Settings::default() });
+    let cramped =
+        Server::start(Settings { max_body_bytes: 4, memory_bytes: 0, ..Settings::default() });
+    let case = json!({"input": format!("note\n{}", SAMPLES[2].0), "output": 14});
+    let batch = json!({"cases": [case, {"input": "6 0 1 3 U", "output": 1}, {"input": "6 0 0", "failure": "runtime_error"}]});
+    let bodies =
+        [SAMPLES[0].0, "", "{", "1", r#"{"size": 0}"#, &case.to_string(), &batch.to_string()];
+
+    let mut statuses = BTreeSet::new();
+    for route in ROUTES {
+        let target = route.path.replace("{file}", "main.js");
+        let mut requests = match route.method.as_str() {
+            "GET" => vec![
+                get(&target),
+                get(&format!("{target}?x=1")),
+                get(&route.path.replace("{file}", "gone")),
+            ],
+            _ => Vec::from(bodies.map(|body| post(&target, body))),
+        };
+        if route.query.contains(&"trace") {
+            requests.push(post(&format!("{target}?trace=1"), SAMPLES[2].0));
+        }
+        requests.push(requests[0].clone().in_text());
+        requests.push(requests[0].clone().header("Content-Encoding", "br"));
+        for request in requests {
+            for response in [
+                send(request.clone()),
+                guarded.send(request.clone()),
+                cramped.send(request.clone()),
+            ] {
+                assert_documented(route.path, &request, &response);
+                statuses.insert((response.status, route.path));
+            }
+        }
+        assert!(statuses.contains(&(200, route.path)), "{}", route.path);
+    }
+    let statuses: BTreeSet<_> = statuses.into_iter().map(|(status, _)| status).collect();
+    assert_eq!(statuses, BTreeSet::from([200, 400, 401, 404, 413, 415, 422, 503]));
+}
+
+#[test]
+fn the_examples_are_accepted_and_fit_their_schemas() {
+    for (path, methods) in entries(&SPEC["paths"]) {
+        let operation = &methods["post"];
+        for content in [&operation["requestBody"], &operation["responses"]["200"]]
+            .map(|part| &part["content"]["application/json"])
+        {
+            if let Some(example) = content.get("example") {
+                assert_fits(&content["schema"], example);
+            }
+        }
+        if let Some(example) =
+            operation["requestBody"]["content"]["application/json"].get("example")
+        {
+            assert_eq!(send(post(path, example.to_string())).status, 200, "{path}");
+        }
+    }
+}
+
+#[test]
+fn the_page_has_a_strict_policy() {
+    let policy = send(get("/")).header("content-security-policy").unwrap().to_owned();
+    assert!(policy.starts_with("default-src 'none';") && !policy.contains("unsafe"), "{policy}");
+}

@@ -1,0 +1,149 @@
+//! Servers inside the test process, and the binary as a command.
+
+use std::io::Write;
+use std::net::SocketAddr;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::sync::LazyLock;
+use std::thread::{self, JoinHandle};
+
+use serde_json::{Value, json};
+use snake_judge::server::{self, ROUTES, Route, Settings};
+use tempfile::TempDir;
+use tokio::sync::oneshot;
+
+use crate::support::http::{Request, Response, get, post};
+use crate::support::plain::Input;
+use crate::support::process::{BINARY, eventually};
+use crate::support::programs::Program;
+
+/// Stops when dropped.
+pub struct Server {
+    pub address: SocketAddr,
+    stop: oneshot::Sender<()>,
+    thread: JoinHandle<()>,
+}
+
+impl Server {
+    pub fn start(settings: Settings) -> Self {
+        Self::with_routes(settings, &[])
+    }
+
+    pub fn with_routes(settings: Settings, extra: &'static [Route]) -> Self {
+        let runtime = server::runtime(&settings).unwrap();
+        let listener =
+            runtime.block_on(async { server::listen(([127, 0, 0, 1], 0).into()) }).unwrap();
+        let address = listener.local_addr().unwrap();
+        let (stop, stopped) = oneshot::channel();
+        let thread = thread::spawn(move || {
+            runtime.block_on(server::run(listener, settings, ROUTES.iter().chain(extra), stopped));
+            runtime.shutdown_background();
+        });
+        Self { address, stop, thread }
+    }
+
+    pub fn send(&self, request: Request) -> Response {
+        request.send_to(self.address)
+    }
+
+    /// Asks it to stop, and returns the thread that ends when it has.
+    pub fn stop(self) -> JoinHandle<()> {
+        self.stop.send(()).unwrap();
+        self.thread
+    }
+
+    pub fn metric(&self, series: &str) -> Option<u64> {
+        let (page, prefix) = (self.send(get("/metrics")).body, format!("snake_judge_{series} "));
+        page.lines().find_map(|line| line.strip_prefix(&prefix)?.parse().ok())
+    }
+
+    pub fn await_metric(&self, series: &str, value: u64) {
+        eventually(&format!("{series} is {value}"), || {
+            (self.metric(series)? == value).then_some(())
+        });
+    }
+}
+
+pub static SHARED: LazyLock<Server> = LazyLock::new(|| Server::start(Settings::default()));
+
+pub fn send(request: Request) -> Response {
+    SHARED.send(request)
+}
+
+/// Posts `body`, and returns the JSON of a 200.
+pub fn ask(target: &str, body: impl ToString) -> Value {
+    let response = send(post(target, body.to_string()));
+    assert_eq!(response.status, 200, "{response:?}");
+    response.json()
+}
+
+/// Each element's `key`.
+pub fn each(list: &Value, key: &str) -> Value {
+    list.as_array().unwrap().iter().map(|element| element[key].clone()).collect()
+}
+
+/// A batch's case with what `program` does on `input`.
+pub fn attempt(program: &Program, input: &Input) -> Value {
+    match program.run(input) {
+        Some(output) => json!({"input": input.to_string(), "output": output}),
+        None => json!({"input": input.to_string(), "failure": "runtime_error"}),
+    }
+}
+
+pub fn judge_program(program: &Program, inputs: &[Input]) -> Value {
+    let cases: Value = inputs.iter().map(|input| attempt(program, input)).collect();
+    ask("/v1/judge/batch", json!({"cases": cases}))
+}
+
+#[derive(Debug)]
+pub struct Outcome {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+/// A scratch folder in which the binary runs.
+pub struct Folder(TempDir);
+
+impl Folder {
+    pub fn with(files: &[(&str, &str)]) -> Self {
+        let folder = Self(TempDir::new().unwrap());
+        for (name, content) in files {
+            std::fs::write(folder.path().join(name), content).unwrap();
+        }
+        folder
+    }
+
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path().join(name)).unwrap()
+    }
+
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = Command::new(BINARY);
+        command.args(args).current_dir(self.path());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    /// `line` is split at spaces.
+    pub fn run(&self, line: &str, stdin: &str) -> Outcome {
+        finish(&mut self.command(&line.split(' ').collect::<Vec<_>>()), stdin)
+    }
+}
+
+pub fn finish(command: &mut Command, stdin: &str) -> Outcome {
+    let mut child = command.spawn().unwrap();
+    // The command may exit without reading.
+    let _ = child.stdin.take().unwrap().write_all(stdin.as_bytes());
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Outcome {
+        code: output.status.code().unwrap(),
+        stdout: text(output.stdout),
+        stderr: text(output.stderr),
+    }
+}

@@ -1,0 +1,141 @@
+//! Verdicts, alone and in batches.
+
+use serde_json::{Value, json};
+
+use crate::harness::{ask, each, send};
+use crate::support::SAMPLES;
+use crate::support::http::{multipart, post};
+
+const SAMPLE: &str = SAMPLES[0].0;
+
+fn judge_bytes(output: &[u8]) -> Value {
+    send(multipart("/v1/judge", &[("name=input", SAMPLE.as_bytes()), ("name=output", output)]))
+        .json()
+}
+
+#[test]
+fn the_whole_reply() {
+    assert_eq!(
+        ask("/v1/judge", json!({"input": SAMPLE, "output": 9, "expected": "9\n"})),
+        json!({
+            "verdict": "accepted", "reason": null, "expected": 9, "found": "9",
+            "message": "the answer is 9", "warnings": [], "suspects": [],
+        })
+    );
+    let wrong = ask("/v1/judge", json!({"input": SAMPLE, "output": "8\n"}));
+    assert_eq!(wrong["message"], "expected 9, found 8");
+    let ids = ["turns_too_early", "fatal_second_not_counted", "wall_off_by_one"];
+    assert_eq!(each(&wrong["suspects"], "id"), json!(ids));
+    assert_eq!(each(&wrong["suspects"], "explains"), json!([1, 1, 1]));
+}
+
+#[test]
+fn any_bytes_get_a_verdict_and_a_short_safe_message() {
+    let megabyte = vec![b'9'; 1 << 20];
+    let cases: [(&[u8], Option<&str>); 18] = [
+        (b" \t9\r\n\x0b\x0c", None),
+        (b"\xef\xbb\xbf9\n", None),
+        (b"\xff\xfe9\0\r\0\n\0", None),
+        (b"\xfe\xff\09", None),
+        (b"", Some("empty")),
+        (b"\n \n", Some("empty")),
+        (b"9\n9", Some("extra_output")),
+        (b"0", Some("different_number")),
+        (b"-9", Some("different_number")),
+        (&megabyte, Some("different_number")),
+        (b"09", Some("not_a_number")),
+        (b"+9", Some("not_a_number")),
+        (b"-0", Some("not_a_number")),
+        (b"9.0", Some("not_a_number")),
+        (b"9\0", Some("not_a_number")),
+        (b"9\xc2\xa0", Some("not_a_number")),
+        (b"\xc3\x28\xff", Some("not_a_number")),
+        (&[0x1b; 5000], Some("not_a_number")),
+    ];
+    for (output, reason) in cases {
+        let reply = judge_bytes(output);
+        assert_eq!(reply["reason"].as_str(), reason, "{reply}");
+        assert_eq!(reply["verdict"], reason.map_or("accepted", |_| "wrong_answer"));
+        let (found, message) =
+            (reply["found"].as_str().unwrap(), reply["message"].as_str().unwrap());
+        assert!(
+            found.chars().count() <= 64
+                && message.len() < 200
+                && !message.contains(char::is_control),
+            "{reply}"
+        );
+    }
+    assert_eq!(
+        ask("/v1/judge", r#"{"input": "6 0 0", "output": "6\udc80"}"#)["reason"],
+        "not_a_number"
+    );
+}
+
+#[test]
+fn a_failure_is_the_verdict_whatever_was_printed() {
+    for failure in ["runtime_error", "time_limit_exceeded", "output_limit_exceeded"] {
+        for output in [Value::Null, json!("9")] {
+            let reply =
+                ask("/v1/judge", json!({"input": SAMPLE, "failure": failure, "output": output}));
+            assert_eq!(
+                (&reply["verdict"], &reply["reason"], &reply["found"]),
+                (&json!(failure), &Value::Null, &output)
+            );
+        }
+    }
+}
+
+#[test]
+fn a_faulty_case_is_refused_and_gets_no_verdict() {
+    for (case, refusal) in [
+        (json!({"input": SAMPLE}), "400 bad_request"),
+        (json!({"output": 9}), "400 bad_request"),
+        (json!({"input": SAMPLE, "output": 9.5}), "422 bad_value"),
+        (json!({"input": SAMPLE, "failure": "segfault"}), "422 bad_value"),
+        (json!({"input": SAMPLE, "output": 8, "expected": 8}), "422 answer_mismatch"),
+        (
+            json!({"input": SAMPLE, "failure": "runtime_error", "expected": ""}),
+            "422 answer_mismatch",
+        ),
+        (json!({"input": SAMPLE.repeat(2), "output": 9}), "422 several_puzzles"),
+    ] {
+        assert_eq!(send(post("/v1/judge", case.to_string())).refusal(), refusal, "{case}");
+    }
+    assert_eq!(send(post("/v1/judge", "input=6+0+0&output=6")).refusal(), "400 bad_request");
+}
+
+#[test]
+fn a_batch_has_its_first_failing_verdict_unless_a_test_is_broken() {
+    let right = json!({"input": SAMPLE, "output": 9});
+    let slow = json!({"input": SAMPLE, "failure": "time_limit_exceeded"});
+    let wrong = json!({"input": SAMPLE, "output": 1000});
+    let broken = json!({"name": "broken", "input": SAMPLE, "output": 8, "expected": 8});
+    let batch = |cases: &[&Value]| ask("/v1/judge/batch", json!({"cases": cases}));
+
+    assert_eq!(batch(&[&right, &right])["verdict"], "accepted");
+    assert_eq!(batch(&[&right, &slow, &wrong])["verdict"], "time_limit_exceeded");
+    let reply = batch(&[&right, &wrong, &broken]);
+    assert_eq!(
+        (&reply["verdict"], &reply["passed"], &reply["total"]),
+        (&json!("error"), &json!(1), &json!(3))
+    );
+    assert_eq!(each(&reply["results"], "verdict"), json!(["accepted", "wrong_answer", "error"]));
+    let detail =
+        "/cases/2/expected: the test expects `8`, but the true answer is 9; correct the test";
+    let error =
+        json!({"code": "answer_mismatch", "detail": detail, "pointer": "/cases/2/expected"});
+    assert_eq!(reply["results"][2], json!({"name": "broken", "error": error, "verdict": "error"}));
+}
+
+#[test]
+fn a_batch_that_judged_nothing_is_never_a_pass() {
+    for (body, refusal) in [
+        (r#"{"cases": []}"#, "422 empty_input"),
+        ("", "422 empty_input"),
+        ("{}", "400 bad_request"),
+        ("[]", "400 bad_json"),
+        (SAMPLE, "400 bad_request"),
+    ] {
+        assert_eq!(send(post("/v1/judge/batch", body)).refusal(), refusal, "{body}");
+    }
+}

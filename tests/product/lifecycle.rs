@@ -1,0 +1,125 @@
+//! `serve` as a process: settings, logs, signals and health.
+
+use std::net::TcpListener;
+use std::process::Command;
+
+use rustix::process::Signal;
+use serde_json::Value;
+
+use crate::harness::{Folder, Server, finish, send};
+use crate::support::SAMPLES;
+use crate::support::http::{Connection, get, post};
+use crate::support::process::{BINARY, ServerProcess, eventually};
+
+#[test]
+fn sigterm_and_sigint_exit_0() {
+    for signal in [Signal::TERM, Signal::INT] {
+        let mut server = ServerProcess::start(&[]);
+        assert_eq!(server.stop(signal).code(), Some(0));
+        assert!(server.log().ends_with("stopped\n"));
+    }
+}
+
+#[test]
+fn each_request_is_one_plain_line_without_bodies_or_tokens() {
+    for format in ["text", "json"] {
+        let mut command = Command::new(BINARY);
+        command
+            .arg("serve")
+            .env("SNAKE_JUDGE_TOKEN", "sesame")
+            .env("SNAKE_JUDGE_LOG_FORMAT", format);
+        let mut server = ServerProcess::spawn(&mut command);
+        let request =
+            post("/v1/simulate?key=sesame", "private").header("Authorization", "Bearer sesame");
+        request.header("X-Request-Id", "job-7").send_to(server.address);
+        post("/v1/simulate", "private")
+            .header("Authorization", "Bearer sesame")
+            .send_to(server.address);
+        get("/\u{202e}").send_to(server.address);
+        server.stop(Signal::TERM);
+
+        let log = server.log();
+        let lines: Vec<_> = log.lines().collect();
+        assert_eq!(lines.len(), 5, "{log}");
+        assert!(
+            ["job-7", "POST", "/v1/simulate", "400"].iter().all(|part| lines[1].contains(part)),
+            "{log}"
+        );
+        assert!(
+            ["sesame", "private", "\x1b", "\u{202e}"].iter().all(|part| !log.contains(part)),
+            "{log}"
+        );
+        assert_eq!(
+            lines.iter().all(|line| serde_json::from_str::<Value>(line).is_ok()),
+            format == "json"
+        );
+    }
+}
+
+#[test]
+fn a_request_id_is_kept_or_made() {
+    let id = |offered: &str| {
+        let reply = send(get("/nowhere").header("X-Request-Id", offered));
+        reply.header("x-request-id").unwrap().to_owned()
+    };
+    assert_eq!(id("job-7"), "job-7");
+    assert_eq!([id(""), id("a\tb"), id(&"a".repeat(129))].map(|made| made.len()), [16; 3]);
+    assert_ne!(id(""), id(""));
+}
+
+#[test]
+fn metrics_count_by_route_and_never_by_a_clients_text() {
+    let server = Server::start(Default::default());
+    server.send(post("/v1/judge", r#"{"input": "6 0 0", "output": 6}"#));
+    server.send(get("/made-up"));
+    for series in [
+        r#"requests_total{route="/v1/judge",status="200"}"#,
+        r#"requests_total{route="unmatched",status="404"}"#,
+        r#"request_duration_seconds_count{route="/v1/judge"}"#,
+        r#"refusals_total{code="not_found"}"#,
+        r#"verdicts_total{verdict="accepted"}"#,
+    ] {
+        assert_eq!(server.metric(series), Some(1), "{series}");
+    }
+}
+
+#[test]
+fn a_busy_port_or_a_bad_setting_is_one_line() {
+    let taken = TcpListener::bind("127.0.0.1:0").unwrap();
+    let taken = taken.local_addr().unwrap().to_string();
+    for (name, value, said) in [
+        ("SNAKE_JUDGE_LISTEN", taken.as_str(), "cannot listen on 127.0.0.1"),
+        ("SNAKE_JUDGE_LISTEN", "8080", "a host and a port"),
+        ("SNAKE_JUDGE_WORKERS", "0", "check SNAKE_JUDGE_WORKERS"),
+        ("SNAKE_JUDGE_MAX_BODY_BYTES", "8M", "--max-body-bytes"),
+        ("SNAKE_JUDGE_LOG_FORMAT", "xml", "text, json"),
+        ("SNAKE_JUDGE_TOKEN", "", "SNAKE_JUDGE_TOKEN is empty"),
+        ("SNAKE_JUDGE_TOKEN", "sesame\n", "newline"),
+    ] {
+        let outcome = finish(Folder::with(&[]).command(&["serve"]).env(name, value), "");
+        assert_eq!((outcome.code, outcome.stderr.lines().count()), (2, 1), "{outcome:?}");
+        assert!(outcome.stderr.contains(said), "{outcome:?}");
+    }
+}
+
+#[test]
+fn healthcheck_follows_the_server() {
+    let mut server = ServerProcess::start(&[]);
+    let line = format!("healthcheck --listen 0.0.0.0:{}", server.address.port());
+    assert_eq!(Folder::with(&[]).run(&line, "").code, 0);
+    server.stop(Signal::TERM);
+    assert_eq!(Folder::with(&[]).run(&line, "").code, 1);
+}
+
+#[test]
+fn running_out_of_descriptors_passes() {
+    let server = ServerProcess::spawn(Command::new("sh").args([
+        "-c",
+        r#"ulimit -n 32; exec "$0" serve"#,
+        BINARY,
+    ]));
+    let crowd: Vec<_> = (0..64).map(|_| Connection::open(server.address)).collect();
+    eventually("accept fails", || server.log().contains("could not accept").then_some(()));
+    drop(crowd);
+    assert_eq!(post("/v1/simulate", SAMPLES[0].0).in_text().send_to(server.address).body, "9\n");
+}

@@ -1,0 +1,281 @@
+//! Deadlines, size limits, the budget and the pool, over real sockets.
+
+use std::io::Read;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::time::Duration;
+
+use axum::http::Method;
+use serde_json::json;
+use snake_judge::Diagnostic;
+use snake_judge::server::{Call, Deadlines, Handler, Reply, Route, Settings};
+
+use crate::harness::Server;
+use crate::support::http::{Connection, Request, get, post};
+use crate::support::process::eventually;
+use crate::support::{SAMPLES, shapes};
+
+const SHORT: Duration = Duration::from_millis(200);
+
+static COUNTED: AtomicUsize = AtomicUsize::new(0);
+
+static TEST_ROUTES: [Route; 4] = [
+    pooled("/hold", hold),
+    pooled("/count", |call| call.reply()?.json(&COUNTED.fetch_add(1, SeqCst))),
+    pooled("/panic", |_| panic!("on purpose")),
+    Route {
+        handler: Handler::Instant(|_, _| panic!("on purpose")),
+        method: Method::GET,
+        path: "/panic-at-once",
+        query: &[],
+    },
+];
+
+const fn pooled(path: &'static str, work: fn(&Call) -> Result<Reply, Diagnostic>) -> Route {
+    Route { method: Method::GET, path, query: &[], handler: Handler::Pooled(work) }
+}
+
+/// Keeps a worker until the client leaves.
+fn hold(call: &Call) -> Result<Reply, Diagnostic> {
+    Err(eventually("the client leaves", || call.check_wanted().err()))
+}
+
+fn with_deadlines(change: impl FnOnce(&mut Deadlines)) -> Server {
+    let mut settings = Settings::default();
+    change(&mut settings.deadlines);
+    Server::start(settings)
+}
+
+fn one_worker(queue: usize) -> Server {
+    Server::with_routes(Settings { workers: 1, queue, ..Settings::default() }, &TEST_ROUTES)
+}
+
+fn sample() -> Request {
+    post("/v1/simulate", SAMPLES[0].0).in_text()
+}
+
+/// Its reply is 8 MB, more than the sockets between can hold.
+fn large_trace() -> Request {
+    post("/v1/simulate?trace=true", shapes::laps(100_000).to_string())
+}
+
+fn upload_head(length: usize) -> String {
+    format!("POST /v1/simulate HTTP/1.1\r\nHost: test\r\nContent-Length: {length}\r\n\r\n")
+}
+
+#[test]
+fn silent_slow_and_idle_connections_are_closed() {
+    let server = with_deadlines(|deadlines| deadlines.head = 5 * SHORT);
+    let mut idle = Connection::open(server.address);
+    assert_eq!(idle.ask(&sample()).body, "9\n");
+    let silent = Connection::open(server.address);
+    let slow = Connection::sending(server.address, "GET /healthz HTTP/1.1\r\nHo");
+    assert_eq!([idle, silent, slow].map(|mut client| client.bytes_until_closed()), [0; 3]);
+}
+
+#[test]
+fn a_slow_upload_gets_408_and_frees_its_memory() {
+    let server = with_deadlines(|deadlines| deadlines.upload = SHORT);
+    let mut client = Connection::sending(server.address, upload_head(100) + "6\n3\n");
+    assert_eq!(client.read().unwrap().refusal(), "408 request_timeout");
+    assert_eq!(client.bytes_until_closed(), 0);
+    server.await_metric("memory_used_bytes", 0);
+}
+
+#[test]
+fn a_client_that_reads_too_slowly_is_cut_off_and_frees_its_reply() {
+    let server = with_deadlines(|deadlines| deadlines.reply = SHORT);
+    let mut client = Connection::sending(server.address, large_trace().bytes());
+    let length: u64 =
+        client.read_head().unwrap().header("content-length").unwrap().parse().unwrap();
+    eventually("the reply is dropped, though the client still nibbles", || {
+        client.0.read_exact(&mut [0; 16]).unwrap();
+        (server.metric("memory_used_bytes") == Some(0)).then_some(())
+    });
+    assert!(client.bytes_until_closed() < length / 2);
+}
+
+#[test]
+fn a_body_over_the_limit_gets_413_however_it_is_sent() {
+    let server = Server::start(Settings { max_body_bytes: 1000, ..Settings::default() });
+    let flood = "6".repeat(20 << 20);
+    let chunked = "POST /v1/simulate HTTP/1.1\r\nHost: test\r\nTransfer-Encoding: chunked\r\n\r\n";
+    for bytes in [
+        upload_head(1001),
+        upload_head(flood.len()) + &flood,
+        format!("{chunked}{:x}\r\n{flood}\r\n0\r\n\r\n", flood.len()),
+    ] {
+        let reply = Connection::sending(server.address, bytes).read().unwrap();
+        assert_eq!(reply.refusal(), "413 body_too_large");
+        assert!(reply.body.contains("1000 bytes"));
+        assert_eq!(reply.header("connection"), Some("close"));
+    }
+    let at_the_limit = format!("{chunked}3e8\r\n{:1000}\r\n0\r\n\r\n", "6 0 0");
+    assert_eq!(Connection::sending(server.address, at_the_limit).read().unwrap().status, 200);
+}
+
+#[test]
+fn a_head_over_64_kib_is_refused() {
+    let server = Server::start(Settings::default());
+    let with_padding =
+        |bytes| server.send(get("/healthz").header("X-Pad", &"a".repeat(bytes))).status;
+    assert_eq!(
+        [with_padding(60 << 10), with_padding(70 << 10), with_padding(8 << 20)],
+        [200, 431, 431]
+    );
+}
+
+#[test]
+fn a_refusal_of_the_puzzle_keeps_the_connection() {
+    let server = Server::start(Settings::default());
+    let mut client = Connection::open(server.address);
+    assert_eq!(client.ask(&post("/v1/simulate", "{")).refusal(), "400 bad_json");
+    assert_eq!(client.ask(&sample()).body, "9\n");
+}
+
+#[test]
+fn the_token_guards_the_api_and_the_metrics() {
+    let server = Server::start(Settings { token: Some("sesame".into()), ..Settings::default() });
+    for request in [post("/v1/simulate", "6".repeat(4 << 20)), get("/metrics"), get("/v1/unknown")]
+    {
+        for offered in ["", "Bearer sesam", "Bearer sesame1", "Basic sesame"] {
+            let reply = server.send(request.clone().header("Authorization", offered));
+            assert_eq!(reply.refusal(), "401 unauthorized");
+            assert_eq!(reply.header("www-authenticate"), Some("Bearer"));
+        }
+    }
+    assert_eq!(server.send(sample().header("Authorization", "bearer sesame")).body, "9\n");
+    assert_eq!(["/healthz", "/openapi.yaml"].map(|path| server.send(get(path)).status), [200; 2]);
+}
+
+#[test]
+fn arrived_bytes_use_the_budget_and_announced_ones_do_not() {
+    const BODY: usize = 1 << 20;
+    let server =
+        Server::start(Settings { max_body_bytes: BODY, memory_bytes: 0, ..Settings::default() });
+    let mut uploads: Vec<_> =
+        (0..30).map(|_| Connection::sending(server.address, upload_head(BODY))).collect();
+    assert_eq!(server.send(sample()).body, "9\n");
+
+    uploads[..8].iter_mut().for_each(|upload| upload.write(vec![b' '; BODY - 1]));
+    eventually("the bodies arrive", || {
+        (server.metric("memory_used_bytes")? > 8 * BODY as u64 - 9).then_some(())
+    });
+    let refused = server.send(post("/v1/simulate", vec![b' '; BODY]));
+    assert_eq!(
+        (refused.refusal().as_str(), refused.header("retry-after")),
+        ("503 busy", Some("1"))
+    );
+    assert_eq!(server.send(get("/v1/tests")).refusal(), "503 busy");
+    assert_eq!(server.send(get("/healthz")).status, 200);
+
+    drop(uploads);
+    server.await_metric("memory_used_bytes", 0);
+    assert_eq!(server.send(sample()).body, "9\n");
+}
+
+#[test]
+fn a_trace_reserves_its_reply() {
+    let server =
+        Server::start(Settings { max_body_bytes: 10_000, memory_bytes: 0, ..Settings::default() });
+    let longest = shapes::longest_official().to_string();
+    assert_eq!(server.send(post("/v1/simulate?trace=1", &longest)).refusal(), "503 busy");
+    assert_eq!(server.send(post("/v1/simulate?trace_limit=100", &longest)).status, 200);
+}
+
+#[test]
+fn a_burst_waits_its_turn_and_a_full_queue_refuses() {
+    let server = one_worker(100);
+    let holder = Connection::sending(server.address, get("/hold").bytes());
+    server.await_metric("pool_running", 1);
+    let traced = post("/v1/simulate?trace=true", SAMPLES[0].0).bytes();
+    let burst: Vec<_> = (0..100).map(|_| Connection::sending(server.address, &traced)).collect();
+    server.await_metric("pool_waiting", 100);
+
+    assert_eq!(server.send(post("/v1/simulate", "6 0 0")).refusal(), "503 busy");
+    assert_eq!(server.metric(r#"refusals_total{code="busy"}"#), Some(1));
+    drop(holder);
+    for mut client in burst {
+        assert_eq!(client.read().unwrap().json()["end_second"], 9);
+    }
+}
+
+#[test]
+fn work_for_a_client_that_left_is_skipped() {
+    let server = one_worker(10);
+    let holder = Connection::sending(server.address, get("/hold").bytes());
+    server.await_metric("pool_running", 1);
+    let leaver = Connection::sending(server.address, get("/count").bytes());
+    server.await_metric("pool_waiting", 1);
+    drop(leaver);
+    server.await_metric(r#"requests_total{route="unmatched",status="499"}"#, 1);
+    drop(holder);
+    assert_eq!(server.send(get("/count")).json(), 0);
+}
+
+#[test]
+fn a_batch_stops_when_its_client_leaves() {
+    let server = one_worker(10);
+    let case = json!({"input": shapes::long_official_off_the_rim().to_string(), "output": 7});
+    let batch = post("/v1/judge/batch", json!({"cases": vec![case; 1000]}).to_string());
+    let client = Connection::sending(server.address, batch.bytes());
+    server.await_metric("pool_running", 1);
+    drop(client);
+    server.await_metric("pool_running", 0);
+    assert_eq!(server.metric(r#"verdicts_total{verdict="wrong_answer"}"#), None);
+}
+
+#[test]
+fn a_panic_costs_one_request() {
+    let server = one_worker(0);
+    let mut client = Connection::open(server.address);
+    for path in ["/panic", "/panic-at-once"] {
+        assert_eq!(client.ask(&get(path)).refusal(), "500 internal");
+        server.await_metric("pool_running", 0);
+        assert_eq!(client.ask(&sample()).body, "9\n");
+    }
+}
+
+#[test]
+fn connections_past_the_cap_wait_in_the_backlog() {
+    let server = Server::start(Settings { connections: 1, ..Settings::default() });
+    let mut first = Connection::open(server.address);
+    assert_eq!(first.ask(&get("/healthz")).status, 200);
+    let mut second = Connection::sending(server.address, sample().bytes());
+    std::thread::sleep(SHORT);
+    assert!(!first.ask(&get("/metrics")).body.contains("/v1/simulate"));
+    drop(first);
+    assert_eq!(second.read().unwrap().body, "9\n");
+}
+
+#[test]
+fn shutdown_finishes_work_in_flight() {
+    let server = one_worker(10);
+    let address = server.address;
+    let mut idle = Connection::open(address);
+    idle.ask(&get("/healthz"));
+    let holder = Connection::sending(address, get("/hold").bytes());
+    server.await_metric("pool_running", 1);
+    let mut uploading = Connection::sending(address, upload_head(5) + "7 0");
+    server.await_metric("memory_used_bytes", 3);
+    let mut queued = Connection::sending(address, sample().bytes());
+    server.await_metric("pool_waiting", 1);
+
+    let stopped = server.stop();
+    assert_eq!(idle.bytes_until_closed(), 0);
+    drop(holder);
+    uploading.write(" 0");
+    assert_eq!(queued.read().unwrap().body, "9\n");
+    assert_eq!(uploading.read().unwrap().json()["end_second"], 7);
+    stopped.join().unwrap();
+}
+
+#[test]
+fn shutdown_does_not_wait_for_a_stalled_client() {
+    let server = with_deadlines(|deadlines| {
+        *deadlines = Deadlines { reply: Duration::from_secs(3600), shutdown: SHORT, ..*deadlines };
+    });
+    let mut stalled = Connection::sending(server.address, large_trace().bytes());
+    assert_eq!(stalled.read_head().unwrap().status, 200);
+    let stopped = server.stop();
+    eventually("the server stops", || stopped.is_finished().then_some(()));
+}

@@ -1,0 +1,20 @@
+//! The product as its users meet it: over sockets, and as a command.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod commands;
+mod contract;
+mod engine;
+mod harness;
+mod judging;
+mod lifecycle;
+mod limits;
+mod mutants;
+mod protocols;
+mod reading;
+mod simulating;
+mod suite;
+mod suspects;
+mod testing;
+mod validating;

@@ -1,0 +1,134 @@
+//! Naming the mistake. Wrong outputs come from `support::programs`, or were worked out on paper.
+
+use std::sync::LazyLock;
+
+use serde_json::{Value, json};
+
+use crate::harness::{ask, attempt, each, judge_program};
+use crate::mutants::{assert_no_suspect_claims_all, mutants};
+use crate::program;
+use crate::support::games;
+use crate::support::plain::Input;
+use crate::support::programs::{Program, known_mistakes};
+
+static GAMES: LazyLock<Vec<Input>> = LazyLock::new(|| (0..400).map(games::official).collect());
+
+#[test]
+fn each_mistake_is_named_with_the_second_where_it_goes_astray() {
+    const TAIL_BITE: &str = "5 3 1 2 1 3 1 4 3 4 D 5 D 6 D"; // 7
+    const ONE_TURN: &str = "6 0 1 3 D"; // 9
+    const FOUR_TURNS: &str = "5 0 4 1 D 2 D 3 D 4 D"; // 9
+    for (id, input, output, second) in [
+        ("start_cell_not_solid", "2 3 1 2 2 1 2 2 3 1 D 2 D 3 D", "5", 4),
+        ("apple_not_removed", "3 2 1 2 2 2 6 1 D 2 D 3 D 4 D 5 D 6 D", "6", 5),
+        ("tail_moves_first", TAIL_BITE, "8", 7),
+        ("turn_table_wrong", ONE_TURN, "6", 3),
+        ("stops_after_last_turn", ONE_TURN, "3", 9),
+        ("fails_after_last_turn", ONE_TURN, "", 9),
+        ("turns_too_early", ONE_TURN, "8", 2),
+        ("fatal_second_not_counted", ONE_TURN, "8", 9),
+        ("body_collapses", TAIL_BITE, "8", 4),
+        ("no_self_collision", TAIL_BITE, "8", 7),
+        ("tail_never_moves", FOUR_TURNS, "4", 1),
+        ("wall_off_by_one", ONE_TURN, "8", 8),
+        ("seconds_read_as_durations", "9 0 2 3 D 5 L", "14", 5),
+        ("row_col_swapped", TAIL_BITE, "8", 1),
+        ("apples_shifted", TAIL_BITE, "8", 1),
+        ("left_right_swapped", ONE_TURN, "4", 3),
+        ("turns_too_late", ONE_TURN, "10", 3),
+        ("extra_second_counted", ONE_TURN, "10", 9),
+    ] {
+        let reply = ask("/v1/judge", json!({"input": input, "output": output}));
+        let named: Vec<_> = reply["suspects"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|suspect| suspect["id"] == id)
+            .collect();
+        assert_eq!(
+            named.iter().map(|suspect| &suspect["second"]).collect::<Vec<_>>(),
+            [second],
+            "{id}: {reply}"
+        );
+    }
+}
+
+#[test]
+fn an_explanation_says_which_variant() {
+    let explanation = |output| {
+        let reply = ask("/v1/judge", json!({"input": "20 0 2 3 D 5 D", "output": output}));
+        reply["suspects"][0]["explanation"].as_str().unwrap().to_owned()
+    };
+    assert!(
+        explanation(23).contains("heading down and the turn is D, your program keeps heading down")
+    );
+    assert!(
+        explanation(22)
+            .contains("heading down and the turn is D, your program turns to head right")
+    );
+    assert!(explanation(1).contains("top wall one cell too near"));
+}
+
+#[test]
+fn a_mistakes_outputs_on_varied_games_name_it_alone() {
+    for (id, program) in known_mistakes() {
+        let reply = judge_program(&program, &GAMES);
+        let wrong = 400 - reply["passed"].as_u64().unwrap();
+        assert_eq!(each(&reply["suspects"], "id"), json!([id]));
+        assert_eq!(
+            (&reply["suspects"][0]["explains"], &reply["suspects"][0]["second"]),
+            (&json!(wrong), &Value::Null)
+        );
+        for result in reply["results"].as_array().unwrap() {
+            let expected = if result["verdict"] == "accepted" { json!([]) } else { json!([id]) };
+            assert_eq!(each(&result["suspects"], "id"), expected);
+        }
+    }
+}
+
+#[test]
+fn a_right_program_has_no_suspects() {
+    let reply = judge_program(&Program::right(), &GAMES);
+    assert_eq!((&reply["verdict"], &reply["suspects"]), (&json!("accepted"), &json!([])));
+}
+
+#[test]
+fn two_mistakes_get_both_most_explained_first() {
+    let program = program!(removes_apple: |_| false, is_bite: |s| s.cell != (1, 1) || s.snake.len() as i64 != s.second);
+    let suspects = &judge_program(&program, &GAMES)["suspects"];
+    assert_eq!(each(suspects, "id"), json!(["apple_not_removed", "start_cell_not_solid"]));
+}
+
+#[test]
+fn a_time_out_changes_no_diagnosis() {
+    let program = program!(removes_apple: |_| false);
+    let mut cases: Vec<_> = GAMES.iter().map(|input| attempt(&program, input)).collect();
+    let before = ask("/v1/judge/batch", json!({"cases": cases}));
+    cases.insert(0, json!({"input": "6 0 1 3 D", "failure": "time_limit_exceeded", "output": 8}));
+    assert_eq!(ask("/v1/judge/batch", json!({"cases": cases}))["suspects"], before["suspects"]);
+}
+
+#[test]
+fn no_suspect_claims_a_bug_outside_the_catalogue() {
+    for (name, program) in mutants() {
+        assert_no_suspect_claims_all(&name, &judge_program(&program, &GAMES));
+    }
+}
+
+#[test]
+fn a_program_that_never_prints_is_not_diagnosed() {
+    let reply = judge_program(&program!(crashes: |_| true), &GAMES[..20]);
+    assert_eq!(reply["suspects"], json!([]));
+}
+
+#[test]
+fn no_suspects_above_the_official_bounds_or_about_a_last_turn_that_is_not_there() {
+    for (input, output) in [("101 0 1 3 D", "103"), ("6 0 1 10001 D", "5"), ("6 0 0", "")] {
+        let reply = ask("/v1/judge", json!({"input": input, "output": output}));
+        assert_eq!(
+            (&reply["verdict"], &reply["suspects"]),
+            (&json!("wrong_answer"), &json!([])),
+            "{input}"
+        );
+    }
+}
