@@ -116,7 +116,7 @@ function drawNumbers(view) {
   }
   pen.textAlign = "center";
   const width = 7 * String(view.left + view.count - 1).length;
-  for (const col of labelled(view.left, width + 6)) {
+  for (const col of labelled(view.left, width * 1.4 + 3)) {
     const x = clamp(view.centre({ row: 1, col })[0], width / 2, canvas.clientWidth - width / 2);
     pen.fillText(String(col), x, 9);
   }
@@ -146,7 +146,7 @@ function drawApples(view, apples, isHollow) {
  * @param {View} view
  * @param {Frame} frame
  */
-function drawSnake(view, { body, length, heading }) {
+function drawSnake(view, { body, length, heading, crash }) {
   pen.strokeStyle = colour("body");
   pen.lineWidth = Math.max(view.cell * 0.56, Math.min(view.cell * 0.8, 3));
   pen.beginPath();
@@ -160,7 +160,8 @@ function drawSnake(view, { body, length, heading }) {
   // The two ends stay large enough to tell apart on the finest board.
   const tail = body[length - 1];
   if (length > 1 && tail && view.shows(tail)) {
-    const diamond = [[0.6, 0], [0, 0.6], [-0.6, 0], [0, -0.6]];
+    const isBitten = crash?.row === tail.row && crash.col === tail.col;
+    const diamond = isBitten ? [] : [[0.6, 0], [0, 0.6], [-0.6, 0], [0, -0.6]];
     drawBadge(view.centre(tail), Math.max(view.cell * 0.33, 4.5), "body", 0, diamond);
   }
   const arrow = [[0.6, 0], [-0.35, 0.5], [-0.35, -0.5]];

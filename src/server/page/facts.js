@@ -33,14 +33,15 @@ export function describeEnding({ second, head, tail, event }) {
  * @param {Replay} replay
  * @param {Frame} frame
  */
-export function showFacts(replay, { second, length, heading, body }) {
+export function showFacts(replay, { second, length, heading, body, crash }) {
   write("second", String(second));
   write("length", String(length));
   write("heading", `${ARROWS[heading]} ${heading}`);
   const cells = body.slice(0, MOST_LISTED).map(pair);
   write("cells", cells.join(" ") + (cells.length < length ? ` and ${length - cells.length} more` : ""));
   write("partial", describeLimits(replay));
-  showTurns(replay.puzzle.turns, second);
+  // No turn is made in the second of the crash.
+  showTurns(replay.puzzle.turns, crash ? second - 1 : second);
   canvas.ariaLabel = `The board at second ${second}: the head is at ${pair(body[0])}, heading ${heading}`;
 }
 

@@ -43,7 +43,7 @@ async function load(text, second = 0) {
 function showError(error) {
   if (!(error instanceof Refusal)) throw error;
   showRemarks({ detail: error.message, line: error.line }, []);
-  say(ending, "No game: see the error under the puzzle");
+  say(ending, `No game: ${error.message}`);
   say(byId("partial", HTMLElement), "");
   player.load(null, 0);
 }

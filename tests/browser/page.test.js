@@ -1,0 +1,174 @@
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { after, before, test } from "node:test";
+
+import { chromium } from "playwright-core";
+
+const servers = [];
+let browser, open, guarded;
+
+async function serve(env) {
+  const server = spawn(process.env.JUDGE, ["serve", "--listen", "127.0.0.1:0"], { env });
+  servers.push(server);
+  const [log] = await once(server.stderr, "data");
+  server.stderr.resume();
+  return String(log).match(/http:\S+/)[0];
+}
+
+before(async () => {
+  [open, guarded] = await Promise.all([serve({}), serve({ SNAKE_JUDGE_TOKEN: "sesame" })]);
+  browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-quic"] });
+});
+
+after(async () => {
+  await browser?.close();
+  for (const server of servers) server.kill();
+});
+
+/** A test that also fails on a script error, a policy violation, or a request to another origin. */
+function pageTest(name, body, origin = () => open) {
+  test(name, async () => {
+    const page = await browser.newPage();
+    const faults = [];
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("console", (message) => {
+      // The browser logs each refusal by the API as a failed load.
+      const isRefusal = message.location().url.includes("/v1/");
+      if (message.type() === "error" && !isRefusal) faults.push(message.text());
+    });
+    page.on("request", (request) => request.url().startsWith(origin()) || faults.push(request.url()));
+    await page.goto(origin());
+    await body(page);
+    assert.deepEqual(faults, []);
+    await page.close();
+  });
+}
+
+const shows = (page, selector, text) => page.locator(selector, { hasText: text }).waitFor({ timeout: 15_000 });
+const isAt = (page, second) => shows(page, "#second", new RegExp(`^${second}$`));
+const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+const picture = (page) => page.locator("#board").evaluate((canvas) => canvas.toDataURL());
+
+async function openSample3(page) {
+  await press(page, "Sample 3");
+  await shows(page, "#ending", "second 13: the head entered its own tail at (1, 8)");
+}
+
+pageTest("it opens with sample 1 on the board", async (page) => {
+  await shows(page, "#ending", "second 9: the head hit the wall at (7, 4)");
+  await isAt(page, 0);
+  await shows(page, "#turns [aria-current]", "3 D");
+});
+
+pageTest("sample 3 plays to its crash, and steps back", async (page) => {
+  await openSample3(page);
+  await page.getByLabel("Speed").selectOption("16");
+  await press(page, "Play");
+  await isAt(page, 13);
+  await shows(page, "#play", "Play");
+  const crashed = await picture(page);
+
+  await press(page, "Step back");
+  await isAt(page, 12);
+  await shows(page, "#cells", "(2, 8) (3, 8) (3, 9) (2, 9) (1, 9) (1, 8)");
+  await shows(page, "#heading", "up");
+  await shows(page, "#turns [aria-current]", "13 L");
+  assert.notEqual(await picture(page), crashed);
+});
+
+pageTest("the keyboard drives it, except while typing", async (page) => {
+  await isAt(page, 0);
+  for (const [key, second] of [["End", 9], ["ArrowLeft", 8], ["Home", 0], ["ArrowRight", 1]]) {
+    await page.keyboard.press(key);
+    await isAt(page, second);
+  }
+  await page.locator("#output").press("End");
+  await isAt(page, 1);
+  await page.locator("#output").blur();
+  await page.keyboard.press("+");
+  assert.equal(await page.getByLabel("Speed").inputValue(), "16");
+  await page.keyboard.press("Space");
+  await isAt(page, 9);
+  await page.getByRole("slider").fill("4");
+  await isAt(page, 4);
+});
+
+pageTest("a wrong output gets a suspect that jumps to its second", async (page) => {
+  await openSample3(page);
+  await page.getByLabel("Your program’s output").fill("21");
+  await press(page, "Judge");
+  await shows(page, "#verdict", "Wrong answer: expected 13, found 21");
+  await page.locator("#suspects li", { hasText: "tail_moves_first" }).getByRole("button").click();
+  await isAt(page, 13);
+
+  await page.getByLabel("Your program’s output").fill("13");
+  await press(page, "Judge");
+  await shows(page, "#verdict", "Accepted");
+});
+
+pageTest("a bad input's line is marked, and warnings are shown", async (page) => {
+  await page.locator("#puzzle").fill("6\n1\n7 7\n0\n");
+  await shows(page, "#puzzle-error", "line 3: the apple at (7, 7) is off the board");
+  const [field, mark] = await Promise.all(["#puzzle", "#marked-line"].map((id) => page.locator(id).boundingBox()));
+  assert.equal(Math.round((mark.y - field.y) / mark.height), 2);
+  assert.ok(await page.locator("#play").isDisabled());
+
+  await page.locator("#puzzle").fill("6\n0\n1\n3 R\n");
+  await shows(page, "#warnings", "line 4: read R as a right turn");
+  assert.ok(await page.locator("#marked-line").isHidden());
+});
+
+pageTest("a link reopens the puzzle at its second", async (page) => {
+  await openSample3(page);
+  await page.getByRole("slider").fill("11");
+  await page.waitForURL(/second=11/);
+  const link = page.url();
+  await page.goto("about:blank");
+  await page.goto(link);
+  await isAt(page, 11);
+  assert.match(await page.locator("#puzzle").inputValue(), /^10\n5\n1 5\n/);
+});
+
+pageTest("pasted markup stays text", async (page) => {
+  const markup = "<img src=x onerror=alert(1)><b>";
+  await page.locator("#puzzle").fill(`${markup}\n6 0 0`);
+  await shows(page, "#warnings", markup);
+  await page.locator("#output").fill(markup);
+  await press(page, "Judge");
+  await shows(page, "#verdict", markup);
+  await page.locator("#puzzle").fill(`6\n${markup}`);
+  await shows(page, "#puzzle-error", markup);
+  assert.equal(await page.locator("main img, main b").count(), 0);
+});
+
+pageTest("a dropped UTF-16 file is read", async (page) => {
+  const bytes = [...Buffer.from("\ufeff7\r\n0\r\n0\r\n", "utf16le")];
+  const dataTransfer = await page.evaluateHandle((content) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([new Uint8Array(content)], "1.in"));
+    return transfer;
+  }, bytes);
+  await page.dispatchEvent("body", "drop", { dataTransfer });
+  await shows(page, "#ending", "second 7");
+});
+
+pageTest("a huge game is shown in part, and says so", async (page) => {
+  await page.locator("#puzzle").fill("1000000000 2 1 2 1 3 1 999999999 D");
+  await shows(page, "#partial", /follows the head.*seconds 0 to 10000/);
+  await press(page, "Jump to the end");
+  await isAt(page, 1999999999);
+  await shows(page, "#cells", "(1000000000, 1000000000) (999999999, 1000000000)");
+});
+
+pageTest(
+  "it asks for a token when the server wants one",
+  async (page) => {
+    await page.getByLabel("This server needs a token").fill("guess");
+    await press(page, "Use token");
+    await page.getByLabel("That token is wrong").fill("sesame");
+    await press(page, "Use token");
+    await shows(page, "#ending", "second 9");
+  },
+  () => guarded,
+);

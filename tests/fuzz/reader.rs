@@ -1,0 +1,16 @@
+//! No bytes make the reader panic, and whatever it accepts reads back from its canonical text.
+
+#![no_main]
+
+use snake_judge::{Game, Source};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let source = Source::new(bytes);
+    let several = source.read_all(100).unwrap_or_default();
+    assert_eq!(source.read().is_ok(), several.len() == 1);
+    for reading in several {
+        let again = Source::new(reading.puzzle.to_string().as_bytes()).read().unwrap();
+        assert_eq!((&again.puzzle, again.warnings.len()), (&reading.puzzle, 0));
+        assert!(Game::play(&reading.puzzle).ending.end_second < 1 << 53);
+    }
+});

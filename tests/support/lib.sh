@@ -1,0 +1,69 @@
+# shellcheck shell=bash
+# What the scripts in tests/*/run share. It leaves them in the project's root.
+
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/../.."
+
+root=$PWD
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/snake-judge
+scratch=$(mktemp -d)
+judge=${CARGO_TARGET_DIR:-$root/target}/release/snake-judge
+sample=$'6\n3\n3 4\n2 5\n5 3\n3\n3 D\n15 L\n17 D\n'
+export sample
+
+clean_up() {
+    jobs -p | xargs --no-run-if-empty kill 2>/dev/null || true
+    wait
+    rm -rf "$scratch"
+}
+trap clean_up EXIT
+
+fail() {
+    echo "FAILED: $*" >&2
+    exit 1
+}
+
+# expect WANTED FOUND WHAT
+expect() {
+    [[ $2 == "$1" ]] || fail "$3: expected '$1', found '$2'"
+}
+
+build() {
+    cargo build --release --locked --quiet
+}
+
+# Installs a pinned requirements file, once, and puts its commands on the PATH.
+use_python_tools() {
+    local venv
+    venv=$cache/venv-$(sha256sum <"$1" | cut -c1-16)
+    if [[ ! -e $venv/ready ]]; then
+        python3 -m venv --clear "$venv"
+        "$venv/bin/pip" install --quiet --requirement "$1"
+        touch "$venv/ready"
+    fi
+    PATH=$venv/bin:$PATH
+}
+
+# Prints the URL that a server has written to this log, once it has.
+url_in() {
+    for _ in {1..600}; do
+        grep --only-matching --max-count=1 --no-messages 'http://[0-9.:]*' "$1" && return
+        sleep 0.05
+    done
+    fail "no server started: $(cat "$1")"
+}
+
+# start_server [ADDRESS] sets $url and $server_pid.
+start_server() {
+    local log
+    log=$(mktemp --tmpdir="$scratch")
+    "$judge" serve --listen "${1:-127.0.0.1:0}" 2>"$log" &
+    server_pid=$!
+    url=$(url_in "$log")
+    export server_pid url
+}
+
+# answer URL prints the server's answer to the puzzle on standard input.
+answer() {
+    curl --silent --show-error --noproxy '*' --header 'Accept: text/plain' --data-binary @- "$1/v1/simulate"
+}
