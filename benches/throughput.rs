@@ -14,7 +14,7 @@ use support::{SAMPLES, shapes};
 use tokio::net::TcpListener;
 use tokio::runtime::Runtime;
 
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 21;
 
 fn start_echo(runtime: &Runtime) -> SocketAddr {
     let router = axum::Router::new().route("/v1/simulate", post(|body: Bytes| async { body }));
@@ -27,7 +27,7 @@ fn start_echo(runtime: &Runtime) -> SocketAddr {
 /// Requests a second. It panics on any refusal or socket error.
 fn drive(address: SocketAddr, script: &Path) -> f64 {
     let output = Command::new("wrk")
-        .args(["--threads", "1", "--connections", "64", "--duration", "3s", "--script"])
+        .args(["--threads", "1", "--connections", "64", "--duration", "1s", "--script"])
         .arg(script)
         .arg(format!("http://{address}/v1/simulate"))
         .output()

@@ -51,6 +51,8 @@ pub fn run(args: Args) -> Outcome {
         ..defaults
     };
     raise_descriptor_limit();
+    // Otherwise the allocator keeps what a burst freed, and the peak nearly doubles.
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
     let runtime = server::runtime(&settings).map_err(|error| format!("cannot start: {error}"))?;
     let outcome = runtime.block_on(serve(&args, settings));
     // A job that outlived the shutdown deadline must not hold up the exit.

@@ -87,40 +87,46 @@ impl Leg {
     }
 }
 
-/// A rectangle of cells, its edges included.
+/// A rectangle of cells, its edges included. 32 bits hold any board, and halve the track's index.
 #[derive(Clone, Copy)]
 pub struct Area {
-    pub top_left: Cell,
-    pub bottom_right: Cell,
+    top: i32,
+    left: i32,
+    bottom: i32,
+    right: i32,
 }
 
 impl Area {
     fn between(a: Cell, b: Cell) -> Self {
         Self {
-            top_left: Cell { row: a.row.min(b.row), col: a.col.min(b.col) },
-            bottom_right: Cell { row: a.row.max(b.row), col: a.col.max(b.col) },
+            top: a.row.min(b.row) as i32,
+            left: a.col.min(b.col) as i32,
+            bottom: a.row.max(b.row) as i32,
+            right: a.col.max(b.col) as i32,
         }
     }
 
     /// The smallest area that holds both.
     pub fn join(&self, other: &Self) -> Self {
         Self {
-            top_left: Self::between(self.top_left, other.top_left).top_left,
-            bottom_right: Self::between(self.bottom_right, other.bottom_right).bottom_right,
+            top: self.top.min(other.top),
+            left: self.left.min(other.left),
+            bottom: self.bottom.max(other.bottom),
+            right: self.right.max(other.right),
         }
     }
 
     pub fn meets(&self, other: &Self) -> bool {
-        self.top_left.row <= other.bottom_right.row
-            && self.top_left.col <= other.bottom_right.col
-            && other.top_left.row <= self.bottom_right.row
-            && other.top_left.col <= self.bottom_right.col
+        self.top <= other.bottom
+            && self.left <= other.right
+            && other.top <= self.bottom
+            && other.left <= self.right
     }
 
     pub fn nearest_to(&self, cell: Cell) -> Cell {
         Cell {
-            row: cell.row.clamp(self.top_left.row, self.bottom_right.row),
-            col: cell.col.clamp(self.top_left.col, self.bottom_right.col),
+            row: cell.row.clamp(self.top.into(), self.bottom.into()),
+            col: cell.col.clamp(self.left.into(), self.right.into()),
         }
     }
 }

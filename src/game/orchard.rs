@@ -25,23 +25,19 @@ impl<'a> Orchard<'a> {
         if meals.len() == self.apples.len() {
             return;
         }
-        let cells = leg.entered();
-        let (index, first, last) = match leg.heading {
-            Heading::Right | Heading::Left => {
-                (&mut self.by_row, row_major(cells.top_left), row_major(cells.bottom_right))
-            }
-            Heading::Down | Heading::Up => {
-                (&mut self.by_col, column_major(cells.top_left), column_major(cells.bottom_right))
-            }
+        let (index, key): (_, fn(Cell) -> i64) = match leg.heading {
+            Heading::Right | Heading::Left => (&mut self.by_row, row_major),
+            Heading::Down | Heading::Up => (&mut self.by_col, column_major),
         };
+        let (first, last) = (key(leg.cell_at(leg.start + 1)), key(leg.cell_at(leg.end)));
         let earlier_meals = meals.len();
-        index.remove_range(first, last, |apple| {
+        index.remove_range(first.min(last), first.max(last), |apple| {
             // It may have been eaten through the other index.
             if !std::mem::replace(&mut self.is_eaten[apple], true) {
                 meals.push(leg.second_at(self.apples[apple]));
             }
         });
-        if matches!(leg.heading, Heading::Left | Heading::Up) {
+        if last < first {
             meals[earlier_meals..].reverse();
         }
     }

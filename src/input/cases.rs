@@ -103,7 +103,7 @@ pub fn batch_of_json<T>(
         .ok_or_else(|| Code::BadRequest.because(format!("`cases` is missing; send {FORM}")))?;
 
     let mut batch = Vec::new();
-    cases.each(|index, node| {
+    for (index, node) in cases.elements()?.enumerate() {
         if index == MOST_CASES {
             return Err(too_many(MOST_CASES).at(node.pointer.place()));
         }
@@ -111,8 +111,7 @@ pub fn batch_of_json<T>(
             Ok((case, name)) => named(index, name.map(Field::Json), || read(&case)),
             Err(fault) => named(index, None, || Err(fault)),
         });
-        Ok(())
-    })?;
+    }
     non_empty(batch)
 }
 
@@ -135,7 +134,7 @@ pub fn too_many(most: usize) -> Diagnostic {
 }
 
 fn root<'a>(source: &'a Source, form: &str) -> Result<Node<'a>, Diagnostic> {
-    Node::root(&source.text).ok_or_else(|| {
+    Node::root(&source.text)?.ok_or_else(|| {
         let text = source.text.trim();
         let (code, found) = match text.chars().next() {
             None => (Code::EmptyInput, "nothing"),

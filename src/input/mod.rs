@@ -25,11 +25,11 @@ pub struct Source<'a> {
 
 impl<'a> Source<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
-        Self { text: decode(bytes), had_bom: encoding_rs::Encoding::for_bom(bytes).is_some() }
+        Self { text: decode(bytes), had_bom: has_bom(bytes) }
     }
 
     pub fn is_json(&self) -> bool {
-        Node::root(&self.text).is_some()
+        json::is_json(&self.text)
     }
 
     /// The one puzzle that the source holds.
@@ -50,7 +50,7 @@ impl<'a> Source<'a> {
         &self,
         use_content: impl FnOnce(Content) -> Result<T, Diagnostic>,
     ) -> Result<T, Diagnostic> {
-        let Some(root) = Node::root(&self.text) else {
+        let Some(root) = Node::root(&self.text)? else {
             return use_content(Content::Text(self));
         };
         match json::puzzle::open(root)? {
@@ -77,7 +77,7 @@ impl Content<'_> {
             return use_content(Content::Json(&json::puzzle::open_unwrapped(input)?));
         };
         let source = Source::new(&bytes);
-        match Node::root(&source.text) {
+        match Node::root(&source.text)? {
             None => use_content(Content::Text(&source)),
             Some(root) => use_content(Content::Json(&json::puzzle::open_unwrapped(root)?)),
         }
@@ -95,6 +95,10 @@ impl Content<'_> {
             Self::Json(fields) => fields.read(),
         }
     }
+}
+
+pub fn has_bom(bytes: &[u8]) -> bool {
+    encoding_rs::Encoding::for_bom(bytes).is_some()
 }
 
 /// A byte-order mark selects UTF-8 or UTF-16. Bytes that don't decode become U+FFFD.

@@ -2,8 +2,11 @@
 
 use serde::Serialize;
 
-use crate::input::decode;
+use crate::input::{decode, has_bom};
 use crate::quote::excerpt;
+
+/// More bytes than any excerpt or 64-bit number takes.
+const ENOUGH_TO_SHOW: usize = 512;
 
 /// Why an output is a wrong answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -25,18 +28,20 @@ pub struct Output {
 
 impl Output {
     pub fn read(bytes: &[u8]) -> Self {
-        let text = decode(bytes);
-        let text = text.trim_matches(is_space);
+        // Decoding would treble megabytes of invalid UTF-8, so only a marked text is decoded.
+        let decoded = has_bom(bytes).then(|| decode(bytes));
+        let text = trim(decoded.as_deref().map_or(bytes, str::as_bytes));
+        let start = String::from_utf8_lossy(&text[..text.len().min(ENOUGH_TO_SHOW)]);
         let value = if text.is_empty() {
             Err(Reason::Empty)
-        } else if text.contains(is_space) {
+        } else if text.iter().any(is_space) {
             Err(Reason::ExtraOutput)
         } else if is_plain_integer(text) {
-            text.parse().map_err(|_too_long| Reason::DifferentNumber)
+            start.parse().map_err(|_too_long| Reason::DifferentNumber)
         } else {
             Err(Reason::NotANumber)
         };
-        Self { shown: excerpt(text).into_owned(), value }
+        Self { shown: excerpt(&start).into_owned(), value }
     }
 
     pub fn fault(&self, answer: i64) -> Option<Reason> {
@@ -48,12 +53,17 @@ impl Output {
 }
 
 /// C's `isspace`, which unlike Rust's includes the vertical tab.
-fn is_space(character: char) -> bool {
-    matches!(character, ' ' | '\t'..='\r')
+fn is_space(byte: &u8) -> bool {
+    matches!(byte, b' ' | b'\t'..=b'\r')
+}
+
+fn trim(text: &[u8]) -> &[u8] {
+    let text = &text[text.iter().take_while(|byte| is_space(byte)).count()..];
+    &text[..text.len() - text.iter().rev().take_while(|byte| is_space(byte)).count()]
 }
 
 /// `str::parse` would accept `+9` and `09`, which other judges reject.
-fn is_plain_integer(text: &str) -> bool {
-    let digits = text.strip_prefix('-').unwrap_or(text).as_bytes();
-    text == "0" || (matches!(digits, [b'1'..=b'9', ..]) && digits.iter().all(u8::is_ascii_digit))
+fn is_plain_integer(text: &[u8]) -> bool {
+    let digits = text.strip_prefix(b"-").unwrap_or(text);
+    text == b"0" || (matches!(digits, [b'1'..=b'9', ..]) && digits.iter().all(u8::is_ascii_digit))
 }

@@ -7,6 +7,9 @@ use bytes::Bytes;
 
 use crate::diagnostic::{Code, Diagnostic};
 
+/// Any official puzzle is far below this, and so is any reply but a trace or a batch.
+pub const SMALL: usize = 64 << 10;
+
 pub struct Budget {
     pub limit: usize,
     used: AtomicUsize,
@@ -34,8 +37,19 @@ pub struct Share {
 
 impl Share {
     pub fn resize(&mut self, bytes: usize) -> Result<(), Diagnostic> {
+        self.resize_within(bytes, self.budget.limit)
+    }
+
+    /// Claims memory ahead of need. A large claim has to leave a third of the budget free, so
+    /// that clients who then stall can't shut the others out.
+    pub fn reserve(&mut self, bytes: usize) -> Result<(), Diagnostic> {
+        let limit = self.budget.limit;
+        self.resize_within(bytes, if bytes > SMALL { limit / 3 * 2 } else { limit })
+    }
+
+    fn resize_within(&mut self, bytes: usize, ceiling: usize) -> Result<(), Diagnostic> {
         let Budget { limit, used } = &*self.budget;
-        let resized = |used: usize| Some(used - self.bytes + bytes).filter(|used| used <= limit);
+        let resized = |used: usize| Some(used - self.bytes + bytes).filter(|&used| used <= ceiling);
         used.fetch_update(Relaxed, Relaxed, resized).map_err(|_| {
             Code::Busy.because(format!(
                 "the {limit} bytes of memory for bodies and replies are in use; try again shortly"

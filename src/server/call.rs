@@ -57,7 +57,7 @@ impl Call<'_> {
     /// An empty reply with `bytes` of the memory budget set aside, for one that will be large.
     pub fn reserve(&self, bytes: usize) -> Result<Reply, Diagnostic> {
         let mut share = self.service.budget.empty_share();
-        share.resize(bytes)?;
+        share.reserve(bytes)?;
         let buffer = Vec::with_capacity(bytes + 128);
         Ok(Reply { content_type: JSON, prefers_text: self.prefers_text, buffer, share })
     }

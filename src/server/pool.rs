@@ -9,6 +9,9 @@ use tokio::sync::oneshot;
 use super::problem;
 use crate::diagnostic::{Code, Diagnostic};
 
+/// Under load the next job is microseconds away, which is less than it takes to sleep and wake.
+const LOOKS_BEFORE_SLEEP: usize = 100;
+
 type Job = Box<dyn FnOnce() + Send>;
 
 pub struct Pool {
@@ -94,6 +97,12 @@ impl Pool {
 
     /// On `None` the calling thread has signed off.
     fn next_job(&self) -> Option<Job> {
+        for _ in 0..LOOKS_BEFORE_SLEEP {
+            if let Some(job) = self.lock().waiting.pop_front() {
+                return Some(job);
+            }
+            std::thread::yield_now();
+        }
         let mut state = self.lock();
         let job = state.waiting.pop_front();
         state.working -= usize::from(job.is_none());

@@ -9,6 +9,7 @@ use bytes::Bytes;
 use futures_util::StreamExt;
 
 use super::Service;
+use super::budget::SMALL;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::quote::quote;
 
@@ -56,7 +57,8 @@ async fn collect(service: &Service, body: Body) -> Result<Bytes, Diagnostic> {
             "the body is over the limit of {limit} bytes; send less, or raise --max-body-bytes"
         ))
     };
-    let most = match body.size_hint().exact() {
+    let announced = body.size_hint().exact();
+    let most = match announced {
         Some(announced) if announced > limit as u64 => return Err(too_large()),
         Some(announced) => announced as usize,
         None => limit,
@@ -74,7 +76,11 @@ async fn collect(service: &Service, body: Body) -> Result<Bytes, Diagnostic> {
             return Err(too_large());
         }
         if needed > buffer.capacity() {
-            let capacity = (2 * buffer.capacity()).clamp(needed, most);
+            // An upload in earnest claims all that it announced if it can, or many large ones
+            // would each get part of the way.
+            let is_assured = needed > SMALL && announced.is_some() && share.reserve(most).is_ok();
+            let capacity =
+                if is_assured { most } else { (2 * buffer.capacity()).clamp(needed, most) };
             share.resize(capacity)?;
             buffer.reserve_exact(capacity - buffer.len());
         }

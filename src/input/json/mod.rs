@@ -3,18 +3,18 @@
 
 mod pointer;
 pub mod puzzle;
-mod visitors;
+mod raw;
 
 use std::borrow::Cow;
 
-use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use super::token::{is_blank, parse_integer};
 use crate::diagnostic::{Code, Diagnostic, Place};
 use crate::quote::quote;
 pub use pointer::Pointer;
 
-/// A JSON value, still as text. All but the root are known to be well formed.
+/// A well-formed JSON value, still as text.
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
     text: &'a str,
@@ -27,23 +27,27 @@ pub enum OtherKeys {
     Skip,
 }
 
+/// Whether the first non-blank character is `{`.
+pub fn is_json(text: &str) -> bool {
+    text.trim_start_matches(is_blank).starts_with('{')
+}
+
 impl<'a> Node<'a> {
-    /// The document, if its first non-blank character is `{`.
-    pub fn root(text: &'a str) -> Option<Self> {
-        let object = text.trim_start_matches(is_blank);
+    /// The whole document, once its syntax is checked. `None` if it is not [JSON](is_json).
+    pub fn root(text: &'a str) -> Result<Option<Self>, Diagnostic> {
+        if !is_json(text) {
+            return Ok(None);
+        }
         // Keep the blanks that JSON allows, so that a syntax error gets its true line.
-        let blanks = &text[..text.len() - object.len()];
+        let blanks = &text[..text.len() - text.trim_start_matches(is_blank).len()];
         let start = blanks.trim_end_matches([' ', '\t', '\r', '\n']).len();
         let text = text[start..].trim_end_matches(is_blank);
-        object.starts_with('{').then_some(Self { text, pointer: Pointer::ROOT })
+        serde_json::from_str::<IgnoredAny>(text).map_err(syntax_error)?;
+        Ok(Some(Self { text: text.trim_start(), pointer: Pointer::ROOT }))
     }
 
     pub fn is_object(&self) -> bool {
-        self.text.trim_start().starts_with('{')
-    }
-
-    pub fn is_array(&self) -> bool {
-        self.text.starts_with('[')
+        self.text.starts_with('{')
     }
 
     /// The values of `keys` in this object. A null counts as missing, and a repeat is refused.
@@ -53,40 +57,32 @@ impl<'a> Node<'a> {
         others: OtherKeys,
     ) -> Result<[Option<Self>; N], Diagnostic> {
         let mut found = [None; N];
-        let mut first_fault = None;
-        let syntax = visitors::each_field(self.text, |key, text| {
-            match keys.iter().position(|known| known.as_bytes() == key) {
+        let mut children = raw::children(self.text);
+        while let (Some(key), Some(text)) =
+            (children.next().and_then(raw::unquote), children.next())
+        {
+            match keys.iter().position(|known| known.as_bytes() == &*key) {
                 Some(slot) if found[slot].is_none() => {
                     found[slot] = Some(Self { text, pointer: self.pointer.key(keys[slot]) });
                 }
                 None if others == OtherKeys::Skip => {}
-                slot => {
-                    first_fault.get_or_insert_with(|| self.bad_key(key, slot.is_some(), &keys));
-                }
+                slot => return Err(self.bad_key(&key, slot.is_some(), &keys)),
             }
-        });
-        syntax.map_err(syntax_error)?;
-        first_fault.map_or(Ok(found.map(|node| node.filter(|node| node.text != "null"))), Err)
+        }
+        Ok(found.map(|node| node.filter(|node| node.text != "null")))
     }
 
-    /// Calls `visit` on each element of this array, until it fails.
-    pub fn each(
-        &self,
-        mut visit: impl FnMut(usize, Self) -> Result<(), Diagnostic>,
-    ) -> Result<(), Diagnostic> {
-        if !self.is_array() {
+    pub fn elements(self) -> Result<impl Iterator<Item = Self>, Diagnostic> {
+        if !self.text.starts_with('[') {
             return Err(self.mismatch("an array"));
         }
-        visitors::each_element(self.text, |index, text| {
-            visit(index, Self { text, pointer: self.pointer.index(index) })
-        })
+        let node = move |(index, text)| Self { text, pointer: self.pointer.index(index) };
+        Ok(raw::children(self.text).enumerate().map(node))
     }
 
     /// A string's bytes. They are UTF-8 but for lone surrogates, which a program's output may hold.
     pub fn string(&self) -> Option<Cow<'a, [u8]>> {
-        let mut deserializer = serde_json::Deserializer::from_str(self.text);
-        let bytes = || visitors::Bytes::deserialize(&mut deserializer).ok().map(|bytes| bytes.0);
-        self.text.starts_with('"').then(bytes)?
+        raw::unquote(self.text)
     }
 
     /// A string's bytes or an integer's digits.

@@ -47,18 +47,14 @@ impl Fields<'_> {
         let size = self.size.ok_or_else(|| missing(self.pointer, "size"))?;
         let mut draft = Draft::new(size.integer()?, Vec::new())
             .map_err(|fault| fault.at(size.pointer.place()))?;
-        if let Some(apples) = self.apples {
-            apples.each(|_, apple| {
-                let [row, col] = pair(apple, ["row", "col"])?;
-                let cell = Cell { row: row.integer()?, col: col.integer()? };
-                draft.add_apple(cell, || apple.pointer.place())
-            })?;
+        for apple in self.apples.map(Node::elements).transpose()?.into_iter().flatten() {
+            let [row, col] = pair(apple, ["row", "col"])?;
+            let cell = Cell { row: row.integer()?, col: col.integer()? };
+            draft.add_apple(cell, || apple.pointer.place())?;
         }
-        if let Some(turns) = self.turns {
-            turns.each(|_, turn| {
-                let [second, direction] = pair(turn, ["second", "direction"])?;
-                draft.add_turn(second.integer()?, letter(direction)?, || turn.pointer.place())
-            })?;
+        for turn in self.turns.map(Node::elements).transpose()?.into_iter().flatten() {
+            let [second, direction] = pair(turn, ["second", "direction"])?;
+            draft.add_turn(second.integer()?, letter(direction)?, || turn.pointer.place())?;
         }
         Ok(draft.finish(Places::Json(self.pointer)))
     }
@@ -73,15 +69,9 @@ fn pair<'a>(node: Node<'a>, keys: [&'static str; 2]) -> Result<[Node<'a>; 2], Di
         return Ok([first, second.ok_or_else(|| missing(node.pointer, second_key))?]);
     }
     let not_a_pair = || node.mismatch(&format!("[{first_key}, {second_key}]"));
-    let mut values = [None; 2];
-    if node.is_array() {
-        node.each(|index, value| {
-            *values.get_mut(index).ok_or_else(not_a_pair)? = Some(value);
-            Ok(())
-        })?;
-    }
-    match values {
-        [Some(first), Some(second)] => Ok([first, second]),
+    let mut values = node.elements().map_err(|_| not_a_pair())?;
+    match (values.next(), values.next(), values.next()) {
+        (Some(first), Some(second), None) => Ok([first, second]),
         _ => Err(not_a_pair()),
     }
 }

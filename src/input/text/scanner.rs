@@ -99,38 +99,36 @@ impl<'a> Scanner<'a> {
 
     #[inline(always)]
     fn next_token(&mut self) -> Option<Token> {
+        let (text, bytes) = (self.text, self.text.as_bytes());
         loop {
-            match self.mark() {
-                Mark::Text(_) => break,
-                Mark::Separator(length) => self.offset += length,
-                Mark::LineEnd(_) | Mark::Comment => return None,
+            // Adding digits up as they pass saves a second look at nearly every token.
+            let (start, mut end, mut number) = (self.offset, self.offset, 0_i64);
+            while let Some(digit @ b'0'..=b'9') = bytes.get(end) {
+                number = number.wrapping_mul(10).wrapping_add(i64::from(digit - b'0'));
+                end += 1;
+            }
+            let digits_end = end;
+            self.offset = loop {
+                match mark_at(text, end) {
+                    Mark::Text(length) => end += length,
+                    Mark::Separator(length) => break end + length,
+                    Mark::LineEnd(_) | Mark::Comment if end == start => return None,
+                    Mark::LineEnd(_) | Mark::Comment => break end,
+                }
+            };
+            if end > start {
+                let is_plain = end == digits_end && end - start <= SAFE_DIGITS;
+                let value =
+                    if is_plain { Value::Number(number) } else { parse(&bytes[start..end]) };
+                return Some(Token { start, end, value });
             }
         }
-        let (start, bytes) = (self.offset, self.text.as_bytes());
-        // Adding digits up as they pass saves a second look at nearly every token.
-        let mut number = 0_i64;
-        while let Some(digit @ b'0'..=b'9') = bytes.get(self.offset) {
-            number = number.wrapping_mul(10).wrapping_add(i64::from(digit - b'0'));
-            self.offset += 1;
-        }
-        let digits_end = self.offset;
-        while let Mark::Text(length) = self.mark() {
-            self.offset += length;
-        }
-        let value = if self.offset == digits_end && digits_end - start <= SAFE_DIGITS {
-            Value::Number(number)
-        } else {
-            let token = &bytes[start..self.offset];
-            let number = || parse_integer(token).map_or(Value::Word, Value::Number);
-            Letter::parse(token).map_or_else(number, Value::Direction)
-        };
-        Some(Token { start, end: self.offset, value })
     }
 
     #[inline(always)]
     fn leave_line(&mut self) {
         loop {
-            match self.mark() {
+            match mark_at(self.text, self.offset) {
                 Mark::LineEnd(length) => break self.offset += length,
                 Mark::Text(length) | Mark::Separator(length) => self.offset += length,
                 Mark::Comment => self.offset += 1,
@@ -139,15 +137,21 @@ impl<'a> Scanner<'a> {
         self.line += 1;
         self.line_start = self.offset;
     }
+}
 
-    #[inline(always)]
-    fn mark(&self) -> Mark {
-        match self.text.as_bytes().get(self.offset) {
-            Some(b'\n') => Mark::LineEnd(1),
-            Some(b' ') => Mark::Separator(1),
-            Some(b'0'..=b'9' | b'A'..=b'Z') => Mark::Text(1),
-            _ => rarer_mark(self.text, self.offset),
-        }
+#[inline(always)]
+fn parse(token: &[u8]) -> Value {
+    let number = || parse_integer(token).map_or(Value::Word, Value::Number);
+    Letter::parse(token).map_or_else(number, Value::Direction)
+}
+
+#[inline(always)]
+fn mark_at(text: &str, offset: usize) -> Mark {
+    match text.as_bytes().get(offset) {
+        Some(b'\n') => Mark::LineEnd(1),
+        Some(b' ') => Mark::Separator(1),
+        Some(b'A'..=b'Z') => Mark::Text(1),
+        _ => rarer_mark(text, offset),
     }
 }
 
