@@ -211,7 +211,7 @@ fn known_mistakes_shrink_to_a_few_lines() {
 
 #[test]
 fn bugs_that_no_small_designed_test_shows_shrink_to_a_fifth() {
-    for name in ["gives up at 1,000", "two digits of X", "apples by col mod 64"] {
+    for name in ["gives up at 1,000", "two digits of X", "the heading's index falls below -4"] {
         let program = mutants().into_iter().find(|mutant| mutant.0 == name).unwrap().1;
         let start = &largest_failures(&program, 1)[0];
         let (before, after) = (start.to_string().lines().count(), shrunk_lines(&program, start));

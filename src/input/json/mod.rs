@@ -42,7 +42,7 @@ impl<'a> Node<'a> {
         let blanks = &text[..text.len() - text.trim_start_matches(is_blank).len()];
         let start = blanks.trim_end_matches([' ', '\t', '\r', '\n']).len();
         let text = text[start..].trim_end_matches(is_blank);
-        serde_json::from_str::<IgnoredAny>(text).map_err(syntax_error)?;
+        serde_json::from_str::<IgnoredAny>(text).map_err(|error| syntax_error(text, &error))?;
         Ok(Some(Self { text: text.trim_start(), pointer: Pointer::ROOT }))
     }
 
@@ -118,10 +118,17 @@ impl<'a> Node<'a> {
     }
 }
 
-fn syntax_error(error: serde_json::Error) -> Diagnostic {
+fn syntax_error(text: &str, error: &serde_json::Error) -> Diagnostic {
     let (line, column) = (error.line().max(1), error.column().max(1));
     let message = error.to_string();
-    let cause = message.split(" at line ").next().unwrap_or_default();
+    // When it only checks syntax, serde_json has no word for this commonest of slips.
+    let line_start: usize = text.split_inclusive('\n').take(line - 1).map(str::len).sum();
+    let cause = match text.as_bytes().get(..line_start + column) {
+        Some([before @ .., b'}' | b']']) if before.trim_ascii_end().ends_with(b",") => {
+            "trailing comma"
+        }
+        _ => message.split(" at line ").next().unwrap_or_default(),
+    };
     Code::BadJson
         .because(format!("the JSON is broken at column {column} ({cause}); correct its syntax"))
         .at(Place::column(line, column))
