@@ -53,11 +53,11 @@ url_in() {
     fail "no server started: $(cat "$1")"
 }
 
-# start_server [ADDRESS] sets $url and $server_pid.
+# start_server ADDRESS sets $url and $server_pid.
 start_server() {
     local log
     log=$(mktemp --tmpdir="$scratch")
-    "$judge" serve --listen "${1:-127.0.0.1:0}" 2>"$log" &
+    "$judge" serve --listen "$1" 2>"$log" &
     server_pid=$!
     url=$(url_in "$log")
     export server_pid url
