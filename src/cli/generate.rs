@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use clap::value_parser;
 
 use super::{Outcome, SUCCESS, console};
-use crate::report::Suite;
-use crate::suite::{COUNTS, DEFAULT_COUNT, SEEDS};
+use crate::game::Game;
+use crate::suite::{self, COUNTS, DEFAULT_COUNT, SEEDS, Test};
 
 /// Write the test suite as NAME.in and NAME.ans
 #[derive(clap::Args)]
@@ -38,13 +38,12 @@ pub struct SuiteArgs {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let suite =
-        Suite::new(args.suite.seed, args.suite.count, || Ok(())).map_err(|fault| fault.detail)?;
     let mut files = Vec::new();
-    for case in suite.cases {
-        let path = |extension| args.out.join(format!("{}.{extension}", case.name));
-        files.push((path("in"), case.input));
-        files.push((path(&args.answer_ext), format!("{}\n", case.expected)));
+    for Test { name, puzzle } in suite::generate(args.suite.seed, args.suite.count) {
+        let path = |extension| args.out.join(format!("{name}.{extension}"));
+        let answer = Game::play(&puzzle).ending.end_second;
+        files.push((path("in"), puzzle.to_string()));
+        files.push((path(&args.answer_ext), format!("{answer}\n")));
     }
 
     let mut existing =

@@ -15,7 +15,7 @@ impl<'a> Orchard<'a> {
         Self {
             apples,
             is_eaten: vec![false; apples.len()],
-            by_row: Index::new(apples.iter().copied().map(row_major)),
+            by_row: Index::new(apples.iter().copied().map(Cell::row_major)),
             by_col: Index::new(apples.iter().copied().map(column_major)),
         }
     }
@@ -26,7 +26,7 @@ impl<'a> Orchard<'a> {
             return;
         }
         let (index, key): (_, fn(Cell) -> i64) = match leg.heading {
-            Heading::Right | Heading::Left => (&mut self.by_row, row_major),
+            Heading::Right | Heading::Left => (&mut self.by_row, Cell::row_major),
             Heading::Down | Heading::Up => (&mut self.by_col, column_major),
         };
         let (first, last) = (key(leg.cell_at(leg.start + 1)), key(leg.cell_at(leg.end)));
@@ -43,12 +43,8 @@ impl<'a> Orchard<'a> {
     }
 }
 
-fn row_major(cell: Cell) -> i64 {
-    cell.row << 32 | cell.col
-}
-
-fn column_major(cell: Cell) -> i64 {
-    cell.col << 32 | cell.row
+fn column_major(Cell { row, col }: Cell) -> i64 {
+    Cell { row: col, col: row }.row_major()
 }
 
 /// Apples sorted by a key, from which ranges are removed.

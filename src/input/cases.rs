@@ -90,7 +90,7 @@ pub fn case_of_json<'a>(source: &'a Source) -> Result<Case<'a>, Diagnostic> {
 }
 
 /// A case's name, and what came of it.
-type Named<T> = (String, Result<T, Diagnostic>);
+pub type Named<T> = (String, Result<T, Diagnostic>);
 
 /// Calls `read` on each case of `{"cases": […]}`. A bad case leaves the others answered.
 pub fn batch_of_json<T>(

@@ -79,7 +79,8 @@ pub static VARIANTS: LazyLock<Vec<Variant>> = LazyLock::new(|| {
     variants.extend([
         plays(
             "seconds_read_as_durations",
-            "Your program counts each X from the previous turn. X counts from the start of the game.",
+            "Your program counts each X from the previous turn. X counts from the start of the \
+             game.",
             Rules { turn_second: |listed, previous| previous + listed, ..REAL },
         ),
         plays(
@@ -87,18 +88,18 @@ pub static VARIANTS: LazyLock<Vec<Variant>> = LazyLock::new(|| {
             "Your program reads an apple as column, then row. The row comes first.",
             Rules { apple_cell: |Cell { row, col }| Cell { row: col, col: row }, ..REAL },
         ),
-            plays(
-                "apples_shifted",
-                "Your program puts each apple one row down and one column right, as when the snake \
-                 counts from 0 and the apples from 1. Both count from 1.",
-                Rules { apple_cell: |Cell { row, col }| Cell { row: row + 1, col: col + 1 }, ..REAL },
-            ),
-            plays(
-                "apples_shifted",
-                "Your program puts each apple one row up and one column left, as when the apples \
-                 count from 0 and the snake from 1. Both count from 1.",
-                Rules { apple_cell: |Cell { row, col }| Cell { row: row - 1, col: col - 1 }, ..REAL },
-            ),
+        plays(
+            "apples_shifted",
+            "Your program puts each apple one row down and one column right, as when the snake \
+             counts from 0 and the apples from 1. Both count from 1.",
+            Rules { apple_cell: |Cell { row, col }| Cell { row: row + 1, col: col + 1 }, ..REAL },
+        ),
+        plays(
+            "apples_shifted",
+            "Your program puts each apple one row up and one column left, as when the apples \
+             count from 0 and the snake from 1. Both count from 1.",
+            Rules { apple_cell: |Cell { row, col }| Cell { row: row - 1, col: col - 1 }, ..REAL },
+        ),
         plays(
             "left_right_swapped",
             "Your program turns right on L and left on D. L is left and D is right, as the snake \
@@ -107,7 +108,8 @@ pub static VARIANTS: LazyLock<Vec<Variant>> = LazyLock::new(|| {
         ),
         plays(
             "turns_too_late",
-            "Your program turns after second X + 1. The snake turns right after the move of second X.",
+            "Your program turns after second X + 1. The snake turns right after the move of \
+             second X.",
             Rules { turn_second: |listed, _| listed + 1, ..REAL },
         ),
         prints(
@@ -116,7 +118,7 @@ pub static VARIANTS: LazyLock<Vec<Variant>> = LazyLock::new(|| {
              crash itself.",
             |answer, _| Some(answer + 1),
         ),
-]);
+    ]);
     variants
 });
 

@@ -31,8 +31,7 @@ struct Fit {
 impl Findings {
     /// The mistakes that print exactly this trial's wrong output.
     pub fn of_one(trial: &Trial) -> Self {
-        let fits = VARIANTS.iter().filter(|variant| variant.explains(trial));
-        Self(fits.map(|variant| Fit { variant, explained: vec![0] }).collect())
+        Self::among(VARIANTS.iter(), trial)
     }
 
     /// The variants that predict every accepted output and at least one wrong one. If some
@@ -100,8 +99,12 @@ impl Findings {
 
     /// These findings as they bear on one more trial, which takes position 0.
     pub fn applied_to(&self, trial: &Trial) -> Self {
-        let fits = self.0.iter().filter(|fit| fit.variant.explains(trial));
-        Self(fits.map(|fit| Fit { variant: fit.variant, explained: vec![0] }).collect())
+        Self::among(self.0.iter().map(|fit| fit.variant), trial)
+    }
+
+    fn among(variants: impl Iterator<Item = &'static Variant>, trial: &Trial) -> Self {
+        let fitting = variants.filter(|variant| variant.explains(trial));
+        Self(fitting.map(|variant| Fit { variant, explained: vec![0] }).collect())
     }
 }
 

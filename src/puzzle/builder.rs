@@ -57,7 +57,7 @@ impl Builder {
         if has_repeats(&puzzle.apples) {
             let mut seen = HashSet::new();
             for (index, cell) in std::mem::take(&mut puzzle.apples).into_iter().enumerate() {
-                if seen.insert((cell.row, cell.col)) {
+                if seen.insert(cell.row_major()) {
                     puzzle.apples.push(cell);
                 } else {
                     repeats.push(Repeat { index, cell });
@@ -69,7 +69,7 @@ impl Builder {
 }
 
 fn has_repeats(apples: &[Cell]) -> bool {
-    let mut keys: Vec<i64> = apples.iter().map(|apple| apple.row << 32 | apple.col).collect();
+    let mut keys: Vec<i64> = apples.iter().copied().map(Cell::row_major).collect();
     keys.sort_unstable();
     keys.windows(2).any(|pair| pair[0] == pair[1])
 }

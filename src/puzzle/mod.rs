@@ -42,6 +42,11 @@ impl Cell {
         (1..=size).contains(&self.row) && (1..=size).contains(&self.col)
     }
 
+    /// One number that sorts cells of the board by row, then column.
+    pub fn row_major(self) -> i64 {
+        self.row << 32 | self.col
+    }
+
     /// The fewest moves from here to `other`.
     pub fn distance(self, other: Self) -> i64 {
         (self.row - other.row).abs() + (self.col - other.col).abs()

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::CaseResult;
 use crate::diagnostic::Diagnostic;
+use crate::input::Named;
 use crate::judge::{Failure, Findings, Reason, Suspect, Trial, Verdict};
 
 #[derive(Serialize)]
@@ -52,9 +53,6 @@ fn message(trial: &Trial) -> String {
     }
 }
 
-/// A case's name, with its trial and warnings or why it can't be judged.
-pub type TriedCase = (String, Result<(Trial, Vec<Diagnostic>), Diagnostic>);
-
 #[derive(Serialize)]
 pub struct JudgementBatch {
     pub verdict: Verdict,
@@ -84,7 +82,7 @@ impl JudgedCase {
 impl JudgementBatch {
     /// `proceed` is asked between cases, and its error ends the work.
     pub fn new(
-        cases: &[TriedCase],
+        cases: &[Named<(Trial, Vec<Diagnostic>)>],
         proceed: impl Fn() -> Result<(), Diagnostic>,
     ) -> Result<Self, Diagnostic> {
         let trials: Vec<_> = cases.iter().map(|(_, case)| Some(&case.as_ref().ok()?.0)).collect();

@@ -10,6 +10,7 @@ mod validation;
 use serde::Serialize;
 
 use crate::diagnostic::Diagnostic;
+use crate::input::Named;
 use crate::quote::escape;
 
 pub use judgement::{Judgement, JudgementBatch};
@@ -28,7 +29,7 @@ pub struct CaseResult<T> {
 }
 
 impl<T> CaseResult<T> {
-    fn new((name, result): (String, Result<T, Diagnostic>)) -> Self {
+    fn new((name, result): Named<T>) -> Self {
         match result {
             Ok(answer) => Self { name, error: None, answer: Some(answer) },
             Err(error) => Self { name, error: Some(error.with_place_in_detail()), answer: None },

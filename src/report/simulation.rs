@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 use super::{CaseResult, error_line};
 use crate::diagnostic::Diagnostic;
 use crate::game::{Ending, Game, Step};
-use crate::input::Reading;
+use crate::input::{Named, Reading};
 use crate::puzzle::{Direction, Puzzle};
 
 /// The part of a trace that is asked for.
@@ -122,7 +122,7 @@ pub struct SimulationBatch {
 }
 
 impl SimulationBatch {
-    pub fn new(cases: Vec<(String, Result<Simulation, Diagnostic>)>) -> Self {
+    pub fn new(cases: Vec<Named<Simulation>>) -> Self {
         Self { results: cases.into_iter().map(CaseResult::new).collect() }
     }
 }

@@ -11,14 +11,14 @@ use crate::suite::{self, Test};
 pub struct Suite {
     version: &'static str,
     seed: i64,
-    pub cases: Vec<SuiteCase>,
+    cases: Vec<SuiteCase>,
 }
 
 #[derive(Serialize)]
-pub struct SuiteCase {
-    pub name: String,
-    pub input: String,
-    pub expected: i64,
+struct SuiteCase {
+    name: String,
+    input: String,
+    expected: i64,
     catches: Vec<&'static str>,
 }
 

@@ -35,8 +35,8 @@ pub async fn minimise(
     let mut shrinker =
         Shrinker::new(best.trial.puzzle.clone(), runs.iter().map(|run| &run.trial.puzzle));
     while let Some(candidate) = shrinker.next().filter(|_| started.elapsed() < TIME_BUDGET) {
-        let answer = Game::play(&candidate).ending.end_second;
-        if guide.is_some_and(|top| !top.goes_wrong_on(&candidate, answer)) {
+        let answer = || Game::play(&candidate).ending.end_second;
+        if guide.is_some_and(|top| !top.goes_wrong_on(&candidate, answer())) {
             continue;
         }
         let run = solution.run(candidate).await?;

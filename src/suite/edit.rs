@@ -5,7 +5,6 @@ use std::ops::Range;
 use crate::game::Game;
 use crate::puzzle::{Cell, Puzzle, Turn};
 
-#[derive(Clone)]
 pub enum Edit {
     DropTurns(Range<usize>),
     DropApples(Range<usize>),
@@ -58,21 +57,24 @@ fn chunks(length: usize) -> impl Iterator<Item = Range<usize>> {
 impl Edit {
     /// The edited puzzle, if it can be played.
     pub fn apply(&self, puzzle: &Puzzle) -> Option<Puzzle> {
-        let (size, mut apples, mut turns) =
-            (puzzle.size(), puzzle.apples().to_vec(), puzzle.turns().to_vec());
+        let (size, apples, turns) = (puzzle.size(), puzzle.apples(), puzzle.turns());
         match self {
-            Self::DropTurns(range) => drop(turns.drain(range.clone())),
-            Self::DropApples(range) => drop(apples.drain(range.clone())),
-            Self::SkipSeconds(seconds) => return skip_seconds(puzzle, seconds),
-            Self::DropRows(rows) => return drop_lines(puzzle, rows, &(0..0)),
-            Self::DropCols(cols) => return drop_lines(puzzle, &(0..0), cols),
+            Self::DropTurns(range) => Puzzle::new(size, apples, &without(turns, range)),
+            Self::DropApples(range) => Puzzle::new(size, &without(apples, range), turns),
+            Self::SkipSeconds(seconds) => skip_seconds(puzzle, seconds),
+            Self::DropRows(rows) => drop_lines(puzzle, rows, &(0..0)),
+            Self::DropCols(cols) => drop_lines(puzzle, &(0..0), cols),
             Self::Resize(size) => {
-                apples.retain(|apple| apple.is_on_board(*size));
-                return Puzzle::new(*size, &apples, &turns);
+                let kept: Vec<_> =
+                    apples.iter().copied().filter(|apple| apple.is_on_board(*size)).collect();
+                Puzzle::new(*size, &kept, turns)
             }
         }
-        Puzzle::new(size, &apples, &turns)
     }
+}
+
+fn without<T: Clone>(items: &[T], range: &Range<usize>) -> Vec<T> {
+    [&items[..range.start], &items[range.end..]].concat()
 }
 
 /// Where `value` ends up when `gap` is closed. One inside the gap lands just before it.
