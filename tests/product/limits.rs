@@ -18,7 +18,7 @@ const SHORT: Duration = Duration::from_millis(200);
 
 static COUNTED: AtomicUsize = AtomicUsize::new(0);
 
-static TEST_ROUTES: [Route; 4] = [
+pub static TEST_ROUTES: [Route; 4] = [
     pooled("/hold", hold),
     pooled("/count", |call| call.reply()?.json(&COUNTED.fetch_add(1, SeqCst))),
     pooled("/panic", |_| panic!("on purpose")),

@@ -14,6 +14,7 @@ mod mutants;
 mod protocols;
 mod reading;
 mod simulating;
+mod snapshots;
 mod suite;
 mod suspects;
 mod testing;

@@ -4,7 +4,6 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::LazyLock;
 
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 
 use crate::harness::{ask, each, judge_program, send};
 use crate::mutants::{assert_no_suspect_claims_all, mutants};
@@ -35,16 +34,6 @@ static DESIGNED: LazyLock<Vec<Input>> =
 
 fn answer(input: &Input) -> i64 {
     plain::play(input, |_| {})
-}
-
-#[test]
-fn the_default_suite_is_pinned() {
-    let cases = send(get("/v1/tests")).json()["cases"].to_string();
-    let hash = format!("{:x}", Sha256::digest(cases));
-    assert_eq!(
-        hash, "df5e9ef59897f3939821df916dddf3a52da3d8babb871361418928d08e6087e5",
-        "a changed suite needs a new version"
-    );
 }
 
 #[test]
