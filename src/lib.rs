@@ -15,6 +15,7 @@ mod quote;
 mod report;
 mod runner;
 pub mod server;
+mod shrink;
 mod suite;
 
 pub use cli::run;
@@ -22,4 +23,4 @@ pub use diagnostic::Diagnostic;
 pub use game::Game;
 pub use input::Source;
 pub use puzzle::Puzzle;
-pub use suite::Shrinker;
+pub use shrink::Shrinker;

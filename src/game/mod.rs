@@ -3,8 +3,8 @@
 //! The head's path does not depend on the apples: it is one straight leg for each turn, and one
 //! more. Those legs and the seconds of the meals give the snake at any moment.
 
+mod apple_index;
 mod leg;
-mod orchard;
 mod rules;
 mod stepper;
 mod trace;
@@ -13,8 +13,8 @@ mod track;
 use serde::Serialize;
 
 use crate::puzzle::{Cell, Puzzle};
+use apple_index::Orchard;
 use leg::Leg;
-use orchard::Orchard;
 use track::Track;
 
 pub use leg::Heading;

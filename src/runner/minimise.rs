@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::{Run, Solution};
 use crate::game::Game;
 use crate::judge::{Findings, Trial, Verdict};
-use crate::suite::Shrinker;
+use crate::shrink::Shrinker;
 
 /// No run starts after this, so a slow program still gets its report.
 const TIME_BUDGET: Duration = Duration::from_secs(10);

@@ -1,7 +1,7 @@
 //! Runs a local solution on one puzzle. This is no sandbox: the program has the user's rights.
 
 mod minimise;
-mod strays;
+mod orphans;
 
 use std::ffi::OsString;
 use std::pin::pin;
@@ -19,7 +19,7 @@ use crate::judge::{Attempt, Failure, Output, Trial};
 use crate::puzzle::Puzzle;
 
 pub use minimise::minimise;
-pub use strays::Strays;
+pub use orphans::Strays;
 
 const MOST_OUTPUT: usize = 1 << 20;
 const STDERR_KEPT: usize = 2 << 10;

@@ -15,8 +15,8 @@
 //! After the route it goes straight on. `graze` and `bite` together make every apple count.
 
 use super::Test;
-use super::dice::Dice;
-use super::pilot::Pilot;
+use super::random::Dice;
+use super::recorder::Pilot;
 use crate::input::Source;
 use crate::puzzle::{Direction, Puzzle};
 

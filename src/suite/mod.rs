@@ -1,18 +1,14 @@
 //! The test suite: the samples, then designed corner cases, then seeded games.
 
-mod designed;
-mod dice;
-mod edit;
-mod pilot;
+pub mod designed;
+mod random;
+mod recorder;
 mod seeded;
-mod shrink;
 
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
 use crate::puzzle::Puzzle;
-
-pub use shrink::Shrinker;
 
 /// Below 2⁵³, so that a seed survives JSON.
 pub const SEEDS: RangeInclusive<i64> = 0..=(1 << 53) - 1;

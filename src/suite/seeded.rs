@@ -1,8 +1,8 @@
 //! Random games in which the snake is steered to live, eat, graze its tail and die in every way.
 
 use super::Test;
-use super::dice::Dice;
-use super::pilot::Pilot;
+use super::random::Dice;
+use super::recorder::Pilot;
 use crate::game::{Cause, Game, Heading};
 use crate::puzzle::{Direction, OFFICIAL, Puzzle};
 

@@ -1,6 +1,6 @@
 //! Reads one puzzle: N, K, the apples, L and the turns.
 
-use super::misfit::{self, Counts};
+use super::item_errors::{self, Counts};
 use super::scanner::{Entry, Scanner, Shape};
 use crate::diagnostic::Diagnostic;
 use crate::input::reading::{Draft, Item, Places, Reading};
@@ -12,7 +12,7 @@ pub fn read<'a>(
     lines: &mut Scanner<'a>,
     warnings: Vec<Diagnostic>,
 ) -> Result<Reading, Diagnostic> {
-    if let Some(fault) = misfit::thousands_separator(&first) {
+    if let Some(fault) = item_errors::thousands_separator(&first) {
         return Err(fault);
     }
     let mut items = Items {
@@ -41,7 +41,7 @@ pub fn read<'a>(
     if !items.is_one_line {
         *lines = items.scanner;
     } else if let Some(rest) = items.scanner.take(usize::MAX) {
-        return Err(misfit::extra_tokens(items.counts, &rest));
+        return Err(item_errors::extra_tokens(items.counts, &rest));
     }
     Ok(draft.finish(Places::Lines(items.lines)))
 }
@@ -63,7 +63,12 @@ impl<'a> Items<'a> {
             Item::Size | Item::AppleCount | Item::TurnCount => self.scanner.take(1),
         };
         let Some(entry) = entry else {
-            return Err(misfit::missing(item, self.counts, self.is_one_line, self.lines.last()));
+            return Err(item_errors::missing(
+                item,
+                self.counts,
+                self.is_one_line,
+                self.lines.last(),
+            ));
         };
         self.lines.push(entry.line());
         Ok(entry)
@@ -88,6 +93,6 @@ impl<'a> Items<'a> {
     }
 
     fn misfit(&self, item: Item, entry: &Entry) -> Diagnostic {
-        misfit::explain(item, self.counts, self.is_one_line, entry)
+        item_errors::explain(item, self.counts, self.is_one_line, entry)
     }
 }

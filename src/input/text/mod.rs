@@ -1,8 +1,8 @@
 //! Finds the puzzles in a text, and skips the notes around them.
 
+mod damage;
+mod item_errors;
 mod items;
-mod misfit;
-mod mishap;
 mod scanner;
 
 use super::reading::{Reading, push_within_limit};
@@ -21,7 +21,7 @@ pub fn read(
     if !reader.readings.is_empty() {
         return Err(fault);
     }
-    if let Some(cause) = mishap::diagnose(text) {
+    if let Some(cause) = damage::diagnose(text) {
         return Err(cause);
     }
     // A slip near the top makes N look like a count of puzzles, and the fault like another one.
@@ -60,7 +60,7 @@ impl<'a> Reader<'a> {
     fn read(&mut self, most: usize, too_many: impl Fn() -> Diagnostic) -> Result<(), Diagnostic> {
         while let Some(line) = self.lines.next_line() {
             if let Some(reading) = self.readings.last().filter(|_| is_leftover_turn(&line)) {
-                return Err(misfit::extra_turn(reading.puzzle.turns().len(), &line));
+                return Err(item_errors::extra_turn(reading.puzzle.turns().len(), &line));
             }
             match line.shape {
                 Shape::Note => self.skip(line),
@@ -112,7 +112,7 @@ impl<'a> Reader<'a> {
         let reading = items::read(first, &mut self.lines, warnings).map_err(|fault| {
             let is_at_the_top = fault.place.line <= Some(ahead.next_line().unwrap_or(first).line());
             match note_above.filter(|note| is_at_the_top && note.shape == Shape::Note) {
-                Some(note) => misfit::below_a_note(fault, &note),
+                Some(note) => item_errors::below_a_note(fault, &note),
                 None => fault,
             }
         })?;

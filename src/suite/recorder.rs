@@ -1,6 +1,6 @@
 //! Writes a puzzle by flying it: the turns are recorded, and apples are planted just in time.
 
-use super::dice::Dice;
+use super::random::Dice;
 use crate::game::{Event, Heading, Rules, Stepper};
 use crate::puzzle::{Cell, Direction, OFFICIAL, Puzzle, Turn};
 

@@ -1,10 +1,12 @@
 //! Searches for a smaller puzzle on which a program fails. The caller runs the program.
 
+mod edit;
+
 use std::collections::HashSet;
 
-use super::designed;
-use super::edit::{Edit, edits};
 use crate::puzzle::Puzzle;
+use crate::suite::designed;
+use edit::{Edit, edits};
 
 /// Yields ever smaller candidates, until none is left untried.
 pub struct Shrinker {

@@ -18,18 +18,18 @@ const SCRIPT: &str = "text/javascript; charset=utf-8";
 
 pub fn file(_: &Service, uri: &Uri) -> Result<Response, Diagnostic> {
     let (content_type, content) = match uri.path() {
-        "/" => ("text/html; charset=utf-8", include_str!("index.html")),
-        "/assets/style.css" => ("text/css; charset=utf-8", include_str!("style.css")),
-        "/assets/icon.svg" => ("image/svg+xml", include_str!("icon.svg")),
-        "/assets/api.js" => (SCRIPT, include_str!("api.js")),
-        "/assets/board.js" => (SCRIPT, include_str!("board.js")),
-        "/assets/dom.js" => (SCRIPT, include_str!("dom.js")),
-        "/assets/editor.js" => (SCRIPT, include_str!("editor.js")),
-        "/assets/facts.js" => (SCRIPT, include_str!("facts.js")),
-        "/assets/main.js" => (SCRIPT, include_str!("main.js")),
-        "/assets/player.js" => (SCRIPT, include_str!("player.js")),
-        "/assets/replay.js" => (SCRIPT, include_str!("replay.js")),
-        "/assets/verdict.js" => (SCRIPT, include_str!("verdict.js")),
+        "/" => ("text/html; charset=utf-8", include_str!("../../web/index.html")),
+        "/assets/style.css" => ("text/css; charset=utf-8", include_str!("../../web/style.css")),
+        "/assets/icon.svg" => ("image/svg+xml", include_str!("../../web/icon.svg")),
+        "/assets/api.js" => (SCRIPT, include_str!("../../web/api.js")),
+        "/assets/board.js" => (SCRIPT, include_str!("../../web/board.js")),
+        "/assets/dom.js" => (SCRIPT, include_str!("../../web/dom.js")),
+        "/assets/editor.js" => (SCRIPT, include_str!("../../web/editor.js")),
+        "/assets/facts.js" => (SCRIPT, include_str!("../../web/facts.js")),
+        "/assets/main.js" => (SCRIPT, include_str!("../../web/main.js")),
+        "/assets/player.js" => (SCRIPT, include_str!("../../web/player.js")),
+        "/assets/replay.js" => (SCRIPT, include_str!("../../web/replay.js")),
+        "/assets/verdict.js" => (SCRIPT, include_str!("../../web/verdict.js")),
         _ => return Err(problem::not_found(uri)),
     };
     let headers = [
