@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-const MOST_QUOTED: usize = 64;
+const MAX_QUOTED_CHARS: usize = 64;
 
 /// `text` with control and invisible characters escaped.
 pub fn escape(text: &str) -> String {
@@ -11,20 +11,20 @@ pub fn escape(text: &str) -> String {
 
 /// `text`, escaped and cut to 64 characters. A cut text ends in `…`.
 pub fn excerpt(text: &str) -> Cow<'_, str> {
-    if text.len() <= MOST_QUOTED && text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+    if text.len() <= MAX_QUOTED_CHARS && text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
         return Cow::Borrowed(text);
     }
     let mut shown = String::new();
     let (mut width, mut last_cut) = (0, 0);
     for piece in text.chars().map(escape_char) {
         width += piece.chars().count();
-        if width > MOST_QUOTED {
+        if width > MAX_QUOTED_CHARS {
             shown.truncate(last_cut);
             shown.push('…');
             break;
         }
         shown.push_str(&piece);
-        if width < MOST_QUOTED {
+        if width < MAX_QUOTED_CHARS {
             last_cut = shown.len();
         }
     }

@@ -57,14 +57,14 @@ pub fn run(args: &Args) -> u8 {
         return fail(&console::cannot_write(path, &error));
     }
     // Judges read the verdict from the start of standard error, so warnings come after it.
-    console::complain(&message);
+    console::print_stderr(&message);
     console::warn(files.input, &warnings);
     code
 }
 
 /// Reports a fault that is not the contestant's.
 pub fn fail(message: &str) -> u8 {
-    console::complain(&format!("FAIL {message}"));
+    console::print_stderr(&format!("FAIL {message}"));
     JURY_FAULT
 }
 

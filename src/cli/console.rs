@@ -49,12 +49,12 @@ pub fn locate_error(path: &Path, error: &Diagnostic) -> String {
 
 pub fn warn(path: &Path, warnings: &[Diagnostic]) {
     for warning in warnings {
-        complain(&locate(path, "warning", warning));
+        print_stderr(&locate(path, "warning", warning));
     }
 }
 
 /// Writes one line to standard error. Unlike `eprintln!`, it survives a closed stream.
-pub fn complain(line: &str) {
+pub fn print_stderr(line: &str) {
     let _ = io::stderr().write_all((escape(line) + "\n").as_bytes());
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::serve::Address;
 use super::{NEGATIVE, Outcome, SUCCESS, console};
 
-const PATIENCE: Duration = Duration::from_secs(2);
+const TIMEOUT: Duration = Duration::from_secs(2);
 
 /// Exit 0 if the local server answers, and 1 if not
 #[derive(clap::Args)]
@@ -27,13 +27,13 @@ pub fn run(args: &Args) -> Outcome {
         });
     }
     let Err(error) = probe(address) else { return Ok(SUCCESS) };
-    console::complain(&format!("no healthy server at {address}: {error}"));
+    console::print_stderr(&format!("no healthy server at {address}: {error}"));
     Ok(NEGATIVE)
 }
 
 fn probe(address: SocketAddr) -> io::Result<()> {
-    let mut stream = TcpStream::connect_timeout(&address, PATIENCE)?;
-    stream.set_read_timeout(Some(PATIENCE))?;
+    let mut stream = TcpStream::connect_timeout(&address, TIMEOUT)?;
+    stream.set_read_timeout(Some(TIMEOUT))?;
     let request = format!("GET /healthz HTTP/1.1\r\nHost: {address}\r\nConnection: close\r\n\r\n");
     stream.write_all(request.as_bytes())?;
     let mut reply = Vec::new();

@@ -10,7 +10,7 @@ use std::time::Duration;
 /// How long lines gather before they are written together.
 const PAUSE: Duration = Duration::from_millis(10);
 /// Lines past this are dropped, and counted.
-const MOST_WAITING_BYTES: usize = 4 << 20;
+const MAX_WAITING_BYTES: usize = 4 << 20;
 const LAST_WRITE_DEADLINE: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -95,7 +95,7 @@ impl Write for &Spool {
         if waiting.lines.is_empty() {
             self.wake.notify_one();
         }
-        if waiting.lines.len() < MOST_WAITING_BYTES {
+        if waiting.lines.len() < MAX_WAITING_BYTES {
             waiting.lines.extend_from_slice(line);
         } else {
             waiting.dropped += 1;

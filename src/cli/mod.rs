@@ -20,7 +20,7 @@ use clap::Parser;
 const SUCCESS: u8 = 0;
 const NEGATIVE: u8 = 1;
 /// Bad usage or unreadable input.
-const TROUBLE: u8 = 2;
+const ERROR: u8 = 2;
 
 /// A command's exit code, or the one line that says why it could not do its job.
 type Outcome = Result<u8, String>;
@@ -65,7 +65,7 @@ pub fn run(args: Vec<OsString>) -> u8 {
         if is_check {
             return check::fail(&message);
         }
-        console::complain(&format!("error: {message}"));
-        TROUBLE
+        console::print_stderr(&format!("error: {message}"));
+        ERROR
     })
 }

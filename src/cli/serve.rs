@@ -94,6 +94,6 @@ fn resolve(address: &str) -> Result<SocketAddr, &'static str> {
     first.ok_or("expected a host and a port, such as 0.0.0.0:8080")
 }
 
-pub fn up_to(most: u64) -> RangedU64ValueParser<usize> {
-    RangedU64ValueParser::new().range(1..=most)
+pub fn up_to(max: u64) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=max)
 }

@@ -2,9 +2,9 @@ use std::path::{Path, PathBuf};
 
 use clap::value_parser;
 
-use super::{Outcome, SUCCESS, TROUBLE, console};
+use super::{ERROR, Outcome, SUCCESS, console};
 use crate::input::{Reading, Source};
-use crate::report::{Page, Simulation};
+use crate::report::{Simulation, TraceRange};
 
 /// Print the second at which the snake dies, one line a puzzle
 #[derive(clap::Args)]
@@ -24,10 +24,10 @@ pub struct Args {
     #[arg(long)]
     trace: bool,
     /// Start the trace at this second [default: 1]
-    #[arg(long, value_name = "SECOND", value_parser = value_parser!(i64).range(Page::FROM))]
+    #[arg(long, value_name = "SECOND", value_parser = value_parser!(i64).range(TraceRange::FROM))]
     trace_from: Option<i64>,
     /// Print at most this many steps [default and most: 10000]
-    #[arg(long, value_name = "STEPS", value_parser = value_parser!(i64).range(Page::LIMIT))]
+    #[arg(long, value_name = "STEPS", value_parser = value_parser!(i64).range(TraceRange::LIMIT))]
     trace_limit: Option<i64>,
 }
 
@@ -39,8 +39,8 @@ pub fn run(args: &Args) -> Outcome {
                 readings.into_iter().try_for_each(|reading| solve(args, path, reading))?
             }
             Err(message) => {
-                console::complain(&message);
-                code = TROUBLE;
+                console::print_stderr(&message);
+                code = ERROR;
             }
         }
     }
@@ -53,13 +53,15 @@ fn read_all(path: &Path) -> Result<Vec<Reading>, String> {
 }
 
 fn solve(args: &Args, path: &Path, reading: Reading) -> Result<(), String> {
-    let page = Page::requested(args.trace, args.trace_from, args.trace_limit);
+    let page = TraceRange::requested(args.trace, args.trace_from, args.trace_limit);
     let simulation = Simulation::new(reading, page);
     console::warn(path, &simulation.warnings);
     if args.json { console::print_json(&simulation) } else { console::print(&simulation) }?;
     if let Some(next) = simulation.next_page() {
         let name = console::name(path);
-        console::complain(&format!("{name}: warning: the trace goes on; use --trace-from {next}"));
+        console::print_stderr(&format!(
+            "{name}: warning: the trace goes on; use --trace-from {next}"
+        ));
     }
     Ok(())
 }

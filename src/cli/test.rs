@@ -11,7 +11,7 @@ use super::generate::SuiteArgs;
 use super::serve::up_to;
 use super::{NEGATIVE, Outcome, SUCCESS, console, signals};
 use crate::report::{Counterexample, JudgementBatch, TestRun};
-use crate::runner::{Run, Solution, Strays, minimise};
+use crate::runner::{Orphans, Run, Solution, minimise};
 use crate::server::cores;
 use crate::suite::{self, Test};
 
@@ -52,7 +52,7 @@ pub fn run(args: &Args) -> Outcome {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let runtime = runtime.map_err(|error| format!("cannot start: {error}"))?;
 
-    let _strays = Strays::adopt();
+    let _orphans = Orphans::adopt();
     runtime.block_on(async {
         let stop = [
             SignalKind::interrupt(),

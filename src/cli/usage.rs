@@ -3,13 +3,13 @@
 use clap::CommandFactory;
 use clap::error::{ContextKind, ErrorKind};
 
-use super::{Command, Outcome, SUCCESS, TROUBLE};
+use super::{Command, ERROR, Outcome, SUCCESS};
 
 /// Prints help or the version. A real error becomes one line, which suits a container's log.
 pub fn explain(error: &clap::Error) -> Outcome {
     if !error.use_stderr() || error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand {
         let _ = error.print();
-        return Ok(if error.use_stderr() { TROUBLE } else { SUCCESS });
+        return Ok(if error.use_stderr() { ERROR } else { SUCCESS });
     }
     let rendered = error.to_string();
     let paragraphs = rendered.trim_start_matches("error: ").split("\n\n");

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use super::protocol::{JURY_FAULT, KATTIS_ACCEPT, KATTIS_REJECT, Protocol};
-use super::{NEGATIVE, SUCCESS, TROUBLE, console};
+use super::{ERROR, NEGATIVE, SUCCESS, console};
 use crate::input::Source;
 use crate::report::Validation;
 
@@ -24,9 +24,9 @@ pub struct Args {
 
 pub fn run(args: &Args) -> u8 {
     let (valid, invalid, unreadable) = match args.protocol {
-        None => (SUCCESS, NEGATIVE, TROUBLE),
+        None => (SUCCESS, NEGATIVE, ERROR),
         Some(Protocol::Testlib) => (SUCCESS, JURY_FAULT, JURY_FAULT),
-        Some(Protocol::Kattis) => (KATTIS_ACCEPT, KATTIS_REJECT, TROUBLE),
+        Some(Protocol::Kattis) => (KATTIS_ACCEPT, KATTIS_REJECT, ERROR),
     };
     // Kattis passes a package's own words, such as `max_n=100`, where files would stand.
     let is_file = |path: &&Path| args.protocol != Some(Protocol::Kattis) || path.is_file();
@@ -47,10 +47,10 @@ pub fn run(args: &Args) -> u8 {
 
 /// Whether the file is valid, if it can be opened.
 fn validate(path: &Path) -> Option<bool> {
-    let bytes = console::read(path).map_err(|message| console::complain(&message)).ok()?;
+    let bytes = console::read(path).map_err(|message| console::print_stderr(&message)).ok()?;
     let validation = Validation::new(&Source::new(&bytes));
     for violation in &validation.violations {
-        console::complain(&console::locate_error(path, violation));
+        console::print_stderr(&console::locate_error(path, violation));
     }
     Some(validation.valid)
 }

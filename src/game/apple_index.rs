@@ -3,20 +3,20 @@
 use super::leg::{Heading, Leg};
 use crate::puzzle::Cell;
 
-pub struct Orchard<'a> {
+pub struct AppleIndex<'a> {
     apples: &'a [Cell],
     is_eaten: Vec<bool>,
-    by_row: Index,
-    by_col: Index,
+    by_row: SortedApples,
+    by_col: SortedApples,
 }
 
-impl<'a> Orchard<'a> {
+impl<'a> AppleIndex<'a> {
     pub fn new(apples: &'a [Cell]) -> Self {
         Self {
             apples,
             is_eaten: vec![false; apples.len()],
-            by_row: Index::new(apples.iter().copied().map(Cell::row_major)),
-            by_col: Index::new(apples.iter().copied().map(column_major)),
+            by_row: SortedApples::new(apples.iter().copied().map(Cell::row_major)),
+            by_col: SortedApples::new(apples.iter().copied().map(column_major)),
         }
     }
 
@@ -48,14 +48,14 @@ fn column_major(Cell { row, col }: Cell) -> i64 {
 }
 
 /// Apples sorted by a key, from which ranges are removed.
-struct Index {
+struct SortedApples {
     /// Each key with its apple's number.
     entries: Vec<(i64, usize)>,
     /// A slot points to itself until its entry is removed, and then to a later one.
     next_kept: Vec<usize>,
 }
 
-impl Index {
+impl SortedApples {
     fn new(keys: impl Iterator<Item = i64>) -> Self {
         let mut entries: Vec<_> = keys.zip(0..).collect();
         entries.sort_unstable_by_key(|&(key, _)| key);
@@ -71,7 +71,7 @@ impl Index {
         }
     }
 
-    /// Halves the chain as it follows it, so that laps don't pay again for eaten apples.
+    /// Shortens the chain as it follows it, so that a later leg skips the eaten apples faster.
     fn first_kept(&mut self, mut slot: usize) -> usize {
         while self.next_kept[slot] != slot {
             self.next_kept[slot] = self.next_kept[self.next_kept[slot]];

@@ -13,7 +13,7 @@ mod track;
 use serde::Serialize;
 
 use crate::puzzle::{Cell, Puzzle};
-use apple_index::Orchard;
+use apple_index::AppleIndex;
 use leg::Leg;
 use track::Track;
 
@@ -47,7 +47,7 @@ pub struct Game {
 
 impl Game {
     pub fn play(puzzle: &Puzzle) -> Self {
-        let mut orchard = Orchard::new(puzzle.apples());
+        let mut apples = AppleIndex::new(puzzle.apples());
         let mut track = Track::with_capacity(puzzle.turns().len() + 1);
         let mut meals = Meals(Vec::with_capacity(puzzle.apples().len()));
         let mut turns = puzzle.turns().iter();
@@ -58,7 +58,7 @@ impl Game {
             leg.end = turn.map_or(leg.end, |turn| turn.second);
 
             track.forget_before(meals.tail_second(leg.start));
-            orchard.eat_along(&leg, &mut meals.0);
+            apples.eat_along(&leg, &mut meals.0);
             let bite = (track.crossings(&leg))
                 .filter(|crossing| crossing.earlier >= meals.tail_second(crossing.second - 1))
                 .map(|crossing| crossing.second)

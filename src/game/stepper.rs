@@ -37,7 +37,7 @@ impl Stepper {
         stepper
     }
 
-    pub fn plant(&mut self, apple: Cell) {
+    pub fn place_apple(&mut self, apple: Cell) {
         if apple.is_on_board(self.size) {
             self.square_mut(apple).has_apple = true;
         }
@@ -132,7 +132,7 @@ impl<'a> Replay<'a> {
     pub fn new(puzzle: &'a Puzzle, rules: Rules) -> Self {
         let mut stepper = Stepper::new(puzzle.size(), rules);
         for &apple in puzzle.apples() {
-            stepper.plant((rules.apple_cell)(apple));
+            stepper.place_apple((rules.apple_cell)(apple));
         }
         let mut replay = Self { stepper, turns: puzzle.turns(), due: 0 };
         replay.schedule_next_turn();
@@ -147,7 +147,7 @@ impl<'a> Replay<'a> {
     }
 
     /// The first second whose step differs between the two games, else their end second.
-    pub fn parting_second(mut self, mut other: Self) -> i64 {
+    pub fn first_difference(mut self, mut other: Self) -> i64 {
         loop {
             let ours = self.play_second();
             if ours != other.play_second() || matches!(ours.event, Event::Crash(_)) {

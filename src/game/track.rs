@@ -1,4 +1,15 @@
 //! The legs played so far, indexed to find those that a new leg runs into.
+//!
+//! The index holds the bounding box of each aligned run of 1, 2, 4, … legs. For seven legs:
+//!
+//! ```text
+//! runs of 4   [---------------]
+//! runs of 2   [------] [------]   [------]
+//! legs         1    2   3    4     5    6   7
+//! ```
+//!
+//! A search goes from the newest leg to the oldest. At each leg it skips the longest run that ends
+//! there and whose box the new leg misses: from 7 it may pass 7, 5–6 and 1–4 in three steps.
 
 use super::leg::{Area, Leg};
 
@@ -10,8 +21,7 @@ pub struct Crossing {
 
 pub struct Track {
     legs: Vec<Leg>,
-    /// The bounds of each aligned run of 1, 2, 4, … legs, at its [`slot`]. A search skips a
-    /// whole run that it misses.
+    /// The bounds of each aligned run of 1, 2, 4, … legs, at its [`slot`].
     bounds: Vec<Area>,
     /// The legs that `bounds` has caught up with. Most games need few searches or none.
     indexed: usize,
@@ -36,8 +46,9 @@ impl Track {
 
     /// Where `leg` first touches each remembered leg.
     ///
-    /// Only the first shared cell can be fatal: along an overlap no apple is left to grow on,
-    /// and the cells get no younger.
+    /// Where two legs overlap, only the first shared cell can be fatal. The overlap's apples are
+    /// eaten, so the snake does not grow there, and each further cell was visited at least as
+    /// long before the head returns to it.
     pub fn crossings(&mut self, leg: &Leg) -> impl Iterator<Item = Crossing> {
         // The last leg ends where this one starts, and the one before is parallel to it.
         let mut count = self.legs.len().saturating_sub(2);

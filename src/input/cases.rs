@@ -6,8 +6,8 @@ use super::json::{Node, OtherKeys};
 use super::{Content, Reading, Source};
 use crate::diagnostic::{Code, Diagnostic, Place};
 
-pub const MOST_CASES: usize = 1_000;
-const LONGEST_NAME: usize = 256;
+pub const MAX_CASES: usize = 1_000;
+const MAX_NAME_BYTES: usize = 256;
 
 /// One part of a multipart body.
 pub struct Part {
@@ -104,8 +104,8 @@ pub fn batch_of_json<T>(
 
     let mut batch = Vec::new();
     for (index, node) in cases.elements()?.enumerate() {
-        if index == MOST_CASES {
-            return Err(too_many(MOST_CASES).at(node.pointer.place()));
+        if index == MAX_CASES {
+            return Err(too_many(MAX_CASES).at(node.pointer.place()));
         }
         batch.push(match Case::of_node(node) {
             Ok((case, name)) => named(index, name.map(Field::Json), || read(&case)),
@@ -129,8 +129,8 @@ pub fn batch_of_files<T>(
     non_empty(parts.iter().enumerate().map(read_part).collect())
 }
 
-pub fn too_many(most: usize) -> Diagnostic {
-    Code::OverLimit.because(format!("a batch holds at most {most} cases; split this one"))
+pub fn too_many(max: usize) -> Diagnostic {
+    Code::OverLimit.because(format!("a batch holds at most {max} cases; split this one"))
 }
 
 fn root<'a>(source: &'a Source, form: &str) -> Result<Node<'a>, Diagnostic> {
@@ -160,8 +160,8 @@ fn named<T>(
 
 fn read_name(name: Field) -> Result<String, Diagnostic> {
     let bytes = name.bytes()?;
-    if bytes.len() > LONGEST_NAME {
-        let detail = format!("the name has {} bytes; the limit is {LONGEST_NAME}", bytes.len());
+    if bytes.len() > MAX_NAME_BYTES {
+        let detail = format!("the name has {} bytes; the limit is {MAX_NAME_BYTES}", bytes.len());
         return Err(Code::OverLimit.because(detail).at(name.place()));
     }
     Ok(String::from_utf8_lossy(&bytes).into_owned())

@@ -12,9 +12,7 @@ use std::borrow::Cow;
 use crate::diagnostic::{Code, Diagnostic};
 use json::Node;
 
-pub use cases::{
-    Case, Field, MOST_CASES, Named, Part, batch_of_files, batch_of_json, case_of_json,
-};
+pub use cases::{Case, Field, MAX_CASES, Named, Part, batch_of_files, batch_of_json, case_of_json};
 pub use reading::Reading;
 pub use strict::violations;
 
@@ -39,10 +37,10 @@ impl<'a> Source<'a> {
         self.unwrapped(|content| content.read())
     }
 
-    /// Every puzzle that the source holds, which is at least one and at most `most`.
-    pub fn read_all(&self, most: usize) -> Result<Vec<Reading>, Diagnostic> {
+    /// Every puzzle that the source holds, which is at least one and at most `max`.
+    pub fn read_all(&self, max: usize) -> Result<Vec<Reading>, Diagnostic> {
         self.unwrapped(|content| match content {
-            Content::Text(source) => text::read(&source.text, most, || cases::too_many(most)),
+            Content::Text(source) => text::read(&source.text, max, || cases::too_many(max)),
             Content::Json(_) => Ok(vec![content.read()?]),
         })
     }

@@ -6,7 +6,7 @@ use crate::diagnostic::{Code, Diagnostic, Place};
 use crate::puzzle::{Builder, Cell, Puzzle, Turn};
 
 /// The most warnings or violations listed for one puzzle.
-pub const MOST_LISTED: usize = 20;
+pub const MAX_LISTED: usize = 20;
 
 #[derive(Debug)]
 pub struct Reading {
@@ -98,7 +98,7 @@ impl Draft {
     pub fn finish(self, places: Places) -> Reading {
         let (puzzle, repeats) = self.builder.finish();
         let listed_apples = puzzle.apples().len() + repeats.len();
-        let repeats: Vec<_> = (repeats.iter().take(MOST_LISTED))
+        let repeats: Vec<_> = (repeats.iter().take(MAX_LISTED))
             .map(|repeat| {
                 Code::DuplicateApple
                     .because(format!(
@@ -110,14 +110,14 @@ impl Draft {
             .collect();
         let mut warnings = [repeats.clone(), self.warnings].concat();
         warnings.sort_by_key(|warning| warning.place.line);
-        warnings.truncate(MOST_LISTED);
+        warnings.truncate(MAX_LISTED);
         Reading { puzzle, warnings, listed_apples, repeats, places }
     }
 }
 
 /// Lazy, so that a million notes cost no more formatting than twenty.
 pub fn push_within_limit(list: &mut Vec<Diagnostic>, diagnostic: impl FnOnce() -> Diagnostic) {
-    if list.len() < MOST_LISTED {
+    if list.len() < MAX_LISTED {
         list.push(diagnostic());
     }
 }

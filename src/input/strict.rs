@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::reading::{Item, MOST_LISTED, Reading};
+use super::reading::{Item, MAX_LISTED, Reading};
 use super::{Content, Source};
 use crate::diagnostic::{Code, Diagnostic, Place};
 use crate::puzzle::{OFFICIAL, Puzzle};
@@ -13,12 +13,12 @@ pub fn violations(source: &Source) -> Result<(Puzzle, Vec<Diagnostic>), Diagnost
     source.unwrapped(|content| {
         let reading = content.read()?;
         // Format comes last, so that 200 CRLFs can't crowd a broken bound off the list.
-        let mut violations: Vec<_> = bounds(&reading).take(MOST_LISTED).collect();
+        let mut violations: Vec<_> = bounds(&reading).take(MAX_LISTED).collect();
         violations.extend(reading.repeats.iter().cloned());
         if let Content::Text(text) = content {
-            violations.extend(format(text, &reading).take(MOST_LISTED));
+            violations.extend(format(text, &reading).take(MAX_LISTED));
         }
-        violations.truncate(MOST_LISTED);
+        violations.truncate(MAX_LISTED);
         violations.sort_by_key(|violation| violation.place.line);
         Ok((reading.puzzle, violations))
     })
@@ -27,9 +27,9 @@ pub fn violations(source: &Source) -> Result<(Puzzle, Vec<Diagnostic>), Diagnost
 fn bounds(reading: &Reading) -> impl Iterator<Item = Diagnostic> {
     let check = |(item, name, value, range): (Item, &str, i64, RangeInclusive<i64>)| {
         (!range.contains(&value)).then(|| {
-            let (least, most) = range.into_inner();
+            let (min, max) = range.into_inner();
             Code::Bounds
-                .because(format!("{name} is {value}; an official test has {least} to {most}"))
+                .because(format!("{name} is {value}; an official test has {min} to {max}"))
                 .at(reading.places.of(item, reading.listed_apples))
         })
     };

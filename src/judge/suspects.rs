@@ -75,8 +75,8 @@ impl Findings {
         }
 
         let explains_all = fits.iter().any(|fit| fit.explained.len() == wrong.len());
-        let least = if explains_all { wrong.len() } else { 1 };
-        fits.retain(|fit| fit.explained.len() >= least);
+        let min = if explains_all { wrong.len() } else { 1 };
+        fits.retain(|fit| fit.explained.len() >= min);
         fits.sort_by_key(|fit| Reverse(fit.explained.len()));
         Ok(Self(fits))
     }
@@ -88,7 +88,7 @@ impl Findings {
     /// The suspects that predict the output of `trial`, which is at `position`.
     pub fn suspects_for(&self, position: usize, trial: &Trial) -> Vec<Suspect> {
         let fits = self.0.iter().filter(|fit| fit.explained.binary_search(&position).is_ok());
-        let astray = |fit: &Fit| fit.variant.astray_second(&trial.puzzle, trial.answer);
+        let astray = |fit: &Fit| fit.variant.first_difference(&trial.puzzle, trial.answer);
         best_of_each_id(fits).map(|fit| fit.suspect(Some(astray(fit)))).collect()
     }
 

@@ -53,10 +53,10 @@ impl Variant {
 
     /// The first second whose step differs from the right game's, else the end second, on a
     /// puzzle whose output it explains.
-    pub(super) fn astray_second(&self, puzzle: &Puzzle, answer: i64) -> i64 {
+    pub(super) fn first_difference(&self, puzzle: &Puzzle, answer: i64) -> i64 {
         match self.change {
             Change::Plays(rules) => {
-                Replay::new(puzzle, rules).parting_second(Replay::new(puzzle, Rules::REAL))
+                Replay::new(puzzle, rules).first_difference(Replay::new(puzzle, Rules::REAL))
             }
             Change::Prints(_) => answer,
         }

@@ -81,12 +81,12 @@ fn check_range(name: &str, value: i64, range: RangeInclusive<i64>) -> Result<(),
 
 #[cold]
 fn out_of_range(name: &str, value: i64, range: RangeInclusive<i64>) -> Diagnostic {
-    let (least, most) = range.into_inner();
+    let (min, max) = range.into_inner();
     let found = spell(value);
-    if value < least {
-        Code::BadValue.because(format!("{name} is {found}; use {least} or more"))
+    if value < min {
+        Code::BadValue.because(format!("{name} is {found}; use {min} or more"))
     } else {
-        Code::OverLimit.because(format!("{name} is {found}; the limit is {most}"))
+        Code::OverLimit.because(format!("{name} is {found}; the limit is {max}"))
     }
 }
 

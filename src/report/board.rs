@@ -44,7 +44,7 @@ impl Board {
 
     fn caption(&self) -> String {
         let Step { second, head, tail, length, event, turn, .. } = self.step;
-        let deed = match event {
+        let action = match event {
             Event::Move => "moves to",
             Event::Apple => "eats the apple at",
             Event::Crash(Cause::Wall) => "hits the wall at",
@@ -52,7 +52,9 @@ impl Board {
             Event::Crash(Cause::Body) => "enters its own body at",
         };
         let turn = turn.map_or(String::new(), |turn| format!(", then turns {}", turn.letter()));
-        format!("The right game at second {second}: the head {deed} {head}{turn}; length {length}.")
+        format!(
+            "The right game at second {second}: the head {action} {head}{turn}; length {length}."
+        )
     }
 }
 

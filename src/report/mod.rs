@@ -14,7 +14,7 @@ use crate::input::Named;
 use crate::quote::escape;
 
 pub use judgement::{Judgement, JudgementBatch};
-pub use simulation::{Page, Simulation, SimulationBatch};
+pub use simulation::{Simulation, SimulationBatch, TraceRange};
 pub use suite::Suite;
 pub use test_run::{Counterexample, TestRun};
 pub use validation::Validation;

@@ -13,12 +13,12 @@ use crate::puzzle::{Direction, Puzzle};
 
 /// The part of a trace that is asked for.
 #[derive(Clone, Copy)]
-pub struct Page {
+pub struct TraceRange {
     from: i64,
     limit: i64,
 }
 
-impl Page {
+impl TraceRange {
     pub const FROM: RangeInclusive<i64> = 1..=i64::MAX;
     /// One page holds the longest official game.
     pub const LIMIT: RangeInclusive<i64> = 1..=10_000;
@@ -68,10 +68,10 @@ impl Serialize for Steps {
 }
 
 impl Simulation {
-    pub fn new(reading: Reading, page: Option<Page>) -> Self {
+    pub fn new(reading: Reading, page: Option<TraceRange>) -> Self {
         let game = Game::play(&reading.puzzle);
         let ending = game.ending;
-        let trace = page.map(|Page { from, limit }| {
+        let trace = page.map(|TraceRange { from, limit }| {
             let last = from.saturating_add(limit - 1).min(ending.end_second);
             Trace {
                 steps: Steps { game, seconds: from..=last },

@@ -19,9 +19,9 @@ use crate::judge::{Attempt, Failure, Output, Trial};
 use crate::puzzle::Puzzle;
 
 pub use minimise::minimise;
-pub use orphans::Strays;
+pub use orphans::Orphans;
 
-const MOST_OUTPUT: usize = 1 << 20;
+const MAX_OUTPUT_BYTES: usize = 1 << 20;
 const STDERR_KEPT: usize = 2 << 10;
 /// How long to wait for pipes that a process outside the group may still hold open.
 const PIPE_GRACE: Duration = Duration::from_millis(200);
@@ -67,7 +67,7 @@ impl Solution {
 
         let output = Output::read(&stdout);
         let attempt = match status {
-            _ if stdout.len() > MOST_OUTPUT => {
+            _ if stdout.len() > MAX_OUTPUT_BYTES => {
                 Attempt::Failed(Failure::OutputLimitExceeded, Some(output))
             }
             None => Attempt::Failed(Failure::TimeLimitExceeded, Some(output)),
@@ -110,9 +110,9 @@ impl Solution {
 }
 
 async fn keep_start(pipe: impl AsyncRead + Unpin, kept: &mut Vec<u8>) -> Result<(), Flood> {
-    let mut pipe = pipe.take(MOST_OUTPUT as u64 + 1);
+    let mut pipe = pipe.take(MAX_OUTPUT_BYTES as u64 + 1);
     while let Ok(1..) = pipe.read_buf(kept).await {}
-    if kept.len() > MOST_OUTPUT { Err(Flood) } else { Ok(()) }
+    if kept.len() > MAX_OUTPUT_BYTES { Err(Flood) } else { Ok(()) }
 }
 
 async fn keep_end(mut pipe: impl AsyncRead + Unpin, kept: &mut Vec<u8>) -> Result<(), Flood> {

@@ -7,12 +7,12 @@ use std::fs;
 use rustix::process::{Pid, Signal, WaitOptions, getpid, kill_process, waitpid};
 
 /// When dropped, kills every child of this process that was not there at the start.
-pub struct Strays {
+pub struct Orphans {
     /// A shell may hand us children of its own, as with `> >(tee log)`.
     inherited: Vec<Pid>,
 }
 
-impl Strays {
+impl Orphans {
     pub fn adopt() -> Self {
         #[cfg(target_os = "linux")]
         let _ = rustix::process::set_child_subreaper(Some(getpid()));
@@ -20,18 +20,18 @@ impl Strays {
     }
 }
 
-impl Drop for Strays {
+impl Drop for Orphans {
     fn drop(&mut self) {
         // Each death hands us that process's children.
         loop {
-            let mut strays = children();
-            strays.retain(|&pid| {
+            let mut orphans = children();
+            orphans.retain(|&pid| {
                 !self.inherited.contains(&pid) && kill_process(pid, Signal::KILL).is_ok()
             });
-            if strays.is_empty() {
+            if orphans.is_empty() {
                 return;
             }
-            for pid in strays {
+            for pid in orphans {
                 let _ = waitpid(Some(pid), WaitOptions::empty());
             }
         }

@@ -25,7 +25,7 @@ use tokio::time::{sleep, timeout};
 use super::reply_deadline::ReplyDeadline;
 use super::{Service, layers, upload};
 
-const LARGEST_HEAD: usize = 64 << 10;
+const MAX_HEAD: usize = 64 << 10;
 const BACKLOG: u32 = 4096;
 /// Left to itself the kernel takes megabytes for each client, outside the memory budget.
 const SEND_BUFFER: u32 = 128 << 10;
@@ -104,8 +104,8 @@ async fn serve(
             http1::Builder::new()
                 .timer(TokioTimer::new())
                 .header_read_timeout(deadlines.head)
-                .max_header_size(LARGEST_HEAD)
-                .max_buf_size(LARGEST_HEAD)
+                .max_header_size(MAX_HEAD)
+                .max_buf_size(MAX_HEAD)
                 .serve_connection(socket, handler)
         );
         tokio::select! {

@@ -25,7 +25,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::quote::excerpt;
 
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
-const LONGEST_REQUEST_ID: usize = 128;
+const MAX_REQUEST_ID: usize = 128;
 /// The status that nginx records for a client that left before its reply.
 const CLIENT_LEFT: u16 = 499;
 
@@ -58,8 +58,7 @@ fn ensure_request_id(mut request: Request) -> Request {
     static NEXT: LazyLock<AtomicU64> = LazyLock::new(|| RandomState::new().hash_one(0).into());
 
     let is_fit = |id: &HeaderValue| {
-        (1..=LONGEST_REQUEST_ID).contains(&id.len())
-            && id.as_bytes().iter().all(u8::is_ascii_graphic)
+        (1..=MAX_REQUEST_ID).contains(&id.len()) && id.as_bytes().iter().all(u8::is_ascii_graphic)
     };
     if !request.headers().get(REQUEST_ID).is_some_and(is_fit)
         && let Ok(id) = HeaderValue::try_from(format!("{:016x}", NEXT.fetch_add(1, Relaxed)))

@@ -95,7 +95,7 @@ pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
-/// Serves `routes` until `stop` resolves, then lets the requests in flight finish.
+/// Serves `routes` until `stop` resolves, then lets the requests in game finish.
 pub async fn run(
     listener: TcpListener,
     settings: Settings,

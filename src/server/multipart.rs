@@ -8,7 +8,7 @@ use bytes::Bytes;
 use futures_util::{FutureExt, stream};
 
 use crate::diagnostic::{Code, Diagnostic};
-use crate::input::{MOST_CASES, Part};
+use crate::input::{MAX_CASES, Part};
 use crate::quote::excerpt;
 
 /// The request's `Content-Type`, if it is multipart. No other type means anything to us.
@@ -29,9 +29,9 @@ async fn split(body: Bytes, boundary: String) -> Result<Vec<Part>, Diagnostic> {
     let mut fields = multer::Multipart::new(stream::iter([Ok::<_, Infallible>(body)]), boundary);
     let mut parts = Vec::new();
     while let Some(field) = fields.next_field().await.map_err(malformed)? {
-        if parts.len() == MOST_CASES {
+        if parts.len() == MAX_CASES {
             return Err(Code::OverLimit
-                .because(format!("a body holds at most {MOST_CASES} parts; split this one")));
+                .because(format!("a body holds at most {MAX_CASES} parts; split this one")));
         }
         parts.push(Part {
             name: field.name().unwrap_or_default().to_owned(),

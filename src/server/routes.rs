@@ -6,10 +6,10 @@ use axum::response::Response;
 use super::call::{JSON, respond};
 use super::{Call, Reply, Service, metrics, page, problem};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::input::{self, Case, MOST_CASES, Source};
+use crate::input::{self, Case, MAX_CASES, Source};
 use crate::judge::Trial;
 use crate::report::{
-    Judgement, JudgementBatch, Page, Simulation, SimulationBatch, Suite, Validation,
+    Judgement, JudgementBatch, Simulation, SimulationBatch, Suite, TraceRange, Validation,
 };
 use crate::suite::{COUNTS, DEFAULT_COUNT, SEEDS};
 
@@ -62,10 +62,10 @@ pub static ROUTES: &[Route] = {
 };
 
 fn simulate(call: &Call) -> Result<Reply, Diagnostic> {
-    let page = Page::requested(
+    let page = TraceRange::requested(
         call.query.flag("trace")?,
-        call.query.number("trace_from", Page::FROM)?,
-        call.query.number("trace_limit", Page::LIMIT)?,
+        call.query.number("trace_from", TraceRange::FROM)?,
+        call.query.number("trace_limit", TraceRange::LIMIT)?,
     );
     let simulation = Simulation::new(Source::new(&call.file()?).read()?, page);
     call.reserve(simulation.trace_bytes())?.json_or_text(&simulation)
@@ -79,7 +79,7 @@ fn simulate_batch(call: &Call) -> Result<Reply, Diagnostic> {
         None => match Source::new(&call.body) {
             source if source.is_json() => input::batch_of_json(&source, play_case)?,
             source => (1_usize..)
-                .zip(source.read_all(MOST_CASES)?)
+                .zip(source.read_all(MAX_CASES)?)
                 .map(|(position, reading)| (position.to_string(), play(reading)))
                 .collect(),
         },

@@ -58,7 +58,7 @@ async fn collect(service: &Service, body: Body) -> Result<Bytes, Diagnostic> {
         ))
     };
     let announced = body.size_hint().exact();
-    let most = match announced {
+    let max = match announced {
         Some(announced) if announced > limit as u64 => return Err(too_large()),
         Some(announced) => announced as usize,
         None => limit,
@@ -72,15 +72,15 @@ async fn collect(service: &Service, body: Body) -> Result<Bytes, Diagnostic> {
             Code::BadRequest.because("the body is cut short or badly chunked; send it again")
         })?;
         let needed = buffer.len() + chunk.len();
-        if needed > most {
+        if needed > max {
             return Err(too_large());
         }
         if needed > buffer.capacity() {
             // An upload in earnest claims all that it announced if it can, or many large ones
             // would each get part of the way.
-            let is_assured = needed > SMALL && announced.is_some() && share.reserve(most).is_ok();
+            let is_assured = needed > SMALL && announced.is_some() && share.reserve(max).is_ok();
             let capacity =
-                if is_assured { most } else { (2 * buffer.capacity()).clamp(needed, most) };
+                if is_assured { max } else { (2 * buffer.capacity()).clamp(needed, max) };
             share.resize(capacity)?;
             buffer.reserve_exact(capacity - buffer.len());
         }

@@ -16,7 +16,7 @@ pub enum Edit {
     Resize(i64),
 }
 
-/// The edits worth trying on `puzzle`, boldest first within each kind.
+/// The edits worth trying on `puzzle`, largest first within each kind.
 pub fn edits(puzzle: &Puzzle) -> Vec<Edit> {
     let (size, turns) = (puzzle.size(), puzzle.turns());
     let mut edits = Vec::new();
@@ -25,7 +25,7 @@ pub fn edits(puzzle: &Puzzle) -> Vec<Edit> {
 
     let leg_start = |leg: usize| leg.checked_sub(1).map_or(0, |turn| turns[turn].second) + 1;
     // Four legs make a lap, wherever they start.
-    let laps = (4..=turns.len()).take(MOST_CHUNKS).map(|end| end - 4..end);
+    let laps = (4..=turns.len()).take(MAX_CHUNKS).map(|end| end - 4..end);
     let legs = chunks(turns.len()).chain(laps);
     edits.extend(legs.map(|legs| Edit::SkipSeconds(leg_start(legs.start)..leg_start(legs.end))));
 
@@ -34,7 +34,7 @@ pub fn edits(puzzle: &Puzzle) -> Vec<Edit> {
         || chunks(size as usize - 1).map(|lines| lines.start as i64 + 2..lines.end as i64 + 2);
     edits.extend(lines().flat_map(|lines| [Edit::DropRows(lines.clone()), Edit::DropCols(lines)]));
     edits.extend([2, size / 2, size * 3 / 4, size - 1].map(Edit::Resize));
-    for (leg, turn) in turns.iter().enumerate().take(MOST_CHUNKS) {
+    for (leg, turn) in turns.iter().enumerate().take(MAX_CHUNKS) {
         let (start, spare) = (leg_start(leg), turn.second - leg_start(leg));
         edits
             .extend([spare, spare / 2, 1].map(|skipped| Edit::SkipSeconds(start..start + skipped)));
@@ -42,7 +42,7 @@ pub fn edits(puzzle: &Puzzle) -> Vec<Edit> {
     edits
 }
 
-const MOST_CHUNKS: usize = 256;
+const MAX_CHUNKS: usize = 256;
 
 /// The whole of `0..length`, then its halves, its quarters and so on, each from the end.
 fn chunks(length: usize) -> impl Iterator<Item = Range<usize>> {
@@ -51,7 +51,7 @@ fn chunks(length: usize) -> impl Iterator<Item = Range<usize>> {
     let of_width = move |width| {
         (1..=length).rev().step_by(width).map(move |end| end.saturating_sub(width)..end)
     };
-    widths.flat_map(of_width).take(MOST_CHUNKS)
+    widths.flat_map(of_width).take(MAX_CHUNKS)
 }
 
 impl Edit {

@@ -49,17 +49,19 @@ impl Shrinker {
         self.edits_since_progress = 0;
     }
 
-    fn propose(&mut self) -> Option<Option<Puzzle>> {
+    fn propose(&mut self) -> Option<Puzzle> {
         if let Some(shortcut) = self.shortcuts.pop() {
-            return Some(Some(shortcut));
+            return Some(shortcut);
         }
-        if self.edits_since_progress == self.edits.len() {
-            return None;
+        while self.edits_since_progress < self.edits.len() {
+            let index = if self.next_edit < self.edits.len() { self.next_edit } else { 0 };
+            self.next_edit = index + 1;
+            self.edits_since_progress += 1;
+            if let Some(edited) = self.edits[index].apply(&self.best) {
+                return Some(edited);
+            }
         }
-        let index = if self.next_edit < self.edits.len() { self.next_edit } else { 0 };
-        self.next_edit = index + 1;
-        self.edits_since_progress += 1;
-        Some(self.edits[index].apply(&self.best))
+        None
     }
 }
 
@@ -68,7 +70,7 @@ impl Iterator for Shrinker {
 
     fn next(&mut self) -> Option<Puzzle> {
         loop {
-            let Some(candidate) = self.propose()? else { continue };
+            let candidate = self.propose()?;
             if Self::weight(&candidate) < Self::weight(&self.best)
                 && (candidate.is_official() || !self.best.is_official())
                 && self.tried.insert(candidate.to_string())

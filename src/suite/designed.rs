@@ -15,8 +15,8 @@
 //! After the route it goes straight on. `graze` and `bite` together make every apple count.
 
 use super::Test;
-use super::random::Dice;
-use super::recorder::Pilot;
+use super::random::Random;
+use super::recorder::Recorder;
 use crate::input::Source;
 use crate::puzzle::{Direction, Puzzle};
 
@@ -89,18 +89,18 @@ pub fn all() -> impl Iterator<Item = Test> {
         Some(Test { name: format!("sample-{number}"), puzzle })
     });
     samples.chain(CASES.iter().filter_map(|&(name, size, route)| {
-        Some(Test { name: name.to_owned(), puzzle: fly(size, route)? })
+        Some(Test { name: name.to_owned(), puzzle: record(size, route)? })
     }))
 }
 
-/// The route's puzzle, or `None` if it can't be flown as written.
-fn fly(size: i64, route: &str) -> Option<Puzzle> {
-    let (mut pilot, mut dice) = (Pilot::new(size), Dice::new(size));
+/// The route's puzzle, or `None` if it can't be played as written.
+fn record(size: i64, route: &str) -> Option<Puzzle> {
+    let (mut recorder, mut random) = (Recorder::new(size), Random::new(size));
     for word in unroll(&mut route.split(' '))? {
-        follow(&mut pilot, word, &mut dice)?;
+        follow(&mut recorder, word, &mut random)?;
     }
-    pilot.crash();
-    pilot.land(&mut dice)
+    recorder.crash();
+    recorder.finish(&mut random)
 }
 
 /// The words up to the closing bracket, with repeats written out.
@@ -115,24 +115,24 @@ fn unroll<'a>(words: &mut impl Iterator<Item = &'a str>) -> Option<Vec<&'a str>>
     Some(unrolled)
 }
 
-fn follow(pilot: &mut Pilot, word: &str, dice: &mut Dice) -> Option<()> {
+fn follow(recorder: &mut Recorder, word: &str, random: &mut Random) -> Option<()> {
     if let Some(second) = word.strip_prefix('@') {
-        pilot.crash();
-        return pilot.list_turn(second.parse().ok()?, Direction::Right).then_some(());
+        recorder.crash();
+        return recorder.list_turn(second.parse().ok()?, Direction::Right).then_some(());
     }
     if let Some(count) = word.strip_prefix('+') {
-        pilot.crash();
-        pilot.scatter_decoys(count.parse().ok()?, dice);
+        recorder.crash();
+        recorder.add_uneaten_apples(count.parse().ok()?, random);
         return Some(());
     }
-    pilot.is_alive.then_some(())?;
+    recorder.is_alive.then_some(())?;
     match word {
-        "L" => pilot.turn(Direction::Left),
-        "D" => pilot.turn(Direction::Right),
-        "graze" => pilot.graze_tail().then_some(())?,
-        "bite" => pilot.bite_tail().then_some(())?,
+        "L" => recorder.turn(Direction::Left),
+        "D" => recorder.turn(Direction::Right),
+        "graze" => recorder.graze_tail().then_some(())?,
+        "bite" => recorder.bite_tail().then_some(())?,
         _ => (0..word.trim_end_matches('*').parse().ok()?)
-            .for_each(|_: u8| pilot.step(word.ends_with('*'))),
+            .for_each(|_: u8| recorder.step(word.ends_with('*'))),
     }
     Some(())
 }
@@ -142,9 +142,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_route_can_be_flown() {
-        let grounded: Vec<_> =
-            CASES.iter().filter(|(_, size, route)| fly(*size, route).is_none()).collect();
-        assert_eq!(grounded, [] as [&(&str, i64, &str); 0]);
+    fn every_route_can_be_played() {
+        let broken: Vec<_> =
+            CASES.iter().filter(|(_, size, route)| record(*size, route).is_none()).collect();
+        assert_eq!(broken, [] as [&(&str, i64, &str); 0]);
     }
 }

@@ -1,15 +1,15 @@
-//! Writes a puzzle by flying it: the turns are recorded, and apples are planted just in time.
+//! Writes a puzzle by playing it: each turn is recorded, and an apple is placed as the head arrives.
 
-use super::random::Dice;
+use super::random::Random;
 use crate::game::{Event, Heading, Rules, Stepper};
 use crate::puzzle::{Cell, Direction, OFFICIAL, Puzzle, Turn};
 
-const MOST_APPLES: usize = *OFFICIAL.apples.end() as usize;
-const MOST_TURNS: usize = *OFFICIAL.turns.end() as usize;
+const MAX_APPLES: usize = *OFFICIAL.apples.end() as usize;
+const MAX_TURNS: usize = *OFFICIAL.turns.end() as usize;
 
 /// It never writes an unofficial puzzle: an apple or a turn that would make one is left out.
 #[derive(Clone)]
-pub struct Pilot {
+pub struct Recorder {
     pub snake: Stepper,
     pub is_alive: bool,
     size: i64,
@@ -18,20 +18,20 @@ pub struct Pilot {
     path: Vec<Cell>,
 }
 
-impl Pilot {
+impl Recorder {
     pub fn new(size: i64) -> Self {
         let snake = Stepper::new(size, Rules::REAL);
         Self { snake, is_alive: true, size, apples: vec![], turns: vec![], path: vec![Cell::START] }
     }
 
-    /// Moves one cell. If `hungry`, an apple is there, unless the snake has been there before.
-    pub fn step(&mut self, hungry: bool) {
+    /// Moves one cell. If `eats`, an apple is there, unless the snake has been there before.
+    pub fn step(&mut self, eats: bool) {
         if !self.is_alive {
             return;
         }
         let cell = self.snake.ahead();
-        if hungry && self.snake.is_untouched(cell) && self.apples.len() < MOST_APPLES {
-            self.snake.plant(cell);
+        if eats && self.snake.is_untouched(cell) && self.apples.len() < MAX_APPLES {
+            self.snake.place_apple(cell);
             self.apples.push(cell);
         }
         self.is_alive = !matches!(self.snake.advance(), Event::Crash(_));
@@ -45,12 +45,12 @@ impl Pilot {
     }
 
     pub fn turns_left(&self) -> i64 {
-        (MOST_TURNS - self.turns.len()) as i64
+        (MAX_TURNS - self.turns.len()) as i64
     }
 
-    /// How many cells are free if the snake heads that way now, up to `most`.
-    pub fn room(&self, heading: Heading, most: i64) -> i64 {
-        let cells = (1..=most).map(|steps| heading.advance(self.snake.head, steps));
+    /// How many cells are free if the snake heads that way now, up to `max`.
+    pub fn room(&self, heading: Heading, max: i64) -> i64 {
+        let cells = (1..=max).map(|steps| heading.advance(self.snake.head, steps));
         cells.take_while(|&cell| self.snake.obstacle(cell).is_none()).count() as i64
     }
 
@@ -59,18 +59,18 @@ impl Pilot {
     /// A loop on a grid has an even number of cells, so the snake may have to eat on the way.
     pub fn graze_tail(&mut self) -> bool {
         let length = (self.snake.length | 1).max(3);
-        self.coil(length + 1, length)
+        self.make_loop(length + 1, length)
     }
 
     /// Loops onto the tail. A snake one cell shorter would live.
     pub fn bite_tail(&mut self) -> bool {
         let length = (self.snake.length + self.snake.length % 2).max(4);
-        self.coil(length, length)
+        self.make_loop(length, length)
     }
 
-    /// Flies a rectangle of `perimeter` cells back to this one, if one fits, and eats on its
+    /// Goes round a rectangle of `perimeter` cells back to this one, if one fits, and eats on its
     /// last cells to reach `length`: the second at which the snake grows then matters too.
-    pub fn coil(&mut self, perimeter: i64, length: i64) -> bool {
+    pub fn make_loop(&mut self, perimeter: i64, length: i64) -> bool {
         use Direction::{Left, Right};
         let (half, meals) = (perimeter / 2, length - self.snake.length);
         if self.turns_left() < 4 {
@@ -81,8 +81,8 @@ impl Pilot {
                 for (lead, spin) in
                     [(None, Right), (None, Left), (Some(Right), Left), (Some(Left), Right)]
                 {
-                    if let Some(pilot) = self.try_rectangle(lead, spin, sides, meals) {
-                        *self = pilot;
+                    if let Some(recorder) = self.try_rectangle(lead, spin, sides, meals) {
+                        *self = recorder;
                         return true;
                     }
                 }
@@ -101,19 +101,19 @@ impl Pilot {
         let heading = lead.map_or(self.snake.heading, |lead| self.snake.heading.turned(lead));
         let far_corner =
             heading.turned(spin).advance(heading.advance(self.snake.head, first), second);
-        let mut pilot = far_corner.is_on_board(self.size).then(|| self.clone())?;
+        let mut recorder = far_corner.is_on_board(self.size).then(|| self.clone())?;
         let mut cells_left = 2 * (first + second);
         for (turn, steps) in
             [(lead, first), (Some(spin), second), (Some(spin), first), (Some(spin), second)]
         {
-            turn.into_iter().for_each(|direction| pilot.turn(direction));
+            turn.into_iter().for_each(|direction| recorder.turn(direction));
             for _ in 0..steps {
                 cells_left -= 1;
-                pilot.is_alive.then(|| pilot.step(cells_left <= meals))?;
+                recorder.is_alive.then(|| recorder.step(cells_left <= meals))?;
             }
         }
-        let has_closed = pilot.snake.head == self.snake.head;
-        (has_closed && pilot.snake.length == self.snake.length + meals).then_some(pilot)
+        let has_closed = recorder.snake.head == self.snake.head;
+        (has_closed && recorder.snake.length == self.snake.length + meals).then_some(recorder)
     }
 
     /// Goes straight on to the end of the game.
@@ -136,15 +136,15 @@ impl Pilot {
 
     /// After the crash, adds up to `count` apples that are never eaten: beside the path, on the
     /// rim and anywhere. A program that confuses two cells grows on them.
-    pub fn scatter_decoys(&mut self, count: usize, dice: &mut Dice) {
-        let total = MOST_APPLES.min(self.apples.len() + count);
+    pub fn add_uneaten_apples(&mut self, count: usize, random: &mut Random) {
+        let total = MAX_APPLES.min(self.apples.len() + count);
         for _ in 0..20 * count {
-            let mut any = || dice.roll(1..=self.size);
+            let mut any = || random.in_range(1..=self.size);
             let (row, col) = (any(), any());
-            let rim = dice.pick(&[1, self.size]);
-            let beside = dice.pick(&Heading::CLOCKWISE).advance(dice.pick(&self.path), 1);
+            let rim = random.pick(&[1, self.size]);
+            let beside = random.pick(&Heading::CLOCKWISE).advance(random.pick(&self.path), 1);
             let anywhere = Cell { row, col };
-            let cell = dice.pick(&[
+            let cell = random.pick(&[
                 beside,
                 beside,
                 anywhere,
@@ -161,8 +161,8 @@ impl Pilot {
     }
 
     /// The puzzle, with its apples in no useful order.
-    pub fn land(mut self, dice: &mut Dice) -> Option<Puzzle> {
-        dice.shuffle(&mut self.apples);
+    pub fn finish(mut self, random: &mut Random) -> Option<Puzzle> {
+        random.shuffle(&mut self.apples);
         Puzzle::new(self.size, &self.apples, &self.turns).filter(Puzzle::is_official)
     }
 }

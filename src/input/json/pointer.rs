@@ -6,11 +6,11 @@ use crate::diagnostic::Place;
 use crate::quote::excerpt;
 
 /// The deepest value that is read is `/cases/0/input/apples/0/row`.
-const DEEPEST: usize = 6;
+const MAX_DEPTH: usize = 6;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Pointer {
-    steps: [Step; DEEPEST],
+    steps: [Step; MAX_DEPTH],
     depth: usize,
 }
 
@@ -21,7 +21,7 @@ enum Step {
 }
 
 impl Pointer {
-    pub const ROOT: Self = Self { steps: [Step::Index(0); DEEPEST], depth: 0 };
+    pub const ROOT: Self = Self { steps: [Step::Index(0); MAX_DEPTH], depth: 0 };
 
     pub fn key(self, key: &'static str) -> Self {
         self.then(Step::Key(key))

@@ -28,13 +28,13 @@ pub fn explain(item: Item, counts: Counts, is_one_line: bool, entry: &Entry) -> 
             .at(entry.place());
     }
     let expected = describe(item, counts);
-    if is_out_of_step(item, is_one_line, entry) {
+    if is_misplaced(item, is_one_line, entry) {
         let advice = advice(item);
         return Code::CountMismatch
             .because(format!("expected {expected}, found {found}; {advice}"))
             .at(entry.place());
     }
-    let (token, remedy) = culprit(item, entry);
+    let (token, remedy) = first_bad_token(item, entry);
     Code::BadValue
         .because(format!("expected {expected}, found {found}; {remedy}"))
         .at(token.map_or(entry.place(), |token| entry.place_of(token)))
@@ -103,7 +103,7 @@ fn bad_size(line: &Entry, remedy: &str) -> Diagnostic {
 }
 
 /// Whether `entry` is well written but belongs elsewhere, which points to a wrong count.
-fn is_out_of_step(item: Item, is_one_line: bool, entry: &Entry) -> bool {
+fn is_misplaced(item: Item, is_one_line: bool, entry: &Entry) -> bool {
     let has = |wanted: fn(&Value) -> bool| entry.tokens().any(|token| wanted(&token.value));
     match (item, entry.shape) {
         _ if is_one_line => !has(|value| *value == Value::Word),
@@ -117,7 +117,7 @@ fn is_out_of_step(item: Item, is_one_line: bool, entry: &Entry) -> bool {
 }
 
 /// The first token that can't be part of `item`, and what to do about it.
-fn culprit(item: Item, entry: &Entry) -> (Option<Token>, String) {
+fn first_bad_token(item: Item, entry: &Entry) -> (Option<Token>, String) {
     let width = if matches!(item, Item::Apple(_) | Item::Turn(_)) { 2 } else { 1 };
     for (position, token) in entry.tokens().enumerate() {
         let wants_direction = position == 1 && matches!(item, Item::Turn(_));

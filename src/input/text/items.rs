@@ -26,14 +26,14 @@ pub fn read<'a>(
     items.counts.apples = items.count(Item::AppleCount, Builder::check_apple_count)?;
     for item in (0..items.counts.apples).map(Item::Apple) {
         let entry = items.next(item)?;
-        let Shape::Pair(row, col) = entry.shape else { return Err(items.misfit(item, &entry)) };
+        let Shape::Pair(row, col) = entry.shape else { return Err(items.unexpected(item, &entry)) };
         draft.add_apple(Cell { row, col }, || entry.place())?;
     }
     items.counts.turns = items.count(Item::TurnCount, Builder::check_turn_count)?;
     for item in (0..items.counts.turns).map(Item::Turn) {
         let entry = items.next(item)?;
         let Shape::Turn(second, letter) = entry.shape else {
-            return Err(items.misfit(item, &entry));
+            return Err(items.unexpected(item, &entry));
         };
         draft.add_turn(second, letter, || entry.place())?;
     }
@@ -80,7 +80,7 @@ impl<'a> Items<'a> {
         accept: impl FnOnce(i64) -> Result<T, Diagnostic>,
     ) -> Result<T, Diagnostic> {
         let entry = self.next(item)?;
-        let Shape::Number(number) = entry.shape else { return Err(self.misfit(item, &entry)) };
+        let Shape::Number(number) = entry.shape else { return Err(self.unexpected(item, &entry)) };
         accept(number).map_err(|fault| fault.at(entry.place()))
     }
 
@@ -92,7 +92,7 @@ impl<'a> Items<'a> {
         self.number(item, |count| check(count).map(|()| count as usize))
     }
 
-    fn misfit(&self, item: Item, entry: &Entry) -> Diagnostic {
+    fn unexpected(&self, item: Item, entry: &Entry) -> Diagnostic {
         item_errors::explain(item, self.counts, self.is_one_line, entry)
     }
 }

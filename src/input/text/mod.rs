@@ -10,14 +10,14 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::quote::quote;
 use scanner::{Entry, Scanner, Shape};
 
-/// Reads from 1 to `most` puzzles, or refuses the whole text at its first fault.
+/// Reads from 1 to `max` puzzles, or refuses the whole text at its first fault.
 pub fn read(
     text: &str,
-    most: usize,
+    max: usize,
     too_many: impl Fn() -> Diagnostic,
 ) -> Result<Vec<Reading>, Diagnostic> {
     let mut reader = Reader::new(text);
-    let Err(fault) = reader.read(most, &too_many) else { return Ok(reader.readings) };
+    let Err(fault) = reader.read(max, &too_many) else { return Ok(reader.readings) };
     if !reader.readings.is_empty() {
         return Err(fault);
     }
@@ -27,7 +27,7 @@ pub fn read(
     // A slip near the top makes N look like a count of puzzles, and the fault like another one.
     if reader.announced.is_some_and(|(count, _)| count > blocks_of_turns(text).max(1)) {
         let mut reader = Reader { may_skip_number: false, ..Reader::new(text) };
-        reader.read(most, &too_many)?;
+        reader.read(max, &too_many)?;
     }
     Err(fault)
 }
@@ -57,7 +57,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn read(&mut self, most: usize, too_many: impl Fn() -> Diagnostic) -> Result<(), Diagnostic> {
+    fn read(&mut self, max: usize, too_many: impl Fn() -> Diagnostic) -> Result<(), Diagnostic> {
         while let Some(line) = self.lines.next_line() {
             if let Some(reading) = self.readings.last().filter(|_| is_leftover_turn(&line)) {
                 return Err(item_errors::extra_turn(reading.puzzle.turns().len(), &line));
@@ -73,7 +73,7 @@ impl<'a> Reader<'a> {
                 }
                 _ => self.read_puzzle(line)?,
             }
-            if self.readings.len() > most {
+            if self.readings.len() > max {
                 return Err(too_many().at(line.place()));
             }
         }

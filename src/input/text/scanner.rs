@@ -74,9 +74,9 @@ impl<'a> Scanner<'a> {
         None
     }
 
-    /// Up to `most` tokens of the current line.
+    /// Up to `max` tokens of the current line.
     #[inline(always)]
-    pub fn take(&mut self, most: usize) -> Option<Entry<'a>> {
+    pub fn take(&mut self, max: usize) -> Option<Entry<'a>> {
         let first = self.next_token()?;
         let start = Self { offset: first.start, ..*self };
         let mut end = first.end;
@@ -84,7 +84,7 @@ impl<'a> Scanner<'a> {
             Value::Number(number) => Shape::Number(number),
             _ => Shape::Note,
         };
-        for _ in 1..most {
+        for _ in 1..max {
             let Some(token) = self.next_token() else { break };
             end = token.end;
             shape = match (shape, token.value) {
