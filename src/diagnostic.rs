@@ -2,10 +2,12 @@
 
 use std::fmt;
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 /// The name that programs match on. Once released, a code keeps its spelling.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Code {
     BadRequest,
     BadJson,
@@ -35,45 +37,9 @@ pub enum Code {
 }
 
 impl Code {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::BadRequest => "bad_request",
-            Self::BadJson => "bad_json",
-            Self::Unauthorized => "unauthorized",
-            Self::NotFound => "not_found",
-            Self::MethodNotAllowed => "method_not_allowed",
-            Self::RequestTimeout => "request_timeout",
-            Self::BodyTooLarge => "body_too_large",
-            Self::UnsupportedEncoding => "unsupported_encoding",
-            Self::EmptyInput => "empty_input",
-            Self::BadValue => "bad_value",
-            Self::CountMismatch => "count_mismatch",
-            Self::LineBreaksLost => "line_breaks_lost",
-            Self::SeveralPuzzles => "several_puzzles",
-            Self::AppleOffBoard => "apple_off_board",
-            Self::AppleOnStart => "apple_on_start",
-            Self::TurnOrder => "turn_order",
-            Self::OverLimit => "over_limit",
-            Self::AnswerMismatch => "answer_mismatch",
-            Self::Internal => "internal",
-            Self::Busy => "busy",
-            Self::SkippedNote => "skipped_note",
-            Self::DuplicateApple => "duplicate_apple",
-            Self::RReadAsRight => "r_read_as_right",
-            Self::Format => "format",
-            Self::Bounds => "bounds",
-        }
-    }
-
     /// A diagnostic with this code and, so far, no place.
     pub fn because(self, detail: impl Into<String>) -> Diagnostic {
         Diagnostic { code: self, detail: detail.into(), place: Place::default() }
-    }
-}
-
-impl Serialize for Code {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.name())
     }
 }
 

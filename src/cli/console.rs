@@ -35,7 +35,7 @@ pub fn cannot_write(path: &Path, error: &io::Error) -> String {
 }
 
 /// `file:line: LABEL: detail`, which editors can follow.
-fn locate(path: &Path, label: &str, diagnostic: &Diagnostic) -> String {
+fn locate(path: &Path, label: impl Display, diagnostic: &Diagnostic) -> String {
     let name = name(path);
     match diagnostic.place.line {
         Some(line) => format!("{name}:{line}: {label}: {}", diagnostic.detail),
@@ -44,7 +44,7 @@ fn locate(path: &Path, label: &str, diagnostic: &Diagnostic) -> String {
 }
 
 pub fn locate_error(path: &Path, error: &Diagnostic) -> String {
-    locate(path, error.code.name(), error)
+    locate(path, error.code, error)
 }
 
 pub fn warn(path: &Path, warnings: &[Diagnostic]) {

@@ -1,10 +1,12 @@
 //! Headings, and the straight stretches that the head's path is made of.
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use crate::puzzle::{Cell, Direction};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Heading {
     Right,
     Down,
@@ -28,21 +30,6 @@ impl Heading {
         static MOVES: [(i64, i64); 4] = [(0, 1), (1, 0), (0, -1), (-1, 0)];
         let (down, right) = MOVES[self as usize];
         Cell { row: cell.row + down * steps, col: cell.col + right * steps }
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Right => "right",
-            Self::Down => "down",
-            Self::Left => "left",
-            Self::Up => "up",
-        }
-    }
-}
-
-impl Serialize for Heading {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.name())
     }
 }
 

@@ -22,8 +22,9 @@ pub use rules::{Rules, Walls};
 pub use stepper::{Replay, Stepper};
 pub use trace::{Event, Step};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Cause {
     Wall,
     Body,

@@ -2,33 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use super::{Cause, Game, Heading};
 use crate::puzzle::{Cell, Direction};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Event {
     Move,
     Apple,
+    #[serde(untagged)]
+    #[strum(transparent)]
     Crash(Cause),
-}
-
-impl Event {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Move => "move",
-            Self::Apple => "apple",
-            Self::Crash(Cause::Wall) => "wall",
-            Self::Crash(Cause::Body) => "body",
-        }
-    }
-}
-
-impl Serialize for Event {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.name())
-    }
 }
 
 /// The state after one second.

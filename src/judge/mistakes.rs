@@ -131,10 +131,10 @@ fn wrong_turns(id: &'static str) -> Vec<Variant> {
                 let explanation = format!(
                     "When the snake is heading {} and the turn is {}, your program {does} {}. That \
                      turn has to leave it heading {}.",
-                    heading.name(),
+                    heading,
                     listed.letter(),
-                    made.map_or(heading, |made| heading.turned(made)).name(),
-                    heading.turned(listed).name(),
+                    made.map_or(heading, |made| heading.turned(made)),
+                    heading.turned(listed),
                 );
                 variants.push(plays(id, &explanation, REAL.with_turn(heading, listed, made)));
             }

@@ -5,7 +5,8 @@ mod output;
 mod suspects;
 mod variant;
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
+use strum::{EnumString, VariantNames};
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::game::Game;
@@ -18,40 +19,29 @@ pub use output::{Output, Reason};
 pub use suspects::{Findings, Suspect};
 pub use variant::Variant;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Verdict {
     Accepted,
     WrongAnswer,
-    Failed(Failure),
     /// The test is at fault, so the contestant neither passes nor fails.
     Error,
+    #[serde(untagged)]
+    #[strum(transparent)]
+    Failed(Failure),
 }
 
 /// Why a program did not finish.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display, EnumString, VariantNames,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Failure {
     RuntimeError,
     TimeLimitExceeded,
     OutputLimitExceeded,
-}
-
-impl Verdict {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Accepted => "accepted",
-            Self::WrongAnswer => "wrong_answer",
-            Self::Failed(Failure::RuntimeError) => "runtime_error",
-            Self::Failed(Failure::TimeLimitExceeded) => "time_limit_exceeded",
-            Self::Failed(Failure::OutputLimitExceeded) => "output_limit_exceeded",
-            Self::Error => "error",
-        }
-    }
-}
-
-impl Serialize for Verdict {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.name())
-    }
 }
 
 /// What a program did with one puzzle.
@@ -141,12 +131,10 @@ impl Trial {
 }
 
 fn read_failure(field: Field) -> Result<Failure, Diagnostic> {
-    let all = [Failure::RuntimeError, Failure::TimeLimitExceeded, Failure::OutputLimitExceeded];
-    let name = |failure| Verdict::Failed(failure).name();
     let bytes = field.bytes()?;
     let given = String::from_utf8_lossy(bytes.trim_ascii());
-    all.into_iter().find(|&failure| name(failure) == given).ok_or_else(|| {
-        let (given, choices) = (quote(&given), all.map(name).join(", "));
+    given.parse().map_err(|_| {
+        let (given, choices) = (quote(&given), Failure::VARIANTS.join(", "));
         Code::BadValue
             .because(format!("`failure` is {given}; use one of {choices}"))
             .at(field.place())

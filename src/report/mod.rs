@@ -39,5 +39,5 @@ impl<T> CaseResult<T> {
 
 /// An error's text form: `error: CODE: DETAIL`, always on one line.
 pub fn error_line(error: &Diagnostic) -> String {
-    format!("error: {}: {}\n", error.code.name(), escape(&error.detail))
+    format!("error: {}: {}\n", error.code, escape(&error.detail))
 }

@@ -106,7 +106,6 @@ impl fmt::Display for Simulation {
                 "second\thead_row\thead_col\ttail_row\ttail_col\tlength\theading\tevent\tturn"
             )?;
             for Step { second, head, tail, length, heading, event, turn } in trace.steps.iter() {
-                let (heading, event) = (heading.name(), event.name());
                 let turn = turn.map_or('-', Direction::letter);
                 write!(f, "{second}\t{}\t{}\t{}\t{}\t", head.row, head.col, tail.row, tail.col)?;
                 writeln!(f, "{length}\t{heading}\t{event}\t{turn}")?;

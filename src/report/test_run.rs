@@ -46,7 +46,7 @@ impl Counterexample {
 impl fmt::Display for TestRun {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let JudgementBatch { verdict, passed, total, suspects, results, .. } = &self.batch;
-        write!(f, "{}: {passed} of {total} tests passed", verdict.name())?;
+        write!(f, "{}: {passed} of {total} tests passed", verdict)?;
         match results
             .iter()
             .find(|case| *verdict != Verdict::Accepted && case.verdict() == *verdict)

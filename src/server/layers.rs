@@ -79,7 +79,11 @@ fn request_span(request: &Request) -> Span {
 }
 
 fn log_request(status: u16, code: Option<Code>, latency: Duration) {
-    tracing::info!(status, code = code.map(Code::name), micros = latency.as_micros() as u64);
+    tracing::info!(
+        status,
+        code = code.map(|code| code.to_string()),
+        micros = latency.as_micros() as u64
+    );
 }
 
 async fn guard_and_count(service: &Service, router: &Router, request: Request) -> Response {

@@ -15,7 +15,7 @@ use crate::judge::Verdict;
 
 pub const CONTENT_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
-type Label = [(&'static str, &'static str); 1];
+type Label = [(&'static str, String); 1];
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
 struct Outcome {
@@ -44,15 +44,15 @@ impl Metrics {
 
     pub fn count_request(&self, route: &'static str, status: u16, latency: Duration) {
         self.requests.get_or_create(&Outcome { route, status }).inc();
-        self.latency.get_or_create(&[("route", route)]).observe(latency.as_secs_f64());
+        self.latency.get_or_create(&[("route", route.to_owned())]).observe(latency.as_secs_f64());
     }
 
     pub fn count_verdict(&self, verdict: Verdict) {
-        self.verdicts.get_or_create(&[("verdict", verdict.name())]).inc();
+        self.verdicts.get_or_create(&[("verdict", verdict.to_string())]).inc();
     }
 
     pub fn count_refusal(&self, code: Code) {
-        self.refusals.get_or_create(&[("code", code.name())]).inc();
+        self.refusals.get_or_create(&[("code", code.to_string())]).inc();
     }
 }
 

@@ -97,7 +97,7 @@ fn a_text_without_its_line_breaks_is_always_recognised() {
         input.turns.truncate(seed as usize % 4);
         let fused = input.to_string().replace('\n', "");
         let error = Source::new(fused.as_bytes()).read().unwrap_err();
-        assert_eq!(error.code.name(), "line_breaks_lost", "{fused}");
+        assert_eq!(error.code.to_string(), "line_breaks_lost", "{fused}");
     }
 }
 
