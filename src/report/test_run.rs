@@ -80,12 +80,6 @@ impl fmt::Display for TestRun {
 }
 
 fn write_wrapped(f: &mut fmt::Formatter, text: &str) -> fmt::Result {
-    let mut line = String::from(" ");
-    for word in text.split(' ') {
-        if line.len() + 1 + word.len() > LINE_WIDTH {
-            writeln!(f, "{}", std::mem::replace(&mut line, String::from(" ")))?;
-        }
-        line = line + " " + word;
-    }
-    writeln!(f, "{line}")
+    let options = textwrap::Options::new(LINE_WIDTH).initial_indent("  ").subsequent_indent("  ");
+    writeln!(f, "{}", textwrap::fill(text, options))
 }
