@@ -25,7 +25,7 @@ pub struct Source<'a> {
 
 impl<'a> Source<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
-        Self { text: decode(bytes), had_bom: has_bom(bytes) }
+        Self { text: decode(bytes), had_bom: encoding_rs::Encoding::for_bom(bytes).is_some() }
     }
 
     pub fn is_json(&self) -> bool {
@@ -95,10 +95,6 @@ impl Content<'_> {
             Self::Json(fields) => fields.read(),
         }
     }
-}
-
-pub fn has_bom(bytes: &[u8]) -> bool {
-    encoding_rs::Encoding::for_bom(bytes).is_some()
 }
 
 /// A byte-order mark selects UTF-8 or UTF-16. Bytes that don't decode become U+FFFD.

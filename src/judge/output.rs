@@ -2,11 +2,8 @@
 
 use serde::Serialize;
 
-use crate::input::{decode, has_bom};
+use crate::input::decode;
 use crate::quote::excerpt;
-
-/// More bytes than any excerpt or 64-bit number takes.
-const ENOUGH_TO_SHOW: usize = 512;
 
 /// Why an output is a wrong answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -28,20 +25,18 @@ pub struct Output {
 
 impl Output {
     pub fn read(bytes: &[u8]) -> Self {
-        // Decoding would treble megabytes of invalid UTF-8, so only a marked text is decoded.
-        let decoded = has_bom(bytes).then(|| decode(bytes));
-        let text = trim(decoded.as_deref().map_or(bytes, str::as_bytes));
-        let start = String::from_utf8_lossy(&text[..text.len().min(ENOUGH_TO_SHOW)]);
+        let decoded = decode(bytes);
+        let text = decoded.trim_matches(is_space);
         let value = if text.is_empty() {
             Err(Reason::Empty)
-        } else if text.iter().any(is_space) {
+        } else if text.contains(is_space) {
             Err(Reason::ExtraOutput)
-        } else if is_plain_integer(text) {
-            start.parse().map_err(|_too_long| Reason::DifferentNumber)
+        } else if is_plain_integer(text.as_bytes()) {
+            text.parse().map_err(|_too_long| Reason::DifferentNumber)
         } else {
             Err(Reason::NotANumber)
         };
-        Self { shown: excerpt(&start).into_owned(), value }
+        Self { shown: excerpt(text).into_owned(), value }
     }
 
     pub fn fault(&self, answer: i64) -> Option<Reason> {
@@ -53,13 +48,8 @@ impl Output {
 }
 
 /// C's `isspace`, which unlike Rust's includes the vertical tab.
-fn is_space(byte: &u8) -> bool {
-    matches!(byte, b' ' | b'\t'..=b'\r')
-}
-
-fn trim(text: &[u8]) -> &[u8] {
-    let text = &text[text.iter().take_while(|byte| is_space(byte)).count()..];
-    &text[..text.len() - text.iter().rev().take_while(|byte| is_space(byte)).count()]
+fn is_space(character: char) -> bool {
+    matches!(character, ' ' | '\t'..='\r')
 }
 
 /// `str::parse` would accept `+9` and `09`, which other judges reject.
