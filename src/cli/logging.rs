@@ -1,17 +1,14 @@
-//! Sends the server's log to standard error, from a thread of its own.
-//!
-//! A write for each line would cost about as much as the request, and a full pipe would stall
-//! the server.
+//! Sends the server's log to standard error from another thread, so that a full pipe can't stall
+//! a request.
 
-use std::io::{self, IsTerminal, Write};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, mpsc};
+use std::io::{self, BufWriter, IsTerminal, Stderr, Write};
 use std::time::Duration;
 
-/// How long lines gather before they are written together.
-const PAUSE: Duration = Duration::from_millis(10);
+use tracing_appender::non_blocking::{ErrorCounter, NonBlockingBuilder, WorkerGuard};
+
 /// Lines past this are dropped, and counted.
-const MAX_WAITING_BYTES: usize = 4 << 20;
-const LAST_WRITE_DEADLINE: Duration = Duration::from_millis(500);
+const MAX_WAITING_LINES: usize = 16_384;
+const PAUSE_AFTER_FLUSH: Duration = Duration::from_millis(10);
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Format {
@@ -21,89 +18,56 @@ pub enum Format {
 
 /// Writes the remaining lines when dropped.
 pub struct Log {
-    spool: Arc<Spool>,
-    finished: mpsc::Receiver<()>,
+    dropped: ErrorCounter,
+    _writer: WorkerGuard,
 }
 
 pub fn start(format: Format) -> Log {
-    let spool = Arc::new(Spool::default());
-    let lines = tracing_subscriber::fmt().with_target(false).with_writer(Arc::clone(&spool));
+    let (writer, guard) = NonBlockingBuilder::default()
+        .buffered_lines_limit(MAX_WAITING_LINES)
+        .finish(PausingWriter(BufWriter::new(io::stderr())));
+    let dropped = writer.error_counter();
+
+    let lines = tracing_subscriber::fmt().with_target(false).with_writer(writer);
     let has_colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
     match format {
         Format::Text => lines.with_ansi(has_colour).init(),
         Format::Json => lines.json().flatten_event(true).with_span_list(false).init(),
     }
     std::panic::set_hook(Box::new(|panic| tracing::error!(panic = panic.to_string())));
-
-    let (finish, finished) = mpsc::channel();
-    let writer = Arc::clone(&spool);
-    std::thread::spawn(move || {
-        writer.write_until_closed();
-        drop(finish);
-    });
-    Log { spool, finished }
+    Log { dropped, _writer: guard }
 }
 
-impl Drop for Log {
-    fn drop(&mut self) {
-        self.spool.lock().is_closed = true;
-        self.spool.wake.notify_one();
-        let _ = self.finished.recv_timeout(LAST_WRITE_DEADLINE);
-    }
-}
-
-#[derive(Default)]
-struct Spool {
-    waiting: Mutex<Waiting>,
-    wake: Condvar,
-}
-
-#[derive(Default)]
-struct Waiting {
-    lines: Vec<u8>,
-    dropped: u64,
-    is_closed: bool,
-}
-
-impl Spool {
-    fn lock(&self) -> MutexGuard<'_, Waiting> {
-        self.waiting.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn write_until_closed(&self) {
+impl Log {
+    /// Runs until dropped, and logs how many lines were lost whenever more have been.
+    pub async fn report_dropped_lines(&self) {
+        let mut reported = 0;
         loop {
-            let is_idle = |waiting: &mut Waiting| waiting.lines.is_empty() && !waiting.is_closed;
-            let woken = self.wake.wait_while(self.lock(), is_idle);
-            let Waiting { lines, dropped, is_closed } =
-                std::mem::take(&mut *woken.unwrap_or_else(PoisonError::into_inner));
-            let _ = io::stderr().write_all(&lines);
-            if is_closed {
-                return;
-            }
+            tokio::time::sleep(Duration::from_secs(1)).await;
+            let dropped = self.dropped.dropped_lines() - reported;
             if dropped > 0 {
                 tracing::warn!(dropped, "standard error was too slow for some log lines");
             }
-            std::thread::sleep(PAUSE);
+            // If the warning was lost too, its lines are reported again.
+            if self.dropped.dropped_lines() == reported + dropped {
+                reported += dropped;
+            }
         }
     }
 }
 
-/// tracing hands over each line in one call.
-impl Write for &Spool {
-    fn write(&mut self, line: &[u8]) -> io::Result<usize> {
-        let mut waiting = self.lock();
-        if waiting.lines.is_empty() {
-            self.wake.notify_one();
-        }
-        if waiting.lines.len() < MAX_WAITING_BYTES {
-            waiting.lines.extend_from_slice(line);
-        } else {
-            waiting.dropped += 1;
-        }
-        Ok(line.len())
+/// Lets lines gather between writes. Waking the thread for each line costs a tenth of the request
+/// rate.
+struct PausingWriter(BufWriter<Stderr>);
+
+impl Write for PausingWriter {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()?;
+        std::thread::sleep(PAUSE_AFTER_FLUSH);
         Ok(())
     }
 }

@@ -67,9 +67,12 @@ async fn serve(args: &Args, settings: Settings) -> Outcome {
     let listener = server::listen(wanted).map_err(cannot_listen)?;
     let address = listener.local_addr().map_err(cannot_listen)?;
 
-    let _log = logging::start(args.log_format);
+    let log = logging::start(args.log_format);
     tracing::info!("listening on http://{address}");
-    server::run(listener, settings, ROUTES, stop).await;
+    tokio::select! {
+        () = server::run(listener, settings, ROUTES, stop) => {}
+        () = log.report_dropped_lines() => {}
+    }
     Ok(SUCCESS)
 }
 
