@@ -71,7 +71,7 @@ paths:
             example: "6 0 1 3 D\n4 0 0\n"
           application/json:
             schema: { $ref: "#/components/schemas/Batch" }
-            example: { cases: [{ name: a, input: "6 0 1 3 D" }, { name: b, input: { size: 0 } }] }
+            example: { cases: [{ name: a, input: "6 0 1 3 D" }, { name: b, input: { size: 4 } }] }
           multipart/form-data: { schema: { $ref: "#/components/schemas/Files" } }
       responses:
         "200":
@@ -158,7 +158,7 @@ paths:
         description: Anything, since a fault in the puzzle is a violation and not a refusal.
         content:
           text/plain: { schema: {}, example: "6\r\n0\n1\n3 D\n" }
-          application/json: { schema: {}, example: { size: 101, turns: [[3, D]] } }
+          application/json: { schema: { additionalProperties: true }, example: { size: 101, turns: [[3, D]] } }
           multipart/form-data: { schema: { $ref: "#/components/schemas/Files" } }
       responses:
         "200":

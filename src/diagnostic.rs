@@ -1,4 +1,4 @@
-//! What went wrong and where: the one type for errors, warnings and violations.
+//! What is wrong with a user's input, and where.
 
 use std::fmt;
 
@@ -11,12 +11,6 @@ use serde::Serialize;
 pub enum Code {
     BadRequest,
     BadJson,
-    Unauthorized,
-    NotFound,
-    MethodNotAllowed,
-    RequestTimeout,
-    BodyTooLarge,
-    UnsupportedEncoding,
     EmptyInput,
     BadValue,
     CountMismatch,
@@ -27,8 +21,7 @@ pub enum Code {
     TurnOrder,
     OverLimit,
     AnswerMismatch,
-    Internal,
-    Busy,
+    // Warnings and violations.
     SkippedNote,
     DuplicateApple,
     RReadAsRight,
@@ -96,3 +89,5 @@ impl fmt::Display for Diagnostic {
         }
     }
 }
+
+impl std::error::Error for Diagnostic {}

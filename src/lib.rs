@@ -10,6 +10,7 @@ mod diagnostic;
 mod game;
 mod input;
 mod judge;
+mod machine;
 mod puzzle;
 mod quote;
 mod report;

@@ -1,10 +1,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use anyhow::{Context, Result, bail};
+
 use super::protocol::{JURY_FAULT, KATTIS_ACCEPT, KATTIS_REJECT, Protocol};
 use super::{NEGATIVE, SUCCESS, console};
 use crate::diagnostic::Diagnostic;
-use crate::judge::{Attempt, Output, Reason, Trial};
+use crate::judge::{Attempt, Output, Reason, Trial, suspects_of_one};
 use crate::quote::escape;
 use crate::report::Judgement;
 
@@ -43,18 +45,19 @@ struct Files<'a> {
 pub fn run(args: &Args) -> u8 {
     let files = match arrange(args) {
         Ok(files) => files,
-        Err(message) => return fail(message),
+        Err(error) => return fail(&error),
     };
     let (code, message, warnings) = match judge(&files) {
         Ok((judgement, warnings)) => {
             (exit_code(args.protocol, &judgement), message(&judgement), warnings)
         }
-        Err(fault) => (JURY_FAULT, format!("FAIL {fault}"), Vec::new()),
+        Err(fault) => (JURY_FAULT, format!("FAIL {fault:#}"), Vec::new()),
     };
     if let Some(path) = &files.report
-        && let Err(error) = fs::write(path, escape(&message) + "\n")
+        && let Err(error) =
+            fs::write(path, escape(&message) + "\n").with_context(|| console::cannot_write(path))
     {
-        return fail(&console::cannot_write(path, &error));
+        return fail(&error);
     }
     // Judges read the verdict from the start of standard error, so warnings come after it.
     console::print_stderr(&message);
@@ -63,12 +66,12 @@ pub fn run(args: &Args) -> u8 {
 }
 
 /// Reports a fault that is not the contestant's.
-pub fn fail(message: &str) -> u8 {
-    console::print_stderr(&format!("FAIL {message}"));
+pub fn fail(error: &anyhow::Error) -> u8 {
+    console::print_stderr(&format!("FAIL {error:#}"));
     JURY_FAULT
 }
 
-fn arrange(args: &Args) -> Result<Files<'_>, &'static str> {
+fn arrange(args: &Args) -> Result<Files<'_>> {
     let files = match (args.protocol, args.files.as_slice()) {
         (Protocol::Testlib, [input, output, rest @ ..]) if rest.len() <= 2 => {
             let answer = rest.first().map(PathBuf::as_path);
@@ -78,17 +81,17 @@ fn arrange(args: &Args) -> Result<Files<'_>, &'static str> {
             let report = Some(feedback.join("judgemessage.txt"));
             Files { input, output: Path::new(console::STDIN), answer: Some(answer), report }
         }
-        (Protocol::Testlib, _) => return Err("expected INPUT OUTPUT [ANSWER [REPORT]]"),
-        (Protocol::Kattis, _) => return Err("expected INPUT ANSWER FEEDBACK_DIR"),
+        (Protocol::Testlib, _) => bail!("expected INPUT OUTPUT [ANSWER [REPORT]]"),
+        (Protocol::Kattis, _) => bail!("expected INPUT ANSWER FEEDBACK_DIR"),
     };
     let paths = [files.input, files.output].into_iter().chain(files.answer);
     if paths.filter(|&path| path == console::STDIN).count() > 1 {
-        return Err("only one of the files can be standard input");
+        bail!("only one of the files can be standard input");
     }
     Ok(files)
 }
 
-fn judge(files: &Files) -> Result<(Judgement, Vec<Diagnostic>), String> {
+fn judge(files: &Files) -> Result<(Judgement, Vec<Diagnostic>)> {
     let reading = console::read_puzzle(files.input)?;
     let output = Output::read(&console::read(files.output)?);
     let trial = Trial::new(reading.puzzle, Attempt::Finished(output));
@@ -96,7 +99,7 @@ fn judge(files: &Files) -> Result<(Judgement, Vec<Diagnostic>), String> {
         let mismatch = |fault| console::locate_error(path, &fault);
         trial.check_expected(&console::read(path)?).map_err(mismatch)?;
     }
-    Ok((Judgement::of_one(&trial, Vec::new()), reading.warnings))
+    Ok((Judgement::new(&trial, Vec::new(), suspects_of_one(&trial)), reading.warnings))
 }
 
 fn exit_code(protocol: Protocol, judgement: &Judgement) -> u8 {

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
+use anyhow::{Context, Result, anyhow};
 use serde::Serialize;
 
 use crate::diagnostic::Diagnostic;
@@ -12,26 +13,26 @@ use crate::quote::escape;
 
 pub const STDIN: &str = "-";
 
-pub fn read(path: &Path) -> Result<Vec<u8>, String> {
+pub fn read(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let outcome = if path == STDIN {
         io::stdin().read_to_end(&mut bytes)
     } else {
         std::fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes))
     };
-    outcome.map(|_| bytes).map_err(|error| cannot_read(path, &error))
+    outcome.map(|_| bytes).with_context(|| cannot_read(path))
 }
 
-pub fn read_puzzle(path: &Path) -> Result<Reading, String> {
+pub fn read_puzzle(path: &Path) -> Result<Reading> {
     Source::new(&read(path)?).read().map_err(|fault| locate_error(path, &fault))
 }
 
-pub fn cannot_read(path: &Path, error: &io::Error) -> String {
-    format!("{}: cannot read it: {error}", name(path))
+pub fn cannot_read(path: &Path) -> String {
+    format!("{}: cannot read it", name(path))
 }
 
-pub fn cannot_write(path: &Path, error: &io::Error) -> String {
-    format!("{}: cannot write it: {error}", path.display())
+pub fn cannot_write(path: &Path) -> String {
+    format!("{}: cannot write it", path.display())
 }
 
 /// `file:line: LABEL: detail`, which editors can follow.
@@ -43,8 +44,8 @@ fn locate(path: &Path, label: impl Display, diagnostic: &Diagnostic) -> String {
     }
 }
 
-pub fn locate_error(path: &Path, error: &Diagnostic) -> String {
-    locate(path, error.code, error)
+pub fn locate_error(path: &Path, error: &Diagnostic) -> anyhow::Error {
+    anyhow!(locate(path, error.code, error))
 }
 
 pub fn warn(path: &Path, warnings: &[Diagnostic]) {
@@ -58,11 +59,16 @@ pub fn print_stderr(line: &str) {
     let _ = io::stderr().write_all((escape(line) + "\n").as_bytes());
 }
 
-pub fn print(text: impl Display) -> Result<(), String> {
+/// Writes an error and its causes as one line.
+pub fn print_error(error: &anyhow::Error) {
+    print_stderr(&format!("{error:#}"));
+}
+
+pub fn print(text: impl Display) -> Result<()> {
     write_out(|out| write!(out, "{text}"))
 }
 
-pub fn print_json(report: &impl Serialize) -> Result<(), String> {
+pub fn print_json(report: &impl Serialize) -> Result<()> {
     write_out(|out| {
         serde_json::to_writer(&mut *out, report)?;
         writeln!(out)
@@ -70,11 +76,11 @@ pub fn print_json(report: &impl Serialize) -> Result<(), String> {
 }
 
 /// A closed pipe is no failure: the reader has what it wanted.
-fn write_out(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), String> {
+fn write_out(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
     match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(format!("cannot write to standard output: {error}"))
+            Err(error).context("cannot write to standard output")
         }
         _ => Ok(()),
     }

@@ -1,11 +1,12 @@
 use std::fs;
 use std::path::PathBuf;
 
-use clap::value_parser;
+use anyhow::{Context, bail};
 
+use super::args::SuiteArgs;
 use super::{Outcome, SUCCESS, console};
 use crate::game::Game;
-use crate::suite::{self, COUNTS, DEFAULT_COUNT, SEEDS, Test};
+use crate::suite::{self, Test};
 
 /// Write the test suite as NAME.in and NAME.ans
 #[derive(clap::Args)]
@@ -27,16 +28,6 @@ pub struct Args {
     force: bool,
 }
 
-#[derive(clap::Args)]
-pub struct SuiteArgs {
-    /// Chooses the games that follow the designed cases
-    #[arg(long, default_value_t = 0, value_parser = value_parser!(i64).range(SEEDS))]
-    pub seed: i64,
-    /// How many tests, up to 1000
-    #[arg(long, default_value_t = DEFAULT_COUNT, value_parser = value_parser!(i64).range(COUNTS))]
-    pub count: i64,
-}
-
 pub fn run(args: &Args) -> Outcome {
     let mut files = Vec::new();
     for Test { name, puzzle } in suite::generate(args.suite.seed, args.suite.count) {
@@ -49,11 +40,11 @@ pub fn run(args: &Args) -> Outcome {
     let mut existing =
         files.iter().filter(|(path, _)| !args.force && path.symlink_metadata().is_ok());
     if let Some((path, _)) = existing.next() {
-        return Err(format!("{} exists, so nothing was written; use --force", path.display()));
+        bail!("{} exists, so nothing was written; use --force", path.display());
     }
-    fs::create_dir_all(&args.out).map_err(|error| console::cannot_write(&args.out, &error))?;
+    fs::create_dir_all(&args.out).with_context(|| console::cannot_write(&args.out))?;
     for (path, content) in &files {
-        fs::write(path, content).map_err(|error| console::cannot_write(path, &error))?;
+        fs::write(path, content).with_context(|| console::cannot_write(path))?;
     }
     Ok(SUCCESS)
 }

@@ -2,7 +2,7 @@ use std::io::{self, Read, Write};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpStream};
 use std::time::Duration;
 
-use super::serve::Address;
+use super::args::Address;
 use super::{NEGATIVE, Outcome, SUCCESS, console};
 
 const TIMEOUT: Duration = Duration::from_secs(2);

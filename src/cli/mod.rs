@@ -1,5 +1,6 @@
 //! The command line: a file for each command.
 
+mod args;
 mod check;
 mod console;
 mod generate;
@@ -22,8 +23,8 @@ const NEGATIVE: u8 = 1;
 /// Bad usage or unreadable input.
 const ERROR: u8 = 2;
 
-/// A command's exit code, or the one line that says why it could not do its job.
-type Outcome = Result<u8, String>;
+/// A command's exit code, or why it could not do its job.
+type Outcome = anyhow::Result<u8>;
 
 /// A judge for the Snake puzzle (Baekjoon 3190).
 #[derive(Parser)]
@@ -60,12 +61,12 @@ pub fn run(args: Vec<OsString>) -> u8 {
         Ok(Command::Healthcheck(args)) => healthcheck::run(&args),
         Err(error) => usage::explain(&error),
     };
-    outcome.unwrap_or_else(|message| {
+    outcome.unwrap_or_else(|error| {
         // From a checker, exit code 2 would blame the contestant.
         if is_check {
-            return check::fail(&message);
+            return check::fail(&error);
         }
-        console::print_stderr(&format!("error: {message}"));
+        console::print_stderr(&format!("error: {error:#}"));
         ERROR
     })
 }

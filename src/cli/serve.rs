@@ -1,12 +1,12 @@
 use std::env::{self, VarError};
-use std::net::{SocketAddr, ToSocketAddrs};
 
-use clap::builder::RangedU64ValueParser;
+use anyhow::{Context, bail};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::signal::unix::SignalKind;
 
+use super::args::{Address, up_to};
 use super::{Outcome, SUCCESS, logging, signals};
-use crate::server::{self, ROUTES, Settings};
+use crate::server::{self, Settings};
 
 const TOKEN: &str = "SNAKE_JUDGE_TOKEN";
 
@@ -34,14 +34,6 @@ pub struct Args {
     log_format: logging::Format,
 }
 
-#[derive(clap::Args)]
-pub struct Address {
-    /// The server's address; port 0 takes any free one
-    #[arg(long, env = "SNAKE_JUDGE_LISTEN", value_name = "HOST:PORT")]
-    #[arg(value_parser = resolve, default_value = "127.0.0.1:8080")]
-    pub listen: SocketAddr,
-}
-
 pub fn run(args: Args) -> Outcome {
     let defaults = Settings::default();
     let settings = Settings {
@@ -53,7 +45,7 @@ pub fn run(args: Args) -> Outcome {
     raise_descriptor_limit();
     // Otherwise the allocator keeps what a burst freed, and the peak nearly doubles.
     mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
-    let runtime = server::runtime(&settings).map_err(|error| format!("cannot start: {error}"))?;
+    let runtime = server::runtime(&settings).context("cannot start")?;
     let outcome = runtime.block_on(serve(&args, settings));
     // A job that outlived the shutdown deadline must not hold up the exit.
     runtime.shutdown_background();
@@ -63,26 +55,26 @@ pub fn run(args: Args) -> Outcome {
 async fn serve(args: &Args, settings: Settings) -> Outcome {
     let stop = signals::first_of(&[SignalKind::terminate(), SignalKind::interrupt()])?;
     let wanted = args.address.listen;
-    let cannot_listen = |error| format!("cannot listen on {wanted}: {error}; change --listen");
-    let listener = server::listen(wanted).map_err(cannot_listen)?;
-    let address = listener.local_addr().map_err(cannot_listen)?;
+    let cannot_listen = || format!("cannot listen on {wanted} (set by --listen)");
+    let listener = server::listen(wanted).with_context(cannot_listen)?;
+    let address = listener.local_addr().with_context(cannot_listen)?;
 
     let log = logging::start(args.log_format);
     tracing::info!("listening on http://{address}");
     tokio::select! {
-        () = server::run(listener, settings, ROUTES, stop) => {}
+        () = server::run(listener, settings, server::routes(), stop) => {}
         () = log.report_dropped_lines() => {}
     }
     Ok(SUCCESS)
 }
 
 /// It has no flag, because other users can read a process's arguments.
-fn token() -> Result<Option<String>, String> {
+fn token() -> anyhow::Result<Option<String>> {
     match env::var(TOKEN) {
         Err(VarError::NotPresent) => Ok(None),
-        Ok(token) if token.is_empty() => Err(format!("{TOKEN} is empty; set a token, or unset it")),
+        Ok(token) if token.is_empty() => bail!("{TOKEN} is empty; set a token, or unset it"),
         Ok(token) if token.bytes().all(|byte| byte.is_ascii_graphic()) => Ok(Some(token)),
-        _ => Err(format!("{TOKEN} holds a space, a newline or non-ASCII; use visible ASCII only")),
+        _ => bail!("{TOKEN} holds a space, a newline or non-ASCII; use visible ASCII only"),
     }
 }
 
@@ -90,13 +82,4 @@ fn token() -> Result<Option<String>, String> {
 fn raise_descriptor_limit() {
     let limit = getrlimit(Resource::Nofile);
     let _ = setrlimit(Resource::Nofile, Rlimit { current: limit.maximum, ..limit });
-}
-
-fn resolve(address: &str) -> Result<SocketAddr, &'static str> {
-    let first = address.to_socket_addrs().ok().and_then(|mut addresses| addresses.next());
-    first.ok_or("expected a host and a port, such as 0.0.0.0:8080")
-}
-
-pub fn up_to(max: u64) -> RangedU64ValueParser<usize> {
-    RangedU64ValueParser::new().range(1..=max)
 }

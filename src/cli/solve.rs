@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 use clap::value_parser;
 
 use super::{ERROR, Outcome, SUCCESS, console};
+use crate::game::Game;
 use crate::input::{Reading, Source};
 use crate::report::{Simulation, TraceRange};
 
@@ -34,12 +35,12 @@ pub struct Args {
 pub fn run(args: &Args) -> Outcome {
     let mut code = SUCCESS;
     for path in &args.files {
-        match read_all(path) {
-            Ok(readings) => {
-                readings.into_iter().try_for_each(|reading| solve(args, path, reading))?
+        match read_checked(path) {
+            Ok(bytes) => {
+                Source::new(&bytes).read_each(usize::MAX, |reading| solve(args, path, reading))?;
             }
-            Err(message) => {
-                console::print_stderr(&message);
+            Err(error) => {
+                console::print_error(&error);
                 code = ERROR;
             }
         }
@@ -47,14 +48,17 @@ pub fn run(args: &Args) -> Outcome {
     Ok(code)
 }
 
-fn read_all(path: &Path) -> Result<Vec<Reading>, String> {
+/// Reads the file's puzzles once without keeping them, so that a faulty file gets no answers.
+fn read_checked(path: &Path) -> anyhow::Result<Vec<u8>> {
     let bytes = console::read(path)?;
-    Source::new(&bytes).read_all(usize::MAX).map_err(|error| console::locate_error(path, &error))
+    let checked = Source::new(&bytes).read_each(usize::MAX, |_| Ok(()));
+    checked.map_err(|error| console::locate_error(path, &error))?;
+    Ok(bytes)
 }
 
-fn solve(args: &Args, path: &Path, reading: Reading) -> Result<(), String> {
-    let page = TraceRange::requested(args.trace, args.trace_from, args.trace_limit);
-    let simulation = Simulation::new(reading, page);
+fn solve(args: &Args, path: &Path, reading: Reading) -> anyhow::Result<()> {
+    let range = TraceRange::requested(args.trace, args.trace_from, args.trace_limit);
+    let simulation = Simulation::new(Game::play(&reading.puzzle), reading, range);
     console::warn(path, &simulation.warnings);
     if args.json { console::print_json(&simulation) } else { console::print(&simulation) }?;
     if let Some(next) = simulation.next_page() {

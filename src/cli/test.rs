@@ -3,16 +3,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use futures_util::{StreamExt, TryStreamExt, stream};
+use anyhow::{Context, bail};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tokio::signal::unix::SignalKind;
 
-use super::generate::SuiteArgs;
-use super::serve::up_to;
+use super::args::{SuiteArgs, up_to};
 use super::{NEGATIVE, Outcome, SUCCESS, console, signals};
-use crate::report::{Counterexample, JudgementBatch, TestRun};
-use crate::runner::{Orphans, Run, Solution, minimise};
-use crate::server::cores;
+use crate::machine::cores;
+use crate::runner::{self, Orphans, Progress, Solution};
 use crate::suite::{self, Test};
 
 /// Run a local solution on the suite; on failure, shrink the input and name the mistake
@@ -50,7 +48,17 @@ pub fn run(args: &Args) -> Outcome {
         None => suite::generate(args.suite.seed, args.suite.count).collect(),
     };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    let runtime = runtime.map_err(|error| format!("cannot start: {error}"))?;
+    let runtime = runtime.context("cannot start")?;
+
+    let (program, rest) = args.command.split_first().context("give a command after `--`")?;
+    let solution =
+        Solution { program: program.clone(), args: rest.to_vec(), time_limit: args.time_limit };
+    let jobs = args.jobs.unwrap_or_else(cores);
+    let bar = progress_bar(tests.len());
+    let show_progress = move |progress| match progress {
+        Progress::TestFinished => bar.inc(1),
+        Progress::Shrinking => bar.set_message("shrinking"),
+    };
 
     let _orphans = Orphans::adopt();
     runtime.block_on(async {
@@ -62,39 +70,11 @@ pub fn run(args: &Args) -> Outcome {
         ];
         let report = tokio::select! {
             signal = signals::first_of(&stop)? => return Ok(128 + signal as u8),
-            report = examine(args, tests) => report?,
+            report = runner::test(&solution, tests, jobs, show_progress) => report?,
         };
         if args.json { console::print_json(&report) } else { console::print(&report) }?;
         Ok(if report.counterexample.is_none() { SUCCESS } else { NEGATIVE })
     })
-}
-
-async fn examine(args: &Args, tests: Vec<Test>) -> Result<TestRun, String> {
-    let (program, rest) = args.command.split_first().ok_or("give a command after `--`")?;
-    let solution =
-        &Solution { program: program.clone(), args: rest.to_vec(), time_limit: args.time_limit };
-    let progress = progress_bar(tests.len());
-
-    let mut runs: Vec<(usize, Run)> = stream::iter(tests.iter().enumerate())
-        .map(|(position, test)| async move {
-            solution.run(test.puzzle.clone()).await.map(|run| (position, run))
-        })
-        .buffer_unordered(args.jobs.unwrap_or_else(cores))
-        .inspect(|_| progress.inc(1))
-        .try_collect()
-        .await?;
-    runs.sort_by_key(|&(position, _)| position);
-    let runs: Vec<_> = runs.into_iter().map(|(_, run)| run).collect();
-
-    let case = |(test, run): (Test, &Run)| (test.name, Ok((run.trial.clone(), Vec::new())));
-    let cases: Vec<_> = tests.into_iter().zip(&runs).map(case).collect();
-    let batch = JudgementBatch::new(&cases, || Ok(())).map_err(|fault| fault.detail)?;
-
-    progress.set_message("shrinking");
-    let smallest = minimise(solution, &runs, &batch.findings).await?;
-    let counterexample =
-        smallest.map(|run| Counterexample::new(&run.trial, run.stderr, &batch.findings));
-    Ok(TestRun { batch, counterexample })
 }
 
 /// It draws on standard error, and only if that is a terminal.
@@ -106,16 +86,16 @@ fn progress_bar(length: usize) -> ProgressBar {
 }
 
 /// A broken test stops everything, since it must neither pass nor fail the solution.
-fn read_folder(folder: &Path) -> Result<Vec<Test>, String> {
-    let listing =
+fn read_folder(folder: &Path) -> anyhow::Result<Vec<Test>> {
+    let listing: std::io::Result<_> =
         fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> = listing.map_err(|error| console::cannot_read(folder, &error))?;
+    let mut paths: Vec<PathBuf> = listing.with_context(|| console::cannot_read(folder))?;
     paths.retain(|path| {
         path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("in"))
     });
     paths.sort();
     if paths.is_empty() {
-        return Err(format!("{} has no *.in files", folder.display()));
+        bail!("{} has no *.in files", folder.display());
     }
     let read = |path: &PathBuf| {
         let reading = console::read_puzzle(path)?;

@@ -18,7 +18,7 @@ pub fn explain(error: &clap::Error) -> Outcome {
         .map(|paragraph| paragraph.split_whitespace().collect::<Vec<_>>().join(" "))
         .collect();
     sentences.extend(variable_behind(error).map(|name| format!("check {name}")));
-    Err(sentences.join("; ") + "; see --help")
+    anyhow::bail!("{}; see --help", sentences.join("; "))
 }
 
 /// The environment variable that the bad value came from: clap names only the flag.

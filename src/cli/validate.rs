@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use super::protocol::{JURY_FAULT, KATTIS_ACCEPT, KATTIS_REJECT, Protocol};
 use super::{ERROR, NEGATIVE, SUCCESS, console};
-use crate::input::Source;
+use crate::input::{self, Source};
 use crate::report::Validation;
 
 /// Check that files are legal official tests, to the byte
@@ -47,10 +47,10 @@ pub fn run(args: &Args) -> u8 {
 
 /// Whether the file is valid, if it can be opened.
 fn validate(path: &Path) -> Option<bool> {
-    let bytes = console::read(path).map_err(|message| console::print_stderr(&message)).ok()?;
-    let validation = Validation::new(&Source::new(&bytes));
+    let bytes = console::read(path).map_err(|error| console::print_error(&error)).ok()?;
+    let validation = Validation::new(input::violations(&Source::new(&bytes)));
     for violation in &validation.violations {
-        console::print_stderr(&console::locate_error(path, violation));
+        console::print_error(&console::locate_error(path, violation));
     }
     Some(validation.valid)
 }

@@ -92,11 +92,8 @@ pub fn case_of_json<'a>(source: &'a Source) -> Result<Case<'a>, Diagnostic> {
 /// A case's name, and what came of it.
 pub type Named<T> = (String, Result<T, Diagnostic>);
 
-/// Calls `read` on each case of `{"cases": […]}`. A bad case leaves the others answered.
-pub fn batch_of_json<T>(
-    source: &Source,
-    read: impl Fn(&Case) -> Result<T, Diagnostic>,
-) -> Result<Vec<Named<T>>, Diagnostic> {
+/// The cases of `{"cases": […]}`. A bad case does not spoil the others.
+pub fn batch_of_json<'a>(source: &'a Source) -> Result<Vec<Named<Case<'a>>>, Diagnostic> {
     const FORM: &str = r#"{"cases": [{"input": PUZZLE, …}, …]}"#;
     let [cases] = root(source, FORM)?.fields(["cases"], OtherKeys::Skip)?;
     let cases = cases
@@ -108,23 +105,20 @@ pub fn batch_of_json<T>(
             return Err(too_many(MAX_CASES).at(node.pointer.place()));
         }
         batch.push(match Case::of_node(node) {
-            Ok((case, name)) => named(index, name.map(Field::Json), || read(&case)),
-            Err(fault) => named(index, None, || Err(fault)),
+            Ok((case, name)) => named(index, name.map(Field::Json), Ok(case)),
+            Err(fault) => named(index, None, Err(fault)),
         });
     }
     non_empty(batch)
 }
 
-/// Calls `read` on each part, as a case that has only an input.
-pub fn batch_of_files<T>(
-    parts: &[Part],
-    read: impl Fn(&Case) -> Result<T, Diagnostic>,
-) -> Result<Vec<Named<T>>, Diagnostic> {
-    let read_part = |(index, part): (usize, &Part)| {
+/// Each part, as a case that has only an input.
+pub fn batch_of_files<'a>(parts: &'a [Part]) -> Result<Vec<Named<Case<'a>>>, Diagnostic> {
+    let read_part = |(index, part): (usize, &'a Part)| {
         let name = part.file_name.as_ref().filter(|name| !name.is_empty());
         let input = Some(Field::Part(&part.bytes));
         let case = Case { input, output: None, failure: None, expected: None };
-        named(index, name.map(|name| Field::Part(name.as_bytes())), || read(&case))
+        named(index, name.map(|name| Field::Part(name.as_bytes())), Ok(case))
     };
     non_empty(parts.iter().enumerate().map(read_part).collect())
 }
@@ -146,14 +140,10 @@ fn root<'a>(source: &'a Source, form: &str) -> Result<Node<'a>, Diagnostic> {
     })
 }
 
-fn named<T>(
-    index: usize,
-    name: Option<Field>,
-    read: impl FnOnce() -> Result<T, Diagnostic>,
-) -> Named<T> {
+fn named<T>(index: usize, name: Option<Field>, case: Result<T, Diagnostic>) -> Named<T> {
     let position = || (index + 1).to_string();
     match name.map(read_name).transpose() {
-        Ok(name) => (name.unwrap_or_else(position), read()),
+        Ok(name) => (name.unwrap_or_else(position), case),
         Err(fault) => (position(), Err(fault)),
     }
 }

@@ -37,12 +37,20 @@ impl<'a> Source<'a> {
         self.unwrapped(|content| content.read())
     }
 
-    /// Every puzzle that the source holds, which is at least one and at most `max`.
-    pub fn read_all(&self, max: usize) -> Result<Vec<Reading>, Diagnostic> {
-        self.unwrapped(|content| match content {
-            Content::Text(source) => text::read(&source.text, max, || cases::too_many(max)),
-            Content::Json(_) => Ok(vec![content.read()?]),
-        })
+    /// Hands `each` the source's puzzles, from 1 to `max` of them, up to its first fault.
+    pub fn read_each<E: From<Diagnostic>>(
+        &self,
+        max: usize,
+        mut each: impl FnMut(Reading) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.unwrapped(|content| {
+            Ok(match content {
+                Content::Text(source) => {
+                    text::read_each(&source.text, max, || cases::too_many(max), each)
+                }
+                Content::Json(_) => each(content.read()?),
+            })
+        })?
     }
 
     /// Hands `use_content` what the source holds, without its `{"input": …}` wrapper.
@@ -91,7 +99,14 @@ impl Content<'_> {
             )
         };
         match self {
-            Self::Text(source) => Ok(text::read(&source.text, 1, several)?.swap_remove(0)),
+            Self::Text(source) => {
+                let mut only = None;
+                text::read_each::<Diagnostic>(&source.text, 1, several, |reading| {
+                    only = Some(reading);
+                    Ok(())
+                })?;
+                only.ok_or_else(|| text::no_puzzle(None))
+            }
             Self::Json(fields) => fields.read(),
         }
     }

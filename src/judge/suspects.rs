@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use serde::Serialize;
 
 use super::mistakes::VARIANTS;
+use super::trial::Printed;
 use super::{Failure, Trial, Variant, Verdict};
-use crate::diagnostic::Diagnostic;
 
 #[derive(Clone, Serialize)]
 pub struct Suspect {
@@ -28,18 +28,18 @@ struct Fit {
     explained: Vec<usize>,
 }
 
-impl Findings {
-    /// The mistakes that print exactly this trial's wrong output.
-    pub fn of_one(trial: &Trial) -> Self {
-        Self::among(VARIANTS.iter(), trial)
-    }
+/// The mistakes that print exactly this trial's wrong output.
+pub fn suspects_of_one(trial: &Trial) -> Vec<Suspect> {
+    Findings::among(VARIANTS.iter(), trial).suspects_for(0, trial)
+}
 
+impl Findings {
     /// The variants that predict every accepted output and at least one wrong one. If some
-    /// predict all the wrong ones, only they are kept. `proceed` is asked before each trial.
-    pub fn of_many(
+    /// predict all the wrong ones, only they are kept. `checkpoint` is called before each trial.
+    pub fn of_many<E>(
         trials: &[Option<&Trial>],
-        proceed: impl Fn() -> Result<(), Diagnostic>,
-    ) -> Result<Self, Diagnostic> {
+        mut checkpoint: impl FnMut() -> Result<(), E>,
+    ) -> Result<Self, E> {
         let playable = (trials.iter().enumerate())
             .filter_map(|(position, trial)| Some((position, (*trial)?)))
             .filter(|(_, trial)| !trial.puzzle.exceeds_official_bounds());
@@ -60,13 +60,13 @@ impl Findings {
         let mut fits: Vec<_> =
             VARIANTS.iter().map(|variant| Fit { variant, explained: Vec::new() }).collect();
         for trial in &accepted {
-            proceed()?;
+            checkpoint()?;
             fits.retain(|fit| !fit.variant.goes_wrong_on(&trial.puzzle, trial.answer));
         }
         for &(position, trial) in &wrong {
-            proceed()?;
+            checkpoint()?;
             // A program that prints nothing and is never right may simply not run.
-            if accepted.is_empty() && trial.printed() == Some(None) {
+            if accepted.is_empty() && trial.printed() == Printed::Nothing {
                 continue;
             }
             for fit in fits.iter_mut().filter(|fit| fit.variant.explains(trial)) {

@@ -1,6 +1,6 @@
 //! One exact way to make a mistake, and what it predicts.
 
-use super::Trial;
+use super::trial::{Printed, Trial};
 use crate::game::{Replay, Rules};
 use crate::puzzle::Puzzle;
 
@@ -31,11 +31,14 @@ pub fn prints(
 impl Variant {
     /// Whether the trial's output is wrong, and exactly what this variant prints.
     pub fn explains(&self, trial: &Trial) -> bool {
-        trial.printed().is_some_and(|printed| {
-            printed != Some(trial.answer)
-                && !trial.puzzle.exceeds_official_bounds()
-                && self.predict(&trial.puzzle, trial.answer) == printed
-        })
+        let printed = match trial.printed() {
+            Printed::Number(number) => Some(number),
+            Printed::Nothing => None,
+            Printed::Unknown => return false,
+        };
+        printed != Some(trial.answer)
+            && !trial.puzzle.exceeds_official_bounds()
+            && self.predict(&trial.puzzle, trial.answer) == printed
     }
 
     /// Whether `puzzle` is small enough to play, and this variant prints another answer on it.

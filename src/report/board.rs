@@ -18,8 +18,7 @@ pub struct Board {
 
 impl Board {
     /// The right game after `second`, which is from 1 to its end second.
-    pub fn new(puzzle: &Puzzle, second: i64) -> Self {
-        let game = Game::play(puzzle);
+    pub fn new(puzzle: &Puzzle, game: &Game, second: i64) -> Self {
         let (step, meals) = (game.step(second), game.meals());
         let is_uneaten = |apple: &&Cell| meals.get(apple).is_none_or(|&meal| meal > second);
         let mut marks: BTreeMap<_, _> =

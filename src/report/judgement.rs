@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::CaseResult;
 use crate::diagnostic::Diagnostic;
 use crate::input::Named;
-use crate::judge::{Failure, Findings, Reason, Suspect, Trial, Verdict};
+use crate::judge::{Batch, Failure, Reason, Suspect, Trial, Verdict};
 
 #[derive(Serialize)]
 pub struct Judgement {
@@ -19,10 +19,6 @@ pub struct Judgement {
 }
 
 impl Judgement {
-    pub fn of_one(trial: &Trial, warnings: Vec<Diagnostic>) -> Self {
-        Self::new(trial, warnings, Findings::of_one(trial).suspects_for(0, trial))
-    }
-
     pub fn new(trial: &Trial, warnings: Vec<Diagnostic>, suspects: Vec<Suspect>) -> Self {
         Self {
             verdict: trial.verdict(),
@@ -60,8 +56,6 @@ pub struct JudgementBatch {
     pub total: usize,
     pub suspects: Vec<Suspect>,
     pub results: Vec<JudgedCase>,
-    #[serde(skip)]
-    pub findings: Findings,
 }
 
 #[derive(Serialize)]
@@ -80,35 +74,21 @@ impl JudgedCase {
 }
 
 impl JudgementBatch {
-    /// `proceed` is asked between cases, and its error ends the work.
-    pub fn new(
-        cases: &[Named<(Trial, Vec<Diagnostic>)>],
-        proceed: impl Fn() -> Result<(), Diagnostic>,
-    ) -> Result<Self, Diagnostic> {
-        let trials: Vec<_> = cases.iter().map(|(_, case)| Some(&case.as_ref().ok()?.0)).collect();
-        let findings = Findings::of_many(&trials, &proceed)?;
-
+    /// `cases` are the trials that `batch` judged, each with the reader's warnings.
+    pub fn new(cases: Vec<Named<(Trial, Vec<Diagnostic>)>>, batch: &Batch) -> Self {
         let mut results = Vec::new();
-        for (position, (name, case)) in cases.iter().enumerate() {
-            proceed()?;
-            let judgement = case.as_ref().map_err(Clone::clone).map(|(trial, warnings)| {
-                Judgement::new(trial, warnings.clone(), findings.suspects_for(position, trial))
-            });
+        for ((name, case), suspects) in cases.into_iter().zip(&batch.suspects_by_case) {
+            let judgement =
+                case.map(|(trial, warnings)| Judgement::new(&trial, warnings, suspects.clone()));
             let error_verdict = judgement.is_err().then_some(Verdict::Error);
-            results.push(JudgedCase {
-                result: CaseResult::new((name.clone(), judgement)),
-                error_verdict,
-            });
+            results.push(JudgedCase { result: CaseResult::new((name, judgement)), error_verdict });
         }
-
-        let verdicts = || results.iter().map(JudgedCase::verdict);
-        let verdict = if verdicts().any(|verdict| verdict == Verdict::Error) {
-            Verdict::Error
-        } else {
-            verdicts().find(|&verdict| verdict != Verdict::Accepted).unwrap_or(Verdict::Accepted)
-        };
-        let passed = verdicts().filter(|&verdict| verdict == Verdict::Accepted).count();
-        let (total, suspects) = (results.len(), findings.suspects());
-        Ok(Self { verdict, passed, total, suspects, results, findings })
+        Self {
+            verdict: batch.verdict,
+            passed: batch.passed,
+            total: results.len(),
+            suspects: batch.findings.suspects(),
+            results,
+        }
     }
 }

@@ -7,15 +7,17 @@ mod suite;
 mod test_run;
 mod validation;
 
+use std::fmt::Display;
+
 use serde::Serialize;
 
 use crate::diagnostic::Diagnostic;
 use crate::input::Named;
 use crate::quote::escape;
 
-pub use judgement::{Judgement, JudgementBatch};
+pub use judgement::{JudgedCase, Judgement, JudgementBatch};
 pub use simulation::{Simulation, SimulationBatch, TraceRange};
-pub use suite::Suite;
+pub use suite::{Suite, SuiteCase};
 pub use test_run::{Counterexample, TestRun};
 pub use validation::Validation;
 
@@ -38,6 +40,6 @@ impl<T> CaseResult<T> {
 }
 
 /// An error's text form: `error: CODE: DETAIL`, always on one line.
-pub fn error_line(error: &Diagnostic) -> String {
-    format!("error: {}: {}\n", error.code, escape(&error.detail))
+pub fn error_line(code: impl Display, detail: &str) -> String {
+    format!("error: {code}: {}\n", escape(detail))
 }

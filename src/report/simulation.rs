@@ -68,10 +68,9 @@ impl Serialize for Steps {
 }
 
 impl Simulation {
-    pub fn new(reading: Reading, page: Option<TraceRange>) -> Self {
-        let game = Game::play(&reading.puzzle);
+    pub fn new(game: Game, reading: Reading, range: Option<TraceRange>) -> Self {
         let ending = game.ending;
-        let trace = page.map(|TraceRange { from, limit }| {
+        let trace = range.map(|TraceRange { from, limit }| {
             let last = from.saturating_add(limit - 1).min(ending.end_second);
             Trace {
                 steps: Steps { game, seconds: from..=last },
@@ -84,16 +83,6 @@ impl Simulation {
 
     pub fn next_page(&self) -> Option<i64> {
         self.trace.as_ref()?.next
-    }
-
-    /// An upper bound on the bytes that the trace adds to the reply.
-    pub fn trace_bytes(&self) -> usize {
-        const PER_STEP: usize = 192;
-        const PER_APPLE_OR_TURN: usize = 48;
-        self.trace.as_ref().map_or(0, |Trace { steps, puzzle, .. }| {
-            let items = puzzle.iter().map(|puzzle| puzzle.apples().len() + puzzle.turns().len());
-            steps.seconds.clone().count() * PER_STEP + items.sum::<usize>() * PER_APPLE_OR_TURN
-        })
     }
 }
 
@@ -131,7 +120,10 @@ impl fmt::Display for SimulationBatch {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         for result in &self.results {
             result.answer.iter().try_for_each(|simulation| simulation.fmt(f))?;
-            result.error.iter().try_for_each(|error| f.write_str(&error_line(error)))?;
+            result
+                .error
+                .iter()
+                .try_for_each(|error| f.write_str(&error_line(error.code, &error.detail)))?;
         }
         Ok(())
     }

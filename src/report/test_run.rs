@@ -6,7 +6,8 @@ use serde::Serialize;
 
 use super::board::Board;
 use super::{Judgement, JudgementBatch};
-use crate::judge::{Findings, Trial, Verdict};
+use crate::game::Game;
+use crate::judge::{Trial, Verdict};
 use crate::quote::escape;
 
 const LINE_WIDTH: usize = 80;
@@ -33,12 +34,10 @@ pub struct Counterexample {
 }
 
 impl Counterexample {
-    pub fn new(trial: &Trial, stderr: String, findings: &Findings) -> Self {
-        let suspects = findings.applied_to(trial).suspects_for(0, trial);
-        let second = suspects.first().and_then(|top| top.second).unwrap_or(trial.answer);
+    pub fn new(trial: &Trial, stderr: String, game: &Game, second: i64) -> Self {
         let Judgement { expected, found, message, .. } =
-            Judgement::new(trial, Vec::new(), suspects);
-        let (input, board) = (trial.puzzle.to_string(), Board::new(&trial.puzzle, second));
+            Judgement::new(trial, Vec::new(), Vec::new());
+        let (input, board) = (trial.puzzle.to_string(), Board::new(&trial.puzzle, game, second));
         Self { input, expected, found, second, stderr, message, board }
     }
 }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::diagnostic::Diagnostic;
-use crate::input::{self, Source};
+use crate::puzzle::Puzzle;
 
 #[derive(Serialize)]
 pub struct Validation {
@@ -14,8 +14,8 @@ pub struct Validation {
 }
 
 impl Validation {
-    pub fn new(source: &Source) -> Self {
-        let (canonical, violations) = match input::violations(source) {
+    pub fn new(checked: Result<(Puzzle, Vec<Diagnostic>), Diagnostic>) -> Self {
+        let (canonical, violations) = match checked {
             Ok((puzzle, violations)) => (Some(puzzle.to_string()), violations),
             Err(fault) => (None, vec![fault]),
         };

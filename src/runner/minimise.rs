@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Run, Solution};
+use super::{Run, RunError, Solution};
 use crate::game::Game;
 use crate::judge::{Findings, Trial, Verdict};
 use crate::shrink::Shrinker;
@@ -15,7 +15,7 @@ pub async fn minimise(
     solution: &Solution,
     runs: &[Run],
     findings: &Findings,
-) -> Result<Option<Run>, String> {
+) -> Result<Option<Run>, RunError> {
     let way = |trial: &Trial| (trial.verdict(), trial.reason());
     let Some(first) = runs.iter().find(|run| run.trial.verdict() != Verdict::Accepted) else {
         return Ok(None);

@@ -1,124 +1,21 @@
-//! Runs a local solution on one puzzle. This is no sandbox: the program has the user's rights.
+//! Tests a local program. This is no sandbox: the program has the user's rights.
 
 mod minimise;
 mod orphans;
+mod solution;
+mod test_run;
 
-use std::ffi::OsString;
-use std::pin::pin;
-use std::process::{ExitStatus, Stdio};
-use std::time::Duration;
+use std::io;
 
-use futures_util::FutureExt;
-use futures_util::future::FusedFuture;
-use rustix::process::{Pid, Signal, kill_process_group};
-use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
-use tokio::process::{Child, Command};
-use tokio::time::timeout;
-
-use crate::judge::{Attempt, Failure, Output, Trial};
-use crate::puzzle::Puzzle;
-
-pub use minimise::minimise;
 pub use orphans::Orphans;
+pub use solution::{Run, Solution};
+pub use test_run::{Progress, test};
 
-const MAX_OUTPUT_BYTES: usize = 1 << 20;
-const STDERR_KEPT: usize = 2 << 10;
-/// How long to wait for pipes that a process outside the group may still hold open.
-const PIPE_GRACE: Duration = Duration::from_millis(200);
-
-pub struct Solution {
-    pub program: OsString,
-    pub args: Vec<OsString>,
-    pub time_limit: Duration,
-}
-
-#[derive(Clone)]
-pub struct Run {
-    pub trial: Trial,
-    /// The end of what the program wrote to standard error.
-    pub stderr: String,
-}
-
-/// Kills a program and its children when dropped, as it also is on Ctrl-C.
-struct ProcessGroup(Option<Pid>);
-
-impl Drop for ProcessGroup {
-    fn drop(&mut self) {
-        let _ = self.0.map(|leader| kill_process_group(leader, Signal::KILL));
-    }
-}
-
-struct Flood;
-
-impl Solution {
-    /// Fails only if the program can't be started.
-    pub async fn run(&self, puzzle: Puzzle) -> Result<Run, String> {
-        let child = Command::new(&self.program)
-            .args(&self.args)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .process_group(0)
-            .kill_on_drop(true)
-            .spawn()
-            .map_err(|error| format!("cannot start `{}`: {error}", self.program.display()))?;
-        let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
-        let status = self.watch(child, puzzle.to_string(), &mut stdout, &mut stderr).await;
-
-        let output = Output::read(&stdout);
-        let attempt = match status {
-            _ if stdout.len() > MAX_OUTPUT_BYTES => {
-                Attempt::Failed(Failure::OutputLimitExceeded, Some(output))
-            }
-            None => Attempt::Failed(Failure::TimeLimitExceeded, Some(output)),
-            Some(status) if !status.success() => {
-                Attempt::Failed(Failure::RuntimeError, Some(output))
-            }
-            Some(_) => Attempt::Finished(output),
-        };
-        let stderr = String::from_utf8_lossy(&stderr).into_owned();
-        Ok(Run { trial: Trial::new(puzzle, attempt), stderr })
-    }
-
-    /// The exit status, or `None` if the program had to be stopped.
-    async fn watch(
-        &self,
-        mut child: Child,
-        input: String,
-        stdout: &mut Vec<u8>,
-        stderr: &mut Vec<u8>,
-    ) -> Option<ExitStatus> {
-        let group = ProcessGroup(child.id().and_then(|id| Pid::from_raw(id as i32)));
-        let (mut stdin, out, err) =
-            (child.stdin.take()?, child.stdout.take()?, child.stderr.take()?);
-        // A program is free not to read its input.
-        let feed = async move { stdin.write_all(input.as_bytes()).await.or(Ok(())) };
-        let pipes =
-            async { tokio::try_join!(feed, keep_start(out, stdout), keep_end(err, stderr)) };
-        let mut pipes = pin!(pipes.fuse());
-
-        let status = tokio::select! {
-            exit = timeout(self.time_limit, child.wait()) => exit.ok().and_then(Result::ok),
-            Err(Flood) = &mut pipes => None,
-        };
-        drop(group);
-        if !pipes.is_terminated() {
-            let _ = timeout(PIPE_GRACE, pipes).await;
-        }
-        status
-    }
-}
-
-async fn keep_start(pipe: impl AsyncRead + Unpin, kept: &mut Vec<u8>) -> Result<(), Flood> {
-    let mut pipe = pipe.take(MAX_OUTPUT_BYTES as u64 + 1);
-    while let Ok(1..) = pipe.read_buf(kept).await {}
-    if kept.len() > MAX_OUTPUT_BYTES { Err(Flood) } else { Ok(()) }
-}
-
-async fn keep_end(mut pipe: impl AsyncRead + Unpin, kept: &mut Vec<u8>) -> Result<(), Flood> {
-    kept.reserve(64 << 10);
-    while let Ok(1..) = pipe.read_buf(kept).await {
-        kept.drain(..kept.len().saturating_sub(STDERR_KEPT));
-    }
-    Ok(())
+/// The judge could not do its part, so the program gets no verdict.
+#[derive(Debug, thiserror::Error)]
+pub enum RunError {
+    #[error("cannot start `{program}`")]
+    Start { program: String, source: io::Error },
+    #[error("cannot follow the program's run")]
+    Follow(#[from] io::Error),
 }

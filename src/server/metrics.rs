@@ -9,8 +9,7 @@ use prometheus_client::metrics::gauge::ConstGauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 
-use super::Service;
-use crate::diagnostic::Code;
+use super::AppState;
 use crate::judge::Verdict;
 
 pub const CONTENT_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
@@ -19,7 +18,7 @@ type Label = [(&'static str, String); 1];
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
 struct Outcome {
-    route: &'static str,
+    route: String,
     status: u16,
 }
 
@@ -30,8 +29,8 @@ pub struct Metrics {
     verdicts: Family<Label, Counter>,
 }
 
-impl Metrics {
-    pub fn new() -> Self {
+impl Default for Metrics {
+    fn default() -> Self {
         Self {
             requests: Family::default(),
             latency: Family::new_with_constructor(|| {
@@ -41,9 +40,11 @@ impl Metrics {
             verdicts: Family::default(),
         }
     }
+}
 
-    pub fn count_request(&self, route: &'static str, status: u16, latency: Duration) {
-        self.requests.get_or_create(&Outcome { route, status }).inc();
+impl Metrics {
+    pub fn count_request(&self, route: &str, status: u16, latency: Duration) {
+        self.requests.get_or_create(&Outcome { route: route.to_owned(), status }).inc();
         self.latency.get_or_create(&[("route", route.to_owned())]).observe(latency.as_secs_f64());
     }
 
@@ -51,29 +52,31 @@ impl Metrics {
         self.verdicts.get_or_create(&[("verdict", verdict.to_string())]).inc();
     }
 
-    pub fn count_refusal(&self, code: Code) {
-        self.refusals.get_or_create(&[("code", code.to_string())]).inc();
+    pub fn count_refusal(&self, code: &str) {
+        self.refusals.get_or_create(&[("code", code.to_owned())]).inc();
     }
 }
 
-pub fn render(Service { metrics, pool, budget, settings }: &Service) -> Option<String> {
+pub fn render(state: &AppState) -> Result<String, std::fmt::Error> {
+    let (metrics, budget) = (&state.metrics, &state.budget);
     let mut registry = Registry::with_prefix("snake_judge");
     registry.register("requests", "Requests, by route and status", metrics.requests.clone());
     registry.register("request_duration_seconds", "Time to a reply", metrics.latency.clone());
     registry.register("refusals", "Refused requests, by code", metrics.refusals.clone());
     registry.register("verdicts", "Judged cases, by verdict", metrics.verdicts.clone());
 
-    let (running, waiting) = pool.load();
+    let load = state.pool.load();
     for (name, help, value) in [
-        ("pool_workers", "Threads in the pool", settings.workers),
-        ("pool_running", "Jobs that are running", running),
-        ("pool_waiting", "Jobs that wait for a thread", waiting),
+        ("pool_workers", "Workers for each size of request", state.settings.workers),
+        ("pool_running", "Jobs that are running", load.running),
+        ("pool_waiting", "Jobs that wait for a thread", load.waiting),
         ("memory_used_bytes", "Memory held by bodies and replies", budget.used()),
-        ("memory_limit_bytes", "The budget for bodies and replies", budget.limit),
+        ("memory_limit_bytes", "The budget for bodies and replies", budget.limit()),
     ] {
         registry.register(name, help, ConstGauge::new(value as i64));
     }
 
     let mut page = String::new();
-    text::encode(&mut page, &registry).ok().map(|()| page)
+    text::encode(&mut page, &registry)?;
+    Ok(page)
 }

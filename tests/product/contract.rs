@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use serde_json::{Value, json};
-use snake_judge::server::{ROUTES, Settings};
+use snake_judge::server::Settings;
 
 use crate::harness::{Server, send};
 use crate::support::SAMPLES;
@@ -21,26 +21,76 @@ fn resolve(value: &Value) -> &Value {
     value["$ref"].as_str().map_or(value, |reference| SPEC.pointer(&reference[1..]).unwrap())
 }
 
-fn assert_fits(schema: &Value, instance: &Value) {
-    let root = json!({"allOf": [schema], "components": SPEC["components"]});
-    if let Err(error) = jsonschema::draft202012::new(&root).unwrap().validate(instance) {
-        panic!("{error} in {instance}");
+/// The schemas are open to later fields. Closed, they refuse one that is not documented in place.
+fn closed(schema: &Value) -> Value {
+    let mut schema = schema.clone();
+    let close = |child: &mut Value| {
+        *child = json!({"allOf": [closed(child)], "unevaluatedProperties": false});
+    };
+    for (keyword, value) in schema.as_object_mut().into_iter().flatten() {
+        match (keyword.as_str(), value) {
+            ("properties", Value::Object(fields)) => fields.values_mut().for_each(close),
+            ("items", items) => close(items),
+            ("allOf" | "anyOf" | "oneOf", Value::Array(parts)) => {
+                parts.iter_mut().for_each(|part| *part = closed(part));
+            }
+            _ => {}
+        }
     }
-    assert_names_every_key(instance);
+    schema
 }
 
-/// The schemas are open, so by themselves they would let an undocumented field pass.
-fn assert_names_every_key(instance: &Value) {
-    fn names(spec: &Value, key: &str) -> bool {
-        let children =
-            spec.as_array().into_iter().flatten().chain(entries(spec).map(|entry| entry.1));
-        spec["properties"].get(key).is_some() || children.into_iter().any(|child| names(child, key))
+fn schema_error(schema: &Value, instance: &Value) -> Option<String> {
+    let schemas: serde_json::Map<_, _> = entries(&SPEC["components"]["schemas"])
+        .map(|(name, schema)| (name.clone(), closed(schema)))
+        .collect();
+    let root = json!({
+        "allOf": [closed(schema)], "unevaluatedProperties": false, "components": {"schemas": schemas},
+    });
+    let validator = jsonschema::draft202012::new(&root).unwrap();
+    validator.validate(instance).err().map(|error| error.to_string())
+}
+
+fn assert_fits(schema: &Value, instance: &Value) {
+    assert_eq!(schema_error(schema, instance), None, "in {instance}");
+}
+
+#[test]
+fn a_field_of_another_schema_does_not_pass() {
+    let schema = json!({"$ref": "#/components/schemas/Simulation"});
+    let reply = send(post("/v1/simulate", SAMPLES[0].0)).json();
+    for pointer in ["", "/crash_cell"] {
+        let mut changed = reply.clone();
+        changed.pointer_mut(pointer).unwrap()["verdict"] = json!("accepted");
+        assert!(schema_error(&schema, &changed).is_some(), "{changed}");
     }
-    instance.as_array().into_iter().flatten().take(3).for_each(assert_names_every_key);
-    for (key, value) in entries(instance) {
-        assert!(names(&SPEC, key), "`{key}` is not documented");
-        assert_names_every_key(value);
-    }
+}
+
+struct Route {
+    path: &'static str,
+    method: String,
+    query: Vec<String>,
+}
+
+/// A `Router` can't list its routes, so the paths come from its source and the rest from refusals.
+fn served_routes() -> Vec<Route> {
+    let calls = include_str!("../../src/server/router.rs").split(".route(").skip(1);
+    let paths = calls.map(|call| call.split('"').nth(1).unwrap());
+    paths.map(probe).collect()
+}
+
+fn probe(path: &'static str) -> Route {
+    let target = path.replace("{file}", "main.js");
+    let mut request = get(&target);
+    request.method = "DELETE";
+    let method = send(request.clone()).header("allow").unwrap().replace(",HEAD", "");
+
+    request.method = if method == "GET" { "GET" } else { "POST" };
+    request.target += "?unknown=1";
+    let refusal = send(request.in_text()).body;
+    let names = refusal.trim().split_once("this route takes ").map_or("none", |(_, names)| names);
+    let query = names.split(", ").filter(|&name| name != "none").map(str::to_owned).collect();
+    Route { path, method, query }
 }
 
 fn assert_documented(path: &str, request: &Request, response: &Response) {
@@ -64,8 +114,8 @@ fn assert_documented(path: &str, request: &Request, response: &Response) {
 
 #[test]
 fn routes_and_their_parameters_are_the_same_on_both_sides() {
-    let served: BTreeSet<_> = (ROUTES.iter())
-        .map(|route| (route.path, route.method.as_str().to_lowercase(), route.query.to_vec()))
+    let served: BTreeSet<_> = (served_routes().into_iter())
+        .map(|route| (route.path, route.method.to_lowercase(), route.query))
         .collect();
     let mut documented = BTreeSet::new();
     for (path, methods) in entries(&SPEC["paths"]) {
@@ -73,7 +123,7 @@ fn routes_and_their_parameters_are_the_same_on_both_sides() {
             let parameters = operation["parameters"].as_array().into_iter().flatten();
             let query = parameters.filter(|parameter| parameter["in"] == "query");
             let names: Vec<_> =
-                query.map(|parameter| parameter["name"].as_str().unwrap()).collect();
+                query.map(|parameter| parameter["name"].as_str().unwrap().to_owned()).collect();
             documented.insert((path.as_str(), method.clone(), names));
         }
     }
@@ -84,15 +134,16 @@ fn routes_and_their_parameters_are_the_same_on_both_sides() {
 #[test]
 fn every_routes_replies_and_refusals_fit() {
     let guarded = Server::start(Settings { token: Some("sesame".into()), ..Settings::default() });
-    let cramped =
-        Server::start(Settings { max_body_bytes: 4, memory_bytes: 0, ..Settings::default() });
+    let mut cramped = Settings { max_body_bytes: 4, ..Settings::default() };
+    cramped.memory.ordinary_reply_bytes = 0;
+    let cramped = Server::start(cramped);
     let case = json!({"input": format!("note\n{}", SAMPLES[2].0), "output": 14});
     let batch = json!({"cases": [case, {"input": "6 0 1 3 U", "output": 1}, {"input": "6 0 0", "failure": "runtime_error"}]});
     let bodies =
         [SAMPLES[0].0, "", "{", "1", r#"{"size": 0}"#, &case.to_string(), &batch.to_string()];
 
     let mut statuses = BTreeSet::new();
-    for route in ROUTES {
+    for route in served_routes() {
         let target = route.path.replace("{file}", "main.js");
         let mut requests = match route.method.as_str() {
             "GET" => vec![
@@ -102,7 +153,7 @@ fn every_routes_replies_and_refusals_fit() {
             ],
             _ => Vec::from(bodies.map(|body| post(&target, body))),
         };
-        if route.query.contains(&"trace") {
+        if route.query.iter().any(|name| name == "trace") {
             requests.push(post(&format!("{target}?trace=1"), SAMPLES[2].0));
         }
         requests.push(requests[0].clone().in_text());

@@ -71,7 +71,7 @@ fn a_request_id_is_kept_or_made() {
 fn metrics_count_by_route_and_never_by_a_clients_text() {
     let server = Server::start(Default::default());
     server.send(post("/v1/judge", r#"{"input": "6 0 0", "output": 6}"#));
-    server.send(get("/made-up"));
+    server.send(get("/assets/a/b"));
     for series in [
         r#"requests_total{route="/v1/judge",status="200"}"#,
         r#"requests_total{route="unmatched",status="404"}"#,

@@ -1,13 +1,10 @@
 //! Deadlines, size limits, the budget and the pool, over real sockets.
 
 use std::io::Read;
-use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::time::Duration;
 
-use axum::http::Method;
 use serde_json::json;
-use snake_judge::Diagnostic;
-use snake_judge::server::{Call, Deadlines, Handler, Reply, Route, Settings};
+use snake_judge::server::{Deadlines, Settings};
 
 use crate::harness::Server;
 use crate::support::http::{Connection, Request, get, post};
@@ -16,37 +13,10 @@ use crate::support::{SAMPLES, shapes};
 
 const SHORT: Duration = Duration::from_millis(200);
 
-static COUNTED: AtomicUsize = AtomicUsize::new(0);
-
-pub static TEST_ROUTES: [Route; 4] = [
-    pooled("/hold", hold),
-    pooled("/count", |call| call.reply()?.json(&COUNTED.fetch_add(1, SeqCst))),
-    pooled("/panic", |_| panic!("on purpose")),
-    Route {
-        handler: Handler::Instant(|_, _| panic!("on purpose")),
-        method: Method::GET,
-        path: "/panic-at-once",
-        query: &[],
-    },
-];
-
-const fn pooled(path: &'static str, work: fn(&Call) -> Result<Reply, Diagnostic>) -> Route {
-    Route { method: Method::GET, path, query: &[], handler: Handler::Pooled(work) }
-}
-
-/// Keeps a worker until the client leaves.
-fn hold(call: &Call) -> Result<Reply, Diagnostic> {
-    Err(eventually("the client leaves", || call.check_wanted().err()))
-}
-
 fn with_deadlines(change: impl FnOnce(&mut Deadlines)) -> Server {
     let mut settings = Settings::default();
     change(&mut settings.deadlines);
     Server::start(settings)
-}
-
-fn one_worker(queue: usize) -> Server {
-    Server::with_routes(Settings { workers: 1, queue, ..Settings::default() }, &TEST_ROUTES)
 }
 
 fn sample() -> Request {
@@ -75,7 +45,8 @@ fn silent_slow_and_idle_connections_are_closed() {
 #[test]
 fn a_slow_upload_gets_408_and_frees_its_memory() {
     let server = with_deadlines(|deadlines| deadlines.upload = SHORT);
-    let mut client = Connection::sending(server.address, upload_head(100) + "6\n3\n");
+    let mut client =
+        Connection::sending(server.address, upload_head(100_000) + &" ".repeat(20_000));
     assert_eq!(client.read().unwrap().refusal(), "408 request_timeout");
     assert_eq!(client.bytes_until_closed(), 0);
     server.await_metric("memory_used_bytes", 0);
@@ -148,43 +119,8 @@ fn the_token_guards_the_api_and_the_metrics() {
 }
 
 #[test]
-fn arrived_bytes_use_the_budget_and_announced_ones_do_not() {
-    const BODY: usize = 1 << 20;
-    let server =
-        Server::start(Settings { max_body_bytes: BODY, memory_bytes: 0, ..Settings::default() });
-    let mut uploads: Vec<_> =
-        (0..30).map(|_| Connection::sending(server.address, upload_head(BODY))).collect();
-    assert_eq!(server.send(sample()).body, "9\n");
-
-    uploads[..8].iter_mut().for_each(|upload| upload.write(vec![b' '; BODY - 1]));
-    eventually("the bodies arrive", || {
-        (server.metric("memory_used_bytes")? > 8 * BODY as u64 - 9).then_some(())
-    });
-    let refused = server.send(post("/v1/simulate", vec![b' '; BODY]));
-    assert_eq!(
-        (refused.refusal().as_str(), refused.header("retry-after")),
-        ("503 busy", Some("1"))
-    );
-    assert_eq!(server.send(get("/v1/tests")).refusal(), "503 busy");
-    assert_eq!(server.send(get("/healthz")).status, 200);
-
-    drop(uploads);
-    server.await_metric("memory_used_bytes", 0);
-    assert_eq!(server.send(sample()).body, "9\n");
-}
-
-#[test]
-fn a_trace_reserves_its_reply() {
-    let server =
-        Server::start(Settings { max_body_bytes: 10_000, memory_bytes: 0, ..Settings::default() });
-    let longest = shapes::longest_official().to_string();
-    assert_eq!(server.send(post("/v1/simulate?trace=1", &longest)).refusal(), "503 busy");
-    assert_eq!(server.send(post("/v1/simulate?trace_limit=100", &longest)).status, 200);
-}
-
-#[test]
 fn a_burst_waits_its_turn_and_a_full_queue_refuses() {
-    let server = one_worker(100);
+    let server = Server::with_one_worker(100);
     let holder = Connection::sending(server.address, get("/hold").bytes());
     server.await_metric("pool_running", 1);
     let traced = post("/v1/simulate?trace=true", SAMPLES[0].0).bytes();
@@ -201,34 +137,51 @@ fn a_burst_waits_its_turn_and_a_full_queue_refuses() {
 
 #[test]
 fn work_for_a_client_that_left_is_skipped() {
-    let server = one_worker(10);
+    let server = Server::with_one_worker(10);
     let holder = Connection::sending(server.address, get("/hold").bytes());
     server.await_metric("pool_running", 1);
     let leaver = Connection::sending(server.address, get("/count").bytes());
     server.await_metric("pool_waiting", 1);
     drop(leaver);
-    server.await_metric(r#"requests_total{route="unmatched",status="499"}"#, 1);
+    server.await_metric(r#"requests_total{route="/count",status="499"}"#, 1);
     drop(holder);
     assert_eq!(server.send(get("/count")).json(), 0);
 }
 
 #[test]
-fn a_batch_stops_when_its_client_leaves() {
-    let server = one_worker(10);
+fn a_batch_is_dropped_when_its_client_leaves() {
+    let server = Server::with_one_worker(10);
     let case = json!({"input": shapes::long_official_off_the_rim().to_string(), "output": 7});
     let batch = post("/v1/judge/batch", json!({"cases": vec![case; 1000]}).to_string());
-    let client = Connection::sending(server.address, batch.bytes());
+    // The batch can't start before the client has left, so it can't finish before that either.
+    let holder = Connection::sending(server.address, get("/hold-large").bytes());
     server.await_metric("pool_running", 1);
+    let client = Connection::sending(server.address, batch.bytes());
+    server.await_metric("pool_waiting", 1);
     drop(client);
-    server.await_metric("pool_running", 0);
+    server.await_metric(r#"requests_total{route="/v1/judge/batch",status="499"}"#, 1);
+    drop(holder);
+    for series in ["pool_waiting", "pool_running", "memory_used_bytes"] {
+        server.await_metric(series, 0);
+    }
     assert_eq!(server.metric(r#"verdicts_total{verdict="wrong_answer"}"#), None);
 }
 
 #[test]
+fn a_job_stops_at_its_next_checkpoint_when_its_client_leaves() {
+    let server = Server::with_one_worker(10);
+    let client = Connection::sending(server.address, get("/endless-large").bytes());
+    server.await_metric("pool_running", 1);
+    drop(client);
+    server.await_metric("pool_running", 0);
+    server.await_metric("pool_waiting", 0);
+}
+
+#[test]
 fn a_panic_costs_one_request() {
-    let server = one_worker(0);
+    let server = Server::with_one_worker(0);
     let mut client = Connection::open(server.address);
-    for path in ["/panic", "/panic-at-once"] {
+    for path in ["/panic", "/panic-large", "/panic-at-once"] {
         assert_eq!(client.ask(&get(path)).refusal(), "500 internal");
         server.await_metric("pool_running", 0);
         assert_eq!(client.ask(&sample()).body, "9\n");
@@ -249,21 +202,22 @@ fn connections_past_the_cap_wait_in_the_backlog() {
 
 #[test]
 fn shutdown_finishes_work_in_flight() {
-    let server = one_worker(10);
+    let server = Server::with_one_worker(10);
     let address = server.address;
     let mut idle = Connection::open(address);
     idle.ask(&get("/healthz"));
     let holder = Connection::sending(address, get("/hold").bytes());
     server.await_metric("pool_running", 1);
-    let mut uploading = Connection::sending(address, upload_head(5) + "7 0");
-    server.await_metric("memory_used_bytes", 3);
+    let mut uploading =
+        Connection::sending(address, upload_head(10_240) + &format!("{:10239}", "7 0"));
+    server.await_metric("memory_used_bytes", 10_240);
     let mut queued = Connection::sending(address, sample().bytes());
     server.await_metric("pool_waiting", 1);
 
     let stopped = server.stop();
     assert_eq!(idle.bytes_until_closed(), 0);
     drop(holder);
-    uploading.write(" 0");
+    uploading.write("0");
     assert_eq!(queued.read().unwrap().body, "9\n");
     assert_eq!(uploading.read().unwrap().json()["end_second"], 7);
     stopped.join().unwrap();

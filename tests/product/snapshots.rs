@@ -9,7 +9,6 @@ use sha2::{Digest, Sha256};
 use snake_judge::server::Settings;
 
 use crate::harness::{Folder, Server, finish, send};
-use crate::limits::TEST_ROUTES;
 use crate::support::SAMPLES;
 use crate::support::http::{Connection, Request, Response, get, multipart, post};
 use crate::support::process::BINARY;
@@ -87,8 +86,7 @@ fn a_reply_of_each_error_code() {
     let impatient = Server::start(impatient);
     let unfinished = "POST /v1/simulate HTTP/1.1\r\nHost: test\r\nContent-Length: 9\r\n\r\n6";
 
-    let small =
-        Server::with_routes(Settings { workers: 1, queue: 0, ..Settings::default() }, &TEST_ROUTES);
+    let small = Server::with_one_worker(0);
     let panicked = small.send(get("/panic"));
     small.await_metric("pool_running", 0);
     let _holder = Connection::sending(small.address, get("/hold").bytes());

@@ -10,31 +10,49 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::quote::quote;
 use scanner::{Entry, Scanner, Shape};
 
-/// Reads from 1 to `max` puzzles, or refuses the whole text at its first fault.
-pub fn read(
+/// Hands `each` from 1 to `max` puzzles, one at a time, and stops at the text's first fault.
+pub fn read_each<E: From<Diagnostic>>(
     text: &str,
     max: usize,
     too_many: impl Fn() -> Diagnostic,
-) -> Result<Vec<Reading>, Diagnostic> {
+    mut each: impl FnMut(Reading) -> Result<(), E>,
+) -> Result<(), E> {
     let mut reader = Reader::new(text);
-    let Err(fault) = reader.read(max, &too_many) else { return Ok(reader.readings) };
-    if !reader.readings.is_empty() {
-        return Err(fault);
+    loop {
+        match reader.next(max, &too_many) {
+            Ok(Some(reading)) => each(reading)?,
+            Ok(None) => return Ok(()),
+            Err(fault) if reader.count > 0 => return Err(fault.into()),
+            Err(fault) => {
+                let cause = damage::diagnose(text);
+                let cause = cause
+                    .or_else(|| fault_with_first_number_as_size(text, &reader, max, &too_many));
+                return Err(cause.unwrap_or(fault).into());
+            }
+        }
     }
-    if let Some(cause) = damage::diagnose(text) {
-        return Err(cause);
+}
+
+/// A slip near the top makes N look like a count of puzzles, and the fault like another one.
+fn fault_with_first_number_as_size(
+    text: &str,
+    failed: &Reader,
+    max: usize,
+    too_many: impl Fn() -> Diagnostic,
+) -> Option<Diagnostic> {
+    let (announced, _) = failed.announced?;
+    if announced <= blocks_of_turns(text).max(1) {
+        return None;
     }
-    // A slip near the top makes N look like a count of puzzles, and the fault like another one.
-    if reader.announced.is_some_and(|(count, _)| count > blocks_of_turns(text).max(1)) {
-        let mut reader = Reader { may_skip_number: false, ..Reader::new(text) };
-        reader.read(max, &too_many)?;
-    }
-    Err(fault)
+    let mut reader = Reader { may_skip_number: false, ..Reader::new(text) };
+    std::iter::from_fn(|| reader.next(max, &too_many).transpose()).find_map(Result::err)
 }
 
 struct Reader<'a> {
     lines: Scanner<'a>,
-    readings: Vec<Reading>,
+    /// The latest puzzle. It is held back, since the notes below it become its warnings.
+    latest: Option<Reading>,
+    count: usize,
     /// Warnings from above the first puzzle.
     early_warnings: Vec<Diagnostic>,
     /// One lone number may be skipped above the first puzzle, and one after each.
@@ -49,7 +67,8 @@ impl<'a> Reader<'a> {
     fn new(text: &'a str) -> Self {
         Self {
             lines: Scanner::new(text),
-            readings: Vec::new(),
+            latest: None,
+            count: 0,
             early_warnings: Vec::new(),
             may_skip_number: true,
             announced: None,
@@ -57,27 +76,37 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn read(&mut self, max: usize, too_many: impl Fn() -> Diagnostic) -> Result<(), Diagnostic> {
+    fn next(
+        &mut self,
+        max: usize,
+        too_many: impl Fn() -> Diagnostic,
+    ) -> Result<Option<Reading>, Diagnostic> {
         while let Some(line) = self.lines.next_line() {
-            if let Some(reading) = self.readings.last().filter(|_| is_leftover_turn(&line)) {
+            if let Some(reading) = self.latest.as_ref().filter(|_| is_leftover_turn(&line)) {
                 return Err(item_errors::extra_turn(reading.puzzle.turns().len(), &line));
             }
             match line.shape {
                 Shape::Note => self.skip(line),
                 Shape::Number(number) if self.may_skip_number && !self.starts_a_puzzle() => {
                     self.may_skip_number = false;
-                    if self.readings.is_empty() {
+                    if self.count == 0 {
                         self.announced = Some((number, line));
                     }
                     self.skip(line);
                 }
-                _ => self.read_puzzle(line)?,
-            }
-            if self.readings.len() > max {
-                return Err(too_many().at(line.place()));
+                _ => {
+                    let reading = self.read_puzzle(line)?;
+                    if self.count > max {
+                        return Err(too_many().at(line.place()));
+                    }
+                    if let Some(previous) = self.latest.replace(reading) {
+                        return Ok(Some(previous));
+                    }
+                }
             }
         }
-        self.check_puzzle_count()
+        self.check_puzzle_count()?;
+        Ok(self.latest.take())
     }
 
     /// Whether the lone number just read is N. The next two lines settle it: a K that is not 0
@@ -89,7 +118,7 @@ impl<'a> Reader<'a> {
             Some(Shape::Number(0) | Shape::Pair(..) | Shape::Turn(..)) => true,
             Some(Shape::Number(_)) => !matches!(next_shape(), Some(Shape::Number(_))),
             Some(Shape::NumberAndMore | Shape::Note) => false,
-            None => self.readings.is_empty(),
+            None => self.count == 0,
         }
     }
 
@@ -98,14 +127,14 @@ impl<'a> Reader<'a> {
             let detail = format!("skipped {} as a note", quote(note.text()));
             Code::SkippedNote.because(detail).at(note.place())
         };
-        match self.readings.last_mut() {
+        match &mut self.latest {
             Some(reading) => reading.warn(warning),
             None => push_within_limit(&mut self.early_warnings, warning),
         }
         self.note_above = Some(note);
     }
 
-    fn read_puzzle(&mut self, first: Entry<'a>) -> Result<(), Diagnostic> {
+    fn read_puzzle(&mut self, first: Entry<'a>) -> Result<Reading, Diagnostic> {
         let note_above = self.note_above.take();
         let mut ahead = self.lines;
         let warnings = std::mem::take(&mut self.early_warnings);
@@ -116,13 +145,13 @@ impl<'a> Reader<'a> {
                 None => fault,
             }
         })?;
-        self.readings.push(reading);
+        self.count += 1;
         self.may_skip_number = true;
-        Ok(())
+        Ok(reading)
     }
 
     fn check_puzzle_count(&self) -> Result<(), Diagnostic> {
-        let found = self.readings.len();
+        let found = self.count;
         match self.announced {
             _ if found == 0 => Err(no_puzzle(self.note_above)),
             Some((count, line)) if count != found as i64 => Err(Code::CountMismatch
@@ -155,7 +184,7 @@ fn blocks_of_turns(text: &str) -> i64 {
     blocks
 }
 
-fn no_puzzle(last_note: Option<Entry>) -> Diagnostic {
+pub fn no_puzzle(last_note: Option<Entry>) -> Diagnostic {
     let found = last_note.map_or("nothing".to_owned(), |note| {
         format!("no line that starts with a number (the last is {})", quote(note.text()))
     });

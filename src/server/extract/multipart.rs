@@ -1,4 +1,4 @@
-//! Splits a multipart body that is already in memory.
+//! Splits a multipart body that is already in memory, so that it is parsed on the pool.
 
 use std::convert::Infallible;
 
@@ -7,9 +7,10 @@ use axum::http::header::CONTENT_TYPE;
 use bytes::Bytes;
 use futures_util::{FutureExt, stream};
 
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::Code;
 use crate::input::{MAX_CASES, Part};
 use crate::quote::excerpt;
+use crate::server::error::{ApiError, Refusal};
 
 /// The request's `Content-Type`, if it is multipart. No other type means anything to us.
 pub fn content_type(headers: &HeaderMap) -> Option<String> {
@@ -18,20 +19,21 @@ pub fn content_type(headers: &HeaderMap) -> Option<String> {
     is_multipart.then(|| String::from_utf8_lossy(value).into_owned())
 }
 
-pub fn parts(content_type: &str, body: &Bytes) -> Result<Vec<Part>, Diagnostic> {
+pub fn parts(content_type: &str, body: &Bytes) -> Result<Vec<Part>, ApiError> {
     let boundary = multer::parse_boundary(content_type).map_err(malformed)?;
     // The only chunk is ready, so the parser can stall only on a body that stops short.
     let parts = split(body.clone(), boundary).now_or_never();
     parts.unwrap_or_else(|| Err(malformed(multer::Error::IncompleteStream)))
 }
 
-async fn split(body: Bytes, boundary: String) -> Result<Vec<Part>, Diagnostic> {
+async fn split(body: Bytes, boundary: String) -> Result<Vec<Part>, ApiError> {
     let mut fields = multer::Multipart::new(stream::iter([Ok::<_, Infallible>(body)]), boundary);
     let mut parts = Vec::new();
     while let Some(field) = fields.next_field().await.map_err(malformed)? {
         if parts.len() == MAX_CASES {
             return Err(Code::OverLimit
-                .because(format!("a body holds at most {MAX_CASES} parts; split this one")));
+                .because(format!("a body holds at most {MAX_CASES} parts; split this one"))
+                .into());
         }
         parts.push(Part {
             name: field.name().unwrap_or_default().to_owned(),
@@ -42,8 +44,8 @@ async fn split(body: Bytes, boundary: String) -> Result<Vec<Part>, Diagnostic> {
     Ok(parts)
 }
 
-fn malformed(error: multer::Error) -> Diagnostic {
-    Code::BadRequest.because(format!(
+fn malformed(error: multer::Error) -> ApiError {
+    Refusal::BadRequest.because(format!(
         "the multipart body is malformed ({}); let the client write it and its Content-Type, as \
          `curl -F input=@file` does",
         excerpt(&error.to_string())

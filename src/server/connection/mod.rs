@@ -1,5 +1,8 @@
 //! Accepts connections and sees each to its end. `axum::serve` has no deadlines and no cap.
 
+mod reply_deadline;
+mod request_body;
+
 use std::convert::Infallible;
 use std::io;
 use std::net::SocketAddr;
@@ -9,7 +12,6 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use axum::Router;
-use axum::body::{Body, HttpBody};
 use axum::http::header::CONNECTION;
 use axum::http::{HeaderValue, Request};
 use axum::response::Response;
@@ -21,9 +23,11 @@ use tokio::io::AsyncWriteExt;
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, watch};
 use tokio::time::{sleep, timeout};
+use tower::ServiceExt;
 
-use super::reply_deadline::ReplyDeadline;
-use super::{Service, layers, upload};
+use super::AppState;
+use reply_deadline::ReplyDeadline;
+use request_body::RequestBody;
 
 const MAX_HEAD: usize = 64 << 10;
 const BACKLOG: u32 = 4096;
@@ -42,10 +46,10 @@ pub fn listen(address: SocketAddr) -> io::Result<TcpListener> {
 pub async fn accept_until(
     stop: impl Future,
     listener: TcpListener,
-    service: &Arc<Service>,
+    state: &AppState,
     router: &Router,
 ) {
-    let settings = &service.settings;
+    let settings = &state.settings;
     let slots = Arc::new(Semaphore::new(settings.connections));
     let stopping = watch::Sender::new(());
     let mut stop = pin!(stop);
@@ -54,7 +58,7 @@ pub async fn accept_until(
             _ = &mut stop => break,
             Some(accepted) = accept(&listener, &slots) => accepted,
         };
-        let connection = serve(stream, Arc::clone(service), router.clone(), stopping.subscribe());
+        let connection = serve(stream, state.clone(), router.clone(), stopping.subscribe());
         tokio::spawn(async move {
             connection.await;
             drop(slot);
@@ -88,15 +92,15 @@ async fn accept(
 
 async fn serve(
     mut stream: TcpStream,
-    service: Arc<Service>,
+    state: AppState,
     router: Router,
     mut stopping: watch::Receiver<()>,
 ) {
     // It can only fail on a dead socket, which the first read reports.
     let _ = stream.set_nodelay(true);
-    let is_still_sending = AtomicBool::new(false);
-    let deadlines = service.settings.deadlines;
-    let handler = service_fn(|request| answer(&service, &router, request, &is_still_sending));
+    let is_still_sending = Arc::new(AtomicBool::new(false));
+    let deadlines = state.settings.deadlines;
+    let handler = service_fn(|request| answer(&router, request, &is_still_sending));
 
     let outcome = {
         let socket = TokioIo::new(ReplyDeadline::new(&mut stream, deadlines.reply));
@@ -124,15 +128,13 @@ async fn serve(
 }
 
 async fn answer(
-    service: &Service,
     router: &Router,
     request: Request<Incoming>,
-    is_still_sending: &AtomicBool,
+    is_still_sending: &Arc<AtomicBool>,
 ) -> Result<Response, Infallible> {
-    let has_body = !request.body().is_end_stream();
-    let mut response = layers::handle(service, router, request.map(Body::new)).await;
-    if has_body && upload::may_be_unread(&response) {
-        is_still_sending.store(true, Relaxed);
+    let request = request.map(|body| RequestBody::new(body, is_still_sending));
+    let mut response = router.clone().oneshot(request).await?;
+    if is_still_sending.load(Relaxed) {
         response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
     }
     Ok(response)

@@ -1,22 +1,26 @@
-//! Runs blocking work on a fixed number of threads, behind a queue that refuses when full.
+//! The workers for small jobs: blocking threads that take job after job from one queue.
+//!
+//! A small job takes less time than waking a thread does. With `spawn_blocking` for each job behind
+//! a `Semaphore`, the server answers 0.60 as many requests a second; with `spawn_blocking` alone, 0.81.
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use anyhow::Context;
 use tokio::sync::oneshot;
 
-use super::problem;
-use crate::diagnostic::{Code, Diagnostic};
+use super::{Load, queue_is_full};
+use crate::server::ApiError;
 
 /// Under load the next job is microseconds away, which is less than it takes to sleep and wake.
-const LOOKS_BEFORE_SLEEP: usize = 100;
+const POLLS_BEFORE_SLEEP: usize = 100;
 
 type Job = Box<dyn FnOnce() + Send>;
 
-pub struct Pool {
+pub struct Queue {
     workers: usize,
-    queue: usize,
+    max_waiting: usize,
     state: Mutex<State>,
 }
 
@@ -27,54 +31,48 @@ struct State {
     working: usize,
 }
 
-/// Calls a worker when dropped, so that a job is taken off the queue even if its client leaves.
-struct Summons<'a>(&'a Arc<Pool>);
+/// Makes sure that a job is taken off the queue even if its client leaves.
+struct StartWorkerOnDrop<'a>(&'a Arc<Queue>);
 
-impl Drop for Summons<'_> {
+impl Drop for StartWorkerOnDrop<'_> {
     fn drop(&mut self) {
         self.0.add_worker();
     }
 }
 
-impl Pool {
-    pub fn new(workers: usize, queue: usize) -> Arc<Self> {
-        Arc::new(Self { workers, queue, state: Mutex::default() })
+impl Queue {
+    pub fn new(workers: usize, max_waiting: usize) -> Arc<Self> {
+        Arc::new(Self { workers, max_waiting, state: Mutex::default() })
     }
 
-    /// Runs `job`, unless this future is dropped first, as it is when the client disconnects.
-    /// The job gets a function that tells whether that has happened since.
     pub async fn run<T: Send + 'static>(
         self: &Arc<Self>,
-        job: impl FnOnce(&dyn Fn() -> bool) -> Result<T, Diagnostic> + Send + 'static,
-    ) -> Result<T, Diagnostic> {
+        job: impl FnOnce() -> Result<T, ApiError> + Send + 'static,
+    ) -> Result<T, ApiError> {
         let (sender, outcome) = oneshot::channel();
         let span = tracing::Span::current();
         self.push(Box::new(move || {
             if !sender.is_closed() {
-                let outcome = span.in_scope(|| job(&|| sender.is_closed()));
-                let _ = sender.send(outcome);
+                let _ = sender.send(span.in_scope(job));
             }
         }))?;
         // Waking a thread costs more than a small job, so let the other ready requests queue
         // theirs first.
-        let summons = Summons(self);
+        let guard = StartWorkerOnDrop(self);
         tokio::task::yield_now().await;
-        drop(summons);
-        outcome.await.unwrap_or_else(|_panicked| Err(problem::internal()))
+        drop(guard);
+        outcome.await.context("the job panicked")?
     }
 
-    /// How many jobs are running, and how many wait.
-    pub fn load(&self) -> (usize, usize) {
+    pub fn load(&self) -> Load {
         let state = self.lock();
-        (state.working, state.waiting.len())
+        Load { running: state.working, waiting: state.waiting.len() }
     }
 
-    fn push(&self, job: Job) -> Result<(), Diagnostic> {
+    fn push(&self, job: Job) -> Result<(), ApiError> {
         let mut state = self.lock();
-        if state.working + state.waiting.len() >= self.workers + self.queue {
-            let queue = self.queue;
-            let detail = format!("the queue of {queue} jobs is full; try again shortly");
-            return Err(Code::Busy.because(detail));
+        if state.working + state.waiting.len() >= self.workers + self.max_waiting {
+            return Err(queue_is_full(self.max_waiting));
         }
         state.waiting.push_back(job);
         Ok(())
@@ -85,9 +83,9 @@ impl Pool {
         if state.working < self.workers && !state.waiting.is_empty() {
             state.working += 1;
             drop(state);
-            let pool = Arc::clone(self);
+            let queue = Arc::clone(self);
             tokio::task::spawn_blocking(move || {
-                while let Some(job) = pool.next_job() {
+                while let Some(job) = queue.next_job() {
                     // The job's sender is dropped, and its caller answers 500.
                     let _ = catch_unwind(AssertUnwindSafe(job));
                 }
@@ -95,9 +93,9 @@ impl Pool {
         }
     }
 
-    /// On `None` the calling thread has signed off.
+    /// On `None` the calling thread no longer counts as working.
     fn next_job(&self) -> Option<Job> {
-        for _ in 0..LOOKS_BEFORE_SLEEP {
+        for _ in 0..POLLS_BEFORE_SLEEP {
             if let Some(job) = self.lock().waiting.pop_front() {
                 return Some(job);
             }

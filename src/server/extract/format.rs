@@ -1,12 +1,34 @@
 //! Chooses between JSON and text by the `Accept` header.
+//!
+//! The `headers-accept` crate breaks a tie by the client's order, but here JSON has to win it.
 
+use std::convert::Infallible;
+
+use axum::extract::FromRequestParts;
 use axum::http::HeaderMap;
 use axum::http::header::ACCEPT;
+use axum::http::request::Parts;
 
-/// JSON wins a tie.
-pub fn prefers_text(headers: &HeaderMap) -> bool {
-    let json = quality(headers, ["application/json", "application/*", "*/*"]);
-    quality(headers, ["text/plain", "text/*", "*/*"]) > json
+#[derive(Clone, Copy)]
+pub enum Format {
+    Json,
+    Text,
+}
+
+impl Format {
+    pub fn preferred_by(headers: &HeaderMap) -> Self {
+        let json = quality(headers, ["application/json", "application/*", "*/*"]);
+        let text = quality(headers, ["text/plain", "text/*", "*/*"]);
+        if text > json { Self::Text } else { Self::Json }
+    }
+}
+
+impl<S: Sync> FromRequestParts<S> for Format {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Infallible> {
+        Ok(Self::preferred_by(&parts.headers))
+    }
 }
 
 /// The weight of the first of `ranges` that is listed: they run from most to least specific.

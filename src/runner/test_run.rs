@@ -1,0 +1,52 @@
+//! A whole test run: every test, the verdict, and the smallest failing input.
+
+use std::convert::Infallible;
+
+use futures_util::{StreamExt, TryStreamExt, stream};
+
+use super::minimise::minimise;
+use super::{Run, RunError, Solution};
+use crate::game::Game;
+use crate::judge::{Batch, Findings};
+use crate::report::{Counterexample, JudgementBatch, TestRun};
+use crate::suite::Test;
+
+pub enum Progress {
+    TestFinished,
+    Shrinking,
+}
+
+pub async fn test(
+    solution: &Solution,
+    tests: Vec<Test>,
+    jobs: usize,
+    on_progress: impl Fn(Progress),
+) -> Result<TestRun, RunError> {
+    let mut runs: Vec<(usize, Run)> = stream::iter(tests.iter().enumerate())
+        .map(|(position, test)| async move {
+            solution.run(test.puzzle.clone()).await.map(|run| (position, run))
+        })
+        .buffer_unordered(jobs)
+        .inspect(|_| on_progress(Progress::TestFinished))
+        .try_collect()
+        .await?;
+    runs.sort_by_key(|&(position, _)| position);
+    let runs: Vec<_> = runs.into_iter().map(|(_, run)| run).collect();
+
+    let trials: Vec<_> = runs.iter().map(|run| Some(&run.trial)).collect();
+    let Ok(batch) = Batch::judge(&trials, || Ok::<_, Infallible>(()));
+
+    on_progress(Progress::Shrinking);
+    let smallest = minimise(solution, &runs, &batch.findings).await?;
+    let counterexample = smallest.map(|run| counterexample(run, &batch.findings));
+
+    let case = |(test, run): (Test, Run)| (test.name, Ok((run.trial, Vec::new())));
+    let cases = tests.into_iter().zip(runs).map(case).collect();
+    Ok(TestRun { batch: JudgementBatch::new(cases, &batch), counterexample })
+}
+
+fn counterexample(Run { trial, stderr }: Run, findings: &Findings) -> Counterexample {
+    let suspects = findings.applied_to(&trial).suspects_for(0, &trial);
+    let second = suspects.first().and_then(|top| top.second).unwrap_or(trial.answer);
+    Counterexample::new(&trial, stderr, &Game::play(&trial.puzzle), second)
+}

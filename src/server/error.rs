@@ -1,0 +1,160 @@
+//! Why a request gets no answer, and the RFC 9457 problem document that says so.
+
+use axum::http::header::{RETRY_AFTER, WWW_AUTHENTICATE};
+use axum::http::{HeaderValue, StatusCode};
+use axum::response::{IntoResponse, Response};
+use serde::Serialize;
+
+use super::reply::negotiated;
+use crate::diagnostic::{Code, Diagnostic, Place};
+
+/// The status that nginx records for a client that left before its reply.
+pub const CLIENT_LEFT_STATUS: u16 = 499;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ApiError {
+    /// The puzzle or the case is at fault.
+    #[error(transparent)]
+    Input(#[from] Diagnostic),
+    #[error("{1}")]
+    Refused(Refusal, String),
+    #[error(transparent)]
+    ClientLeft(#[from] ClientLeft),
+    /// The cause goes to the log, and not to the client.
+    #[error(transparent)]
+    Internal(#[from] anyhow::Error),
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("the client has left")]
+pub struct ClientLeft;
+
+/// Why a request is refused, whatever puzzle it holds. Once released, a name keeps its spelling.
+#[derive(Clone, Copy, Debug, strum::Display)]
+#[strum(serialize_all = "snake_case")]
+pub enum Refusal {
+    BadRequest,
+    Unauthorized,
+    NotFound,
+    MethodNotAllowed,
+    RequestTimeout,
+    BodyTooLarge,
+    UnsupportedEncoding,
+    Busy,
+}
+
+impl Refusal {
+    pub fn because(self, detail: impl Into<String>) -> ApiError {
+        ApiError::Refused(self, detail.into())
+    }
+
+    fn status(self) -> StatusCode {
+        match self {
+            Self::BadRequest => StatusCode::BAD_REQUEST,
+            Self::Unauthorized => StatusCode::UNAUTHORIZED,
+            Self::NotFound => StatusCode::NOT_FOUND,
+            Self::MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
+            Self::RequestTimeout => StatusCode::REQUEST_TIMEOUT,
+            Self::BodyTooLarge => StatusCode::PAYLOAD_TOO_LARGE,
+            Self::UnsupportedEncoding => StatusCode::UNSUPPORTED_MEDIA_TYPE,
+            Self::Busy => StatusCode::SERVICE_UNAVAILABLE,
+        }
+    }
+}
+
+/// `None` for the codes that only warnings and violations have.
+fn input_status(code: Code) -> Option<StatusCode> {
+    match code {
+        Code::BadRequest | Code::BadJson => Some(StatusCode::BAD_REQUEST),
+        Code::EmptyInput
+        | Code::BadValue
+        | Code::CountMismatch
+        | Code::LineBreaksLost
+        | Code::SeveralPuzzles
+        | Code::AppleOffBoard
+        | Code::AppleOnStart
+        | Code::TurnOrder
+        | Code::OverLimit
+        | Code::AnswerMismatch => Some(StatusCode::UNPROCESSABLE_ENTITY),
+        Code::SkippedNote
+        | Code::DuplicateApple
+        | Code::RReadAsRight
+        | Code::Format
+        | Code::Bounds => None,
+    }
+}
+
+/// It is also an extension of the response, for the log, the metrics and the text form.
+#[derive(Clone, Serialize)]
+pub struct Problem {
+    title: &'static str,
+    status: u16,
+    pub code: String,
+    pub detail: String,
+    #[serde(flatten)]
+    place: Place,
+}
+
+impl IntoResponse for ApiError {
+    fn into_response(self) -> Response {
+        let detail = self.to_string();
+        match self {
+            Self::Input(fault) => match input_status(fault.code) {
+                Some(status) => problem(status, fault.code, detail, fault.place),
+                None => internal(&fault.into()),
+            },
+            Self::Refused(refusal, _) => {
+                let mut response = problem(refusal.status(), refusal, detail, Place::default());
+                let header = match refusal {
+                    Refusal::Busy => Some((RETRY_AFTER, "1")),
+                    Refusal::Unauthorized => Some((WWW_AUTHENTICATE, "Bearer")),
+                    _ => None,
+                };
+                if let Some((name, value)) = header {
+                    response.headers_mut().insert(name, HeaderValue::from_static(value));
+                }
+                response
+            }
+            // Nobody is there to read it.
+            Self::ClientLeft(_) => {
+                StatusCode::from_u16(CLIENT_LEFT_STATUS).unwrap_or_default().into_response()
+            }
+            Self::Internal(cause) => internal(&cause),
+        }
+    }
+}
+
+fn internal(cause: &anyhow::Error) -> Response {
+    tracing::error!(cause = format!("{cause:#}"), "the request failed");
+    let detail = "the judge has a bug; please report it, with the reply's X-Request-Id";
+    problem(StatusCode::INTERNAL_SERVER_ERROR, "internal", detail.to_owned(), Place::default())
+}
+
+fn problem(status: StatusCode, code: impl ToString, detail: String, place: Place) -> Response {
+    let title = status.canonical_reason().unwrap_or_default();
+    let problem = Problem { title, status: status.as_u16(), code: code.to_string(), detail, place };
+    // Strings and numbers always serialise.
+    let json = serde_json::to_string(&problem).unwrap_or_default() + "\n";
+    (status, axum::Extension(problem), negotiated("application/problem+json", json)).into_response()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_500_logs_its_cause_under_the_request_and_hides_it_from_the_client() {
+        let log = tempfile::NamedTempFile::new().unwrap();
+        let subscriber =
+            tracing_subscriber::fmt().with_ansi(false).with_writer(log.reopen().unwrap());
+        let response = tracing::subscriber::with_default(subscriber.finish(), || {
+            let error = ApiError::from(anyhow::anyhow!("disk on fire").context("cannot write"));
+            tracing::info_span!("request", request_id = "job-7").in_scope(|| error.into_response())
+        });
+
+        let line = std::fs::read_to_string(&log).unwrap();
+        assert!(line.contains("job-7") && line.contains("cannot write: disk on fire"), "{line}");
+        assert_eq!(response.status(), 500);
+        assert!(!response.extensions().get::<Problem>().unwrap().detail.contains("disk"));
+    }
+}

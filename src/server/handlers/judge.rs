@@ -1,0 +1,101 @@
+//! `/v1/judge` and its batch.
+
+use axum::extract::State;
+use axum::response::Response;
+use strum::VariantNames;
+
+use crate::diagnostic::{Code, Diagnostic};
+use crate::input::{self, Case, Field, Source};
+use crate::judge::{Attempt, Batch, Failure, Output, Trial, suspects_of_one};
+use crate::quote::quote;
+use crate::report::{JudgedCase, Judgement, JudgementBatch};
+use crate::server::error::Refusal;
+use crate::server::extract::{NoParams, Query, Upload};
+use crate::server::pool::Slices;
+use crate::server::reply::Reply;
+use crate::server::{ApiError, AppState};
+
+pub async fn one(
+    State(state): State<AppState>,
+    _: Query<NoParams>,
+    upload: Upload,
+) -> Result<Response, ApiError> {
+    let size = upload.size();
+    let job = move || {
+        let (trial, warnings) = match upload.parts()? {
+            Some(parts) => read_trial(&Case::of_parts(&parts)?)?,
+            None => read_trial(&input::case_of_json(&Source::new(&upload.bytes))?)?,
+        };
+        let judgement = Judgement::new(&trial, warnings, suspects_of_one(&trial));
+        Ok((Reply::json(&judgement)?, judgement.verdict))
+    };
+    let (reply, verdict) = state.pool.run(size, job).await?;
+    state.metrics.count_verdict(verdict);
+    reply.within(&state.budget)
+}
+
+pub async fn batch(
+    State(state): State<AppState>,
+    _: Query<NoParams>,
+    upload: Upload,
+) -> Result<Response, ApiError> {
+    if upload.is_multipart() {
+        return Err(
+            Refusal::BadRequest.because(r#"this route takes JSON only; send {"cases": […]}"#)
+        );
+    }
+    let size = upload.size();
+    let job = move |slices: &mut Slices| {
+        let report = judge_cases(&Source::new(&upload.bytes), slices)?;
+        let verdicts: Vec<_> = report.results.iter().map(JudgedCase::verdict).collect();
+        Ok((Reply::json(&report)?, verdicts))
+    };
+    let (reply, verdicts) = state.pool.run_in_slices(size, job).await?;
+    verdicts.into_iter().for_each(|verdict| state.metrics.count_verdict(verdict));
+    reply.within(&state.budget)
+}
+
+fn judge_cases(source: &Source, slices: &mut Slices) -> Result<JudgementBatch, ApiError> {
+    let mut cases = Vec::new();
+    for (name, case) in input::batch_of_json(source)? {
+        slices.checkpoint()?;
+        cases.push((name, case.and_then(|case| read_trial(&case))));
+    }
+    let trials: Vec<_> =
+        cases.iter().map(|(_, case)| case.as_ref().ok().map(|(trial, _)| trial)).collect();
+    let batch = Batch::judge(&trials, || slices.checkpoint())?;
+    Ok(JudgementBatch::new(cases, &batch))
+}
+
+/// The trial that `case` describes, and the reader's warnings.
+fn read_trial(case: &Case) -> Result<(Trial, Vec<Diagnostic>), Diagnostic> {
+    let attempt = read_attempt(case)?;
+    let reading = case.read_input()?;
+    let trial = Trial::new(reading.puzzle, attempt);
+    if let Some(expected) = case.expected {
+        trial.check_expected(&expected.bytes()?).map_err(|fault| fault.at(expected.place()))?;
+    }
+    Ok((trial, reading.warnings))
+}
+
+fn read_attempt(case: &Case) -> Result<Attempt, Diagnostic> {
+    let failure = case.failure.map(read_failure).transpose()?;
+    let output = case.output.map(|field| field.bytes()).transpose()?;
+    match (failure, output.map(|bytes| Output::read(&bytes))) {
+        (Some(failure), output) => Ok(Attempt::Failed(failure, output)),
+        (None, Some(output)) => Ok(Attempt::Finished(output)),
+        (None, None) => Err(Code::BadRequest
+            .because("the case has no `output`; add what the program printed, or a `failure`")),
+    }
+}
+
+fn read_failure(field: Field) -> Result<Failure, Diagnostic> {
+    let bytes = field.bytes()?;
+    let given = String::from_utf8_lossy(bytes.trim_ascii());
+    given.parse().map_err(|_| {
+        let (given, choices) = (quote(&given), Failure::VARIANTS.join(", "));
+        Code::BadValue
+            .because(format!("`failure` is {given}; use one of {choices}"))
+            .at(field.place())
+    })
+}

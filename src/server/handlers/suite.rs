@@ -1,0 +1,46 @@
+//! `/v1/tests`.
+
+use axum::extract::State;
+use axum::response::Response;
+
+use crate::game::Game;
+use crate::judge::caught_by;
+use crate::report::{Suite, SuiteCase};
+use crate::server::extract::{Params, Query, QueryString};
+use crate::server::pool::Slices;
+use crate::server::reply::Reply;
+use crate::server::{ApiError, AppState, Size};
+use crate::suite::{self, COUNTS, DEFAULT_COUNT, SEEDS, Test};
+
+pub struct SuiteParams {
+    seed: i64,
+    count: i64,
+}
+
+impl Params for SuiteParams {
+    const NAMES: &[&str] = &["seed", "count"];
+
+    fn read(query: &QueryString) -> Result<Self, ApiError> {
+        Ok(Self {
+            seed: query.number("seed", SEEDS)?.unwrap_or(0),
+            count: query.number("count", COUNTS)?.unwrap_or(DEFAULT_COUNT),
+        })
+    }
+}
+
+pub async fn tests(
+    State(state): State<AppState>,
+    Query(SuiteParams { seed, count }): Query<SuiteParams>,
+) -> Result<Response, ApiError> {
+    let job = move |slices: &mut Slices| {
+        let mut cases = Vec::new();
+        for Test { name, puzzle } in suite::generate(seed, count) {
+            slices.checkpoint()?;
+            let expected = Game::play(&puzzle).ending.end_second;
+            let catches = caught_by(&puzzle, expected);
+            cases.push(SuiteCase { name, input: puzzle.to_string(), expected, catches });
+        }
+        Reply::json(&Suite { version: env!("CARGO_PKG_VERSION"), seed, cases })
+    };
+    state.pool.run_in_slices(Size::of_suite(count), job).await?.within(&state.budget)
+}

@@ -1,0 +1,25 @@
+//! `/v1/validate`.
+
+use axum::extract::State;
+use axum::response::Response;
+
+use crate::diagnostic::Code;
+use crate::input::{self, Source};
+use crate::report::Validation;
+use crate::server::extract::{NoParams, Query, Upload};
+use crate::server::reply::Reply;
+use crate::server::{ApiError, AppState};
+
+pub async fn validate(
+    State(state): State<AppState>,
+    _: Query<NoParams>,
+    upload: Upload,
+) -> Result<Response, ApiError> {
+    let size = upload.size();
+    let job = move || match input::violations(&Source::new(&upload.file()?)) {
+        // That fault is the request's, not the puzzle's.
+        Err(fault) if fault.code == Code::BadRequest => Err(fault.into()),
+        checked => Reply::json(&Validation::new(checked)),
+    };
+    state.pool.run(size, job).await?.within(&state.budget)
+}

@@ -1,0 +1,38 @@
+//! What all requests share.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use super::Settings;
+use super::budget::Budget;
+use super::metrics::Metrics;
+use super::pool::Pool;
+
+#[derive(Clone)]
+pub struct AppState(Arc<Shared>);
+
+pub struct Shared {
+    pub settings: Settings,
+    pub budget: Budget,
+    pub pool: Pool,
+    pub metrics: Metrics,
+}
+
+impl AppState {
+    pub fn new(settings: Settings) -> Self {
+        Self(Arc::new(Shared {
+            budget: Budget::new(&settings),
+            pool: Pool::new(settings.workers, settings.queue),
+            metrics: Metrics::default(),
+            settings,
+        }))
+    }
+}
+
+impl Deref for AppState {
+    type Target = Shared;
+
+    fn deref(&self) -> &Shared {
+        &self.0
+    }
+}
