@@ -80,3 +80,21 @@ impl SortedApples {
         slot
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn meals_come_in_order_whichever_way_the_leg_runs_and_each_apple_once() {
+        let apples = [(3, 5), (3, 2), (3, 9), (7, 5), (1, 5)].map(|(row, col)| Cell { row, col });
+        let (mut index, mut meals) = (AppleIndex::new(&apples), Vec::new());
+        let mut eat = |start, (row, col), heading| {
+            index.eat_along(&Leg::to_wall(start, Cell { row, col }, heading, 9), &mut meals);
+            meals.clone()
+        };
+        assert_eq!(eat(0, (3, 9), Heading::Left), [4, 7], "not the cell that it starts on");
+        assert_eq!(eat(10, (1, 5), Heading::Down), [4, 7, 16], "not (3, 5) again");
+        assert_eq!(eat(20, (3, 1), Heading::Right), [4, 7, 16, 28]);
+    }
+}

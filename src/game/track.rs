@@ -98,3 +98,44 @@ impl Track {
 fn slot(count: usize, level: u32) -> usize {
     2 * count - 1 - (1 << level)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Heading::{self, Down, Left, Right, Up};
+    use crate::puzzle::Cell;
+
+    /// The crossings of a last leg that goes up through ten rows of a serpentine.
+    fn crossings_with_tail_at(tail_second: i64) -> Vec<(i64, i64)> {
+        let mut route = [(Right, 4), (Down, 1), (Left, 4), (Down, 1)].repeat(5);
+        route.extend([(Right, 2), (Up, 10)]);
+        let mut last = Leg { start: 0, end: 0, from: Cell::START, heading: Right };
+        let mut follow = |&(heading, steps): &(Heading, i64)| {
+            last = Leg {
+                start: last.end,
+                end: last.end + steps,
+                from: last.cell_at(last.end),
+                heading,
+            };
+            last
+        };
+        let mut legs: Vec<_> = route.iter().map(&mut follow).collect();
+        let upwards = legs.pop().unwrap();
+
+        let mut track = Track::with_capacity(route.len());
+        legs.into_iter().for_each(|leg| track.push(leg));
+        track.forget_before(tail_second);
+        track.crossings(&upwards).map(|crossing| (crossing.second, crossing.earlier)).collect()
+    }
+
+    #[test]
+    fn finds_every_leg_that_is_crossed_newest_first() {
+        let expected: Vec<_> = (0..10).map(|row| (53 + row, 47 - 5 * row)).collect();
+        assert_eq!(crossings_with_tail_at(0), expected);
+    }
+
+    #[test]
+    fn leaves_out_the_legs_behind_the_tail() {
+        assert_eq!(crossings_with_tail_at(40), [(53, 47), (54, 42)]);
+    }
+}

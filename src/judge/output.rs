@@ -57,3 +57,37 @@ fn is_plain_integer(text: &[u8]) -> bool {
     let digits = text.strip_prefix(b"-").unwrap_or(text);
     text == b"0" || (matches!(digits, [b'1'..=b'9', ..]) && digits.iter().all(u8::is_ascii_digit))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_answers_digits_are_accepted() {
+        let cases: [(&[u8], Option<Reason>); 18] = [
+            (b" \t9\r\n\x0b\x0c", None),
+            (b"\xef\xbb\xbf9\n", None),
+            (b"\xff\xfe9\0\r\0\n\0", None),
+            (b"\xfe\xff\09", None),
+            (b"", Some(Reason::Empty)),
+            (b"\n \n", Some(Reason::Empty)),
+            (b"9\n9", Some(Reason::ExtraOutput)),
+            (b"0", Some(Reason::DifferentNumber)),
+            (b"-9", Some(Reason::DifferentNumber)),
+            (&[b'9'; 5000], Some(Reason::DifferentNumber)),
+            (b"09", Some(Reason::NotANumber)),
+            (b"+9", Some(Reason::NotANumber)),
+            (b"-0", Some(Reason::NotANumber)),
+            (b"9.0", Some(Reason::NotANumber)),
+            (b"9\0", Some(Reason::NotANumber)),
+            (b"9\xc2\xa0", Some(Reason::NotANumber)),
+            (b"\xc3\x28\xff", Some(Reason::NotANumber)),
+            (&[0x1b; 5000], Some(Reason::NotANumber)),
+        ];
+        for (bytes, reason) in cases {
+            let output = Output::read(bytes);
+            assert_eq!(output.fault(9), reason, "{}", output.shown);
+            assert!(output.shown.chars().count() <= 64 && !output.shown.contains(char::is_control));
+        }
+    }
+}

@@ -32,24 +32,11 @@ fn the_whole_reply() {
 #[test]
 fn any_bytes_get_a_verdict_and_a_short_safe_message() {
     let megabyte = vec![b'9'; 1 << 20];
-    let cases: [(&[u8], Option<&str>); 18] = [
-        (b" \t9\r\n\x0b\x0c", None),
-        (b"\xef\xbb\xbf9\n", None),
+    let cases: [(&[u8], Option<&str>); 5] = [
         (b"\xff\xfe9\0\r\0\n\0", None),
-        (b"\xfe\xff\09", None),
         (b"", Some("empty")),
-        (b"\n \n", Some("empty")),
         (b"9\n9", Some("extra_output")),
-        (b"0", Some("different_number")),
-        (b"-9", Some("different_number")),
         (&megabyte, Some("different_number")),
-        (b"09", Some("not_a_number")),
-        (b"+9", Some("not_a_number")),
-        (b"-0", Some("not_a_number")),
-        (b"9.0", Some("not_a_number")),
-        (b"9\0", Some("not_a_number")),
-        (b"9\xc2\xa0", Some("not_a_number")),
-        (b"\xc3\x28\xff", Some("not_a_number")),
         (&[0x1b; 5000], Some("not_a_number")),
     ];
     for (output, reason) in cases {

@@ -37,7 +37,7 @@ pub struct Entry<'a> {
     pub shape: Shape,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
     Number(i64),
     Pair(i64, i64),
@@ -211,5 +211,42 @@ impl<'a> Entry<'a> {
         let is_direction = |c: char| c.is_ascii() && Letter::parse(&[c as u8]).is_some();
         backwards.next().is_some_and(is_direction)
             && backwards.next().is_some_and(|c| c.is_ascii_digit())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn lines(text: &str) -> Vec<Entry<'_>> {
+        let mut scanner = Scanner::new(text);
+        std::iter::from_fn(|| scanner.next_line()).collect()
+    }
+
+    #[test]
+    fn every_line_ending_counts_once_and_comments_and_blank_lines_are_dropped() {
+        let entries = lines("1\r\n2 # two\r\n\n// none\r3\\n4\\r\\n5");
+        let found: Vec<_> = entries.iter().map(|entry| (entry.line(), entry.text())).collect();
+        assert_eq!(found, [(1, "1"), (2, "2"), (5, "3"), (6, "4"), (7, "5")]);
+    }
+
+    #[test]
+    fn a_line_has_the_shape_of_its_tokens() {
+        for (line, shape) in [
+            ("+6", Shape::Number(6)),
+            ("3,\u{a0}4;", Shape::Pair(3, 4)),
+            ("15 'l'", Shape::Turn(15, Letter::L)),
+            ("1 2 3", Shape::NumberAndMore),
+            ("6x 2", Shape::Note),
+            ("99999999999999999999", Shape::Number(i64::MAX)),
+        ] {
+            assert_eq!(lines(line)[0].shape, shape, "{line}");
+        }
+    }
+
+    #[test]
+    fn a_column_counts_characters_and_not_bytes() {
+        let entry = lines("6\n답 U")[1];
+        assert_eq!(entry.place_of(entry.tokens().nth(1).unwrap()), Place::column(2, 3));
     }
 }
