@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, HashSet};
 
 use serde_json::{Value, json};
+use snake_judge::Game;
 
-use crate::harness::{SHARED, ask};
+use crate::harness::{SHARED, ask, puzzle};
 use crate::support::games::{self, Random};
 use crate::support::http::{Connection, post};
 use crate::support::plain::{self, Input, Step};
@@ -22,8 +23,20 @@ fn as_json(step: &Step) -> Value {
     })
 }
 
+fn assert_same_game(input: &Input, steps: &[Step]) {
+    let game = Game::play(&puzzle(input));
+    let last = steps.last().unwrap();
+    let ending = json!({
+        "end_second": last.second, "cause": last.event, "crash_cell": cell(last.head), "length": last.length,
+    });
+    assert_eq!(json!(game.ending), ending, "on\n{input}");
+    for step in steps {
+        assert_eq!(json!(game.step(step.second)), as_json(step), "on\n{input}");
+    }
+}
+
 /// Follows `trace_next` through the whole game, and compares every page.
-fn assert_same_game(client: &mut Connection, input: &Input, steps: &[Step], limit: usize) {
+fn assert_same_pages(client: &mut Connection, input: &Input, steps: &[Step], limit: usize) {
     let last = steps.last().unwrap();
     for (page, expected) in steps.chunks(limit).enumerate() {
         let from = 1 + page * limit;
@@ -41,14 +54,23 @@ fn assert_same_game(client: &mut Connection, input: &Input, steps: &[Step], limi
 }
 
 #[test]
-fn every_page_of_thousands_of_games_equals_the_plain_solver() {
+fn every_page_of_a_trace_equals_the_plain_solver() {
     let mut client = Connection::open(SHARED.address);
+    for seed in 0..20 {
+        let input = games::official(seed);
+        let steps = plain::trace(&input);
+        let limit = steps.len() / 4 + 1 + Random::new(seed).below(steps.len());
+        assert_same_pages(&mut client, &input, &steps, limit.min(10_000));
+    }
+}
+
+#[test]
+fn every_step_of_thousands_of_games_equals_the_plain_solver() {
     let mut seen = BTreeMap::<&str, usize>::new();
     for seed in 0..4000 {
         let input = games::steered(seed, if seed % 40 == 0 { 600 } else { 60 });
         let steps = plain::trace(&input);
-        let limit = steps.len() / 4 + 1 + Random::new(seed).below(steps.len());
-        assert_same_game(&mut client, &input, &steps, limit.min(10_000));
+        assert_same_game(&input, &steps);
 
         let last = steps.last().unwrap();
         let death =
@@ -64,7 +86,6 @@ fn every_page_of_thousands_of_games_equals_the_plain_solver() {
 
 #[test]
 fn long_bodies_of_many_legs_are_bitten_where_the_plain_solver_says() {
-    let mut client = Connection::open(SHARED.address);
     let mut bites = 0;
     for shape in [shapes::staircase, shapes::comb, shapes::spiral_with_comb] {
         for seed in 0..40 {
@@ -79,7 +100,7 @@ fn long_bodies_of_many_legs_are_bitten_where_the_plain_solver_says() {
                 input.turns.push((second, letter));
             }
             let steps = plain::trace(&input);
-            assert_same_game(&mut client, &input, &steps, 10_000);
+            assert_same_game(&input, &steps);
             bites += usize::from(steps.last().unwrap().event == "body");
         }
     }

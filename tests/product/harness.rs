@@ -1,5 +1,6 @@
 //! Servers inside the test process, and the binary as a command.
 
+use std::convert::Infallible;
 use std::io::Write;
 use std::net::SocketAddr;
 use std::path::Path;
@@ -13,6 +14,7 @@ use axum::extract::State;
 use axum::{Router, routing};
 use serde_json::{Value, json};
 use snake_judge::server::{self, AppState, Settings, Size};
+use snake_judge::{Attempt, Batch, Failure, JudgementBatch, Output, Puzzle, Source, Trial};
 use tempfile::TempDir;
 use tokio::sync::oneshot;
 
@@ -143,9 +145,25 @@ pub fn attempt(program: &Program, input: &Input) -> Value {
     }
 }
 
+pub fn puzzle(input: &Input) -> Puzzle {
+    Source::new(input.to_string().as_bytes()).read().unwrap().puzzle
+}
+
+/// What `/v1/judge/batch` would answer, without a socket.
+pub fn judge_attempts(attempts: impl Iterator<Item = (Puzzle, Attempt)>) -> Value {
+    let trials: Vec<_> = attempts.map(|(puzzle, attempt)| Trial::new(puzzle, attempt)).collect();
+    let listed: Vec<_> = trials.iter().map(Some).collect();
+    let Ok(batch) = Batch::judge(&listed, || Ok::<_, Infallible>(()));
+    let cases = trials.into_iter().map(|trial| (String::new(), Ok((trial, Vec::new()))));
+    json!(JudgementBatch::new(cases.collect(), &batch))
+}
+
 pub fn judge_program(program: &Program, inputs: &[Input]) -> Value {
-    let cases: Value = inputs.iter().map(|input| attempt(program, input)).collect();
-    ask("/v1/judge/batch", json!({"cases": cases}))
+    let attempt = |input| match program.run(input) {
+        Some(number) => Attempt::Finished(Output::read(number.to_string().as_bytes())),
+        None => Attempt::Failed(Failure::RuntimeError, None),
+    };
+    judge_attempts(inputs.iter().map(|input| (puzzle(input), attempt(input))))
 }
 
 #[derive(Debug)]

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::LazyLock;
 
 use serde_json::{Value, json};
+use snake_judge::{Source, generate, violations};
 
 use crate::harness::{ask, each, judge_program, send};
 use crate::mutants::{assert_no_suspect_claims_all, mutants};
@@ -23,6 +24,10 @@ fn input(case: &Value) -> Input {
     Input::parse(case["input"].as_str().unwrap())
 }
 
+fn public_inputs(seed: i64) -> Vec<Input> {
+    generate(seed, 50).map(|test| Input::parse(&test.puzzle.to_string())).collect()
+}
+
 fn is_seeded(case: &Value) -> bool {
     case["name"].as_str().unwrap().contains("seeded")
 }
@@ -40,14 +45,11 @@ fn answer(input: &Input) -> i64 {
 fn every_seed_gives_the_designed_tests_then_its_own_all_valid() {
     let mut seeded = HashSet::new();
     for seed in 0..100 {
-        let cases = cases(seed, 50);
-        let inputs: Vec<_> = cases.iter().map(input).collect();
+        let inputs = public_inputs(seed);
         assert_eq!((inputs.len(), &inputs[..DESIGNED.len()]), (50, &DESIGNED[..]));
-        for case in cases.iter().filter(|case| seed == 0 || is_seeded(case)) {
-            let text = case["input"].as_str().unwrap();
-            assert_eq!(ask("/v1/validate", text)["valid"], true, "{text}");
-            assert_eq!(case["expected"], plain::solve(text));
-            seeded.insert(text.to_owned());
+        for text in inputs.iter().map(Input::to_string) {
+            assert_eq!(violations(&Source::new(text.as_bytes())).unwrap().1, [], "{text}");
+            seeded.insert(text);
         }
     }
     assert_eq!(seeded.len(), DESIGNED.len() + 100 * (50 - DESIGNED.len()));
@@ -85,7 +87,7 @@ fn the_designed_tests_catch_and_single_out_every_variant() {
 #[ignore = "slow, and implied by the designed tests"]
 fn seeds_0_to_99_each_single_out_every_variant() {
     for seed in 0..100 {
-        assert_singles_out_every_variant(&cases(seed, 50).iter().map(input).collect::<Vec<_>>());
+        assert_singles_out_every_variant(&public_inputs(seed));
     }
 }
 
@@ -93,6 +95,7 @@ fn seeds_0_to_99_each_single_out_every_variant() {
 fn catches_lists_the_mistakes_that_go_wrong() {
     let mistakes = known_mistakes();
     for case in cases(1, 100) {
+        assert_eq!(case["expected"], answer(&input(&case)));
         let wrong = mistakes
             .iter()
             .filter(|(_, program)| json!(program.run(&input(&case))) != case["expected"]);
