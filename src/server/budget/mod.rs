@@ -25,8 +25,8 @@ impl Budget {
         let memory = settings.memory;
         let large_body_bytes = memory.largest_bodies * settings.max_body_bytes;
         Self {
-            ordinary_bodies: BodyMemory::new(memory.ordinary_body_bytes, settings.queue),
-            large_bodies: BodyMemory::new(large_body_bytes, settings.queue),
+            ordinary_bodies: BodyMemory::new(memory.ordinary_body_bytes, settings),
+            large_bodies: BodyMemory::new(large_body_bytes, settings),
             ordinary_replies: Counter::new(memory.ordinary_reply_bytes),
             large_replies: Counter::new(memory.large_reply_bytes),
         }
@@ -98,8 +98,8 @@ mod tests {
 
     const MIB: usize = 1 << 20;
 
-    #[test]
-    fn large_bodies_and_replies_leave_the_ordinary_parts_alone() {
+    #[tokio::test]
+    async fn large_bodies_and_replies_leave_the_ordinary_parts_alone() {
         let budget = Budget::new(&Settings::default());
         let take_body = |bytes| budget.for_body(bytes).take(bytes).now_or_never();
         let bodies: Vec<_> = std::iter::from_fn(|| take_body(MIB)).collect();
