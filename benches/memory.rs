@@ -100,12 +100,6 @@ fn client(address: SocketAddr, kind: &Kind, started: Instant) -> (usize, usize) 
     (answered, refused)
 }
 
-fn mebibytes(server: &ServerProcess, field: &str) -> f64 {
-    let status = std::fs::read_to_string(format!("/proc/{}/status", server.child.id())).unwrap();
-    let line = status.lines().find_map(|line| line.strip_prefix(field)).unwrap();
-    line.trim_end_matches("kB").trim().parse::<f64>().unwrap() / 1024.0
-}
-
 /// Sets the clients on a fresh server, sharing `kinds` out among them.
 fn storm(name: &str, kinds: &[Kind]) {
     let server = ServerProcess::start(&["--workers", "2"]);
@@ -113,7 +107,7 @@ fn storm(name: &str, kinds: &[Kind]) {
         assert_eq!(post("/v1/simulate", SAMPLES[0].0).in_text().send_to(server.address).body, "9\n")
     };
     ask_sample();
-    let idle = mebibytes(&server, "VmRSS:");
+    let idle = server.mebibytes("VmRSS:");
 
     let (start, mut slowest) = (Barrier::new(CLIENTS), Duration::ZERO);
     let outcomes: Vec<_> = thread::scope(|scope| {
@@ -136,7 +130,7 @@ fn storm(name: &str, kinds: &[Kind]) {
 
     thread::sleep(Duration::from_secs(1));
     ask_sample();
-    let (peak, after) = (mebibytes(&server, "VmHWM:"), mebibytes(&server, "VmRSS:"));
+    let (peak, after) = (server.mebibytes("VmHWM:"), server.mebibytes("VmRSS:"));
     println!(
         "{name}: idle {idle:.1} MiB, peak {peak:.0} MiB, after {after:.1} MiB; slowest /healthz {slowest:.0?}"
     );
@@ -148,7 +142,6 @@ fn storm(name: &str, kinds: &[Kind]) {
 }
 
 fn main() {
-    println!("targets: idle under 10 MiB, peak under 256 MiB, some of each kind answered");
     let kinds = kinds();
     kinds.chunks(1).for_each(|kind| storm(kind[0].name, kind));
     storm("all kinds together", &kinds);

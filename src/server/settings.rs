@@ -13,6 +13,8 @@ pub struct Settings {
     /// Requests of one size that may wait for a worker, or for memory.
     pub queue: usize,
     pub connections: usize,
+    /// Connections that may have a head of over 16 kB at once.
+    pub long_heads: usize,
     pub deadlines: Deadlines,
 }
 
@@ -30,9 +32,10 @@ pub struct Memory {
 pub struct Deadlines {
     /// Also how long a connection may idle. It outlasts the 60 s of common proxies.
     pub head: Duration,
+    /// For sending a body, and apart from that for waiting until it has memory.
     pub upload: Duration,
     pub reply: Duration,
-    /// How long a client may stall while others need the memory that it holds.
+    /// How long a client may stall or idle while others need its memory or its connection.
     pub stall: Duration,
     /// Shorter than the 10 s after which Docker kills a container.
     pub shutdown: Duration,
@@ -52,6 +55,7 @@ impl Default for Settings {
             },
             queue: 2048,
             connections: 4096,
+            long_heads: 128,
             deadlines: Deadlines {
                 head: Duration::from_secs(75),
                 upload: Duration::from_secs(30),

@@ -7,7 +7,7 @@ use serde_json::json;
 use snake_judge::server::{Deadlines, Settings};
 
 use crate::harness::Server;
-use crate::support::http::{Connection, Request, get, post};
+use crate::support::http::{Connection, Request, get, post, upload_head};
 use crate::support::process::eventually;
 use crate::support::{SAMPLES, shapes};
 
@@ -26,10 +26,6 @@ fn sample() -> Request {
 /// Its reply is 8 MB, more than the sockets between can hold.
 fn large_trace() -> Request {
     post("/v1/simulate?trace=true", shapes::laps(100_000).to_string())
-}
-
-fn upload_head(length: usize) -> String {
-    format!("POST /v1/simulate HTTP/1.1\r\nHost: test\r\nContent-Length: {length}\r\n\r\n")
 }
 
 #[test]
@@ -186,18 +182,6 @@ fn a_panic_costs_one_request() {
         server.await_metric("pool_running", 0);
         assert_eq!(client.ask(&sample()).body, "9\n");
     }
-}
-
-#[test]
-fn connections_past_the_cap_wait_in_the_backlog() {
-    let server = Server::start(Settings { connections: 1, ..Settings::default() });
-    let mut first = Connection::open(server.address);
-    assert_eq!(first.ask(&get("/healthz")).status, 200);
-    let mut second = Connection::sending(server.address, sample().bytes());
-    std::thread::sleep(SHORT);
-    assert!(!first.ask(&get("/metrics")).body.contains("/v1/simulate"));
-    drop(first);
-    assert_eq!(second.read().unwrap().body, "9\n");
 }
 
 #[test]

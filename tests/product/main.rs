@@ -13,6 +13,7 @@ mod limits;
 mod mutants;
 mod protocols;
 mod reading;
+mod sharing;
 mod simulating;
 mod snapshots;
 mod suite;

@@ -22,6 +22,11 @@ pub fn post(target: &str, body: impl AsRef<[u8]>) -> Request {
     Request { method: "POST", body: body.as_ref().to_vec(), ..get(target) }
 }
 
+/// The head of a request whose body the caller sends, or doesn't.
+pub fn upload_head(length: usize) -> String {
+    format!("POST /v1/simulate HTTP/1.1\r\nHost: test\r\nContent-Length: {length}\r\n\r\n")
+}
+
 /// Each part is the rest of its `Content-Disposition`, and its bytes.
 pub fn multipart(target: &str, parts: &[(&str, &[u8])]) -> Request {
     let mut body = Vec::new();

@@ -2,11 +2,13 @@
 
 #![allow(dead_code, reason = "each test and benchmark crate uses a part")]
 
+pub mod batches;
 pub mod games;
 pub mod http;
 pub mod plain;
 pub mod process;
 pub mod programs;
+pub mod recipe;
 pub mod shapes;
 
 pub const SAMPLES: [(&str, i64); 3] = [

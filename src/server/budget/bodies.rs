@@ -39,13 +39,18 @@ impl BodyMemory {
 
     pub async fn take(&self, bytes: usize) -> Result<BodyShare, ApiError> {
         let units = bytes.div_ceil(UNIT) as u32;
-        if self.waiting.value() == 0 && let Ok(permit) = Arc::clone(&self.free).try_acquire_many_owned(units) {
+        if self.waiting.value() == 0
+            && let Ok(permit) = Arc::clone(&self.free).try_acquire_many_owned(units)
+        {
             return Ok(BodyShare(permit));
         }
-        let busy = || Refusal::Busy.because("too many bodies of this size wait for memory; try again shortly");
+        let busy = || {
+            Refusal::Busy.because("too many bodies of this size wait for memory; try again shortly")
+        };
         let _waiting = self.waiting.try_add(1).ok_or_else(busy)?;
         // The body at the front has no time limit. The larger it is, the longer it stays there.
-        let _front = timeout(self.max_wait, self.front_of_queue.lock()).await.map_err(|_| busy())?;
+        let _front =
+            timeout(self.max_wait, self.front_of_queue.lock()).await.map_err(|_| busy())?;
         let permit = Arc::clone(&self.free).acquire_many_owned(units).await;
         Ok(BodyShare(permit.context("the memory budget is closed")?))
     }

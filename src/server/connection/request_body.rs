@@ -1,22 +1,22 @@
 //! A request's body that notes whether it was read to its end.
 
 use std::pin::Pin;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::task::{Context, Poll, ready};
 
 use bytes::Bytes;
 use hyper::body::{Body, Frame, Incoming, SizeHint};
 
+use super::activity::SharedActivity;
+
 pub struct RequestBody {
     body: Incoming,
-    is_unread: Arc<AtomicBool>,
+    activity: SharedActivity,
 }
 
 impl RequestBody {
-    pub fn new(body: Incoming, is_unread: &Arc<AtomicBool>) -> Self {
-        is_unread.store(!body.is_end_stream(), Relaxed);
-        Self { body, is_unread: Arc::clone(is_unread) }
+    pub fn new(body: Incoming, activity: &SharedActivity) -> Self {
+        activity.lock().is_body_unread = !body.is_end_stream();
+        Self { body, activity: activity.clone() }
     }
 }
 
@@ -30,7 +30,7 @@ impl Body for RequestBody {
     ) -> Poll<Option<Result<Frame<Bytes>, hyper::Error>>> {
         let frame = ready!(Pin::new(&mut self.body).poll_frame(cx));
         if frame.is_none() {
-            self.is_unread.store(false, Relaxed);
+            self.activity.lock().is_body_unread = false;
         }
         Poll::Ready(frame)
     }
