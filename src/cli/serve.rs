@@ -6,7 +6,7 @@ use tokio::signal::unix::SignalKind;
 
 use super::args::{Address, up_to};
 use super::{Outcome, SUCCESS, logging, signals};
-use crate::server::{self, Settings};
+use crate::server::{self, CorsOrigins, Settings};
 
 const TOKEN: &str = "SNAKE_JUDGE_TOKEN";
 
@@ -22,13 +22,16 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     address: Address,
-    /// Threads that parse, play and serialise [default: one a core]
+    /// Threads that parse, play and serialise, for each size of request [default: one a core]
     #[arg(long, env = "SNAKE_JUDGE_WORKERS", value_name = "N", value_parser = up_to(1024))]
     workers: Option<usize>,
     /// The largest request body
     #[arg(long, env = "SNAKE_JUDGE_MAX_BODY_BYTES", value_name = "BYTES")]
     #[arg(value_parser = up_to(1 << 32), default_value_t = Settings::default().max_body_bytes)]
     max_body_bytes: usize,
+    /// Origins whose pages may call the API, separated by commas, or * [default: none]
+    #[arg(long, env = "SNAKE_JUDGE_CORS_ORIGIN", value_name = "ORIGINS")]
+    cors_origin: Option<CorsOrigins>,
     /// How log lines are written to standard error
     #[arg(long, env = "SNAKE_JUDGE_LOG_FORMAT", value_name = "FORMAT", default_value = "text")]
     log_format: logging::Format,
@@ -40,6 +43,7 @@ pub fn run(args: Args) -> Outcome {
         workers: args.workers.unwrap_or(defaults.workers),
         max_body_bytes: args.max_body_bytes,
         token: token()?,
+        cors_origins: args.cors_origin.clone().unwrap_or(defaults.cors_origins),
         ..defaults
     };
     raise_descriptor_limit();

@@ -24,6 +24,7 @@ use crate::machine::cores;
 
 pub use connection::listen;
 pub use error::ApiError;
+pub use middleware::cors::CorsOrigins;
 pub use router::routes;
 pub use settings::{Deadlines, Memory, Settings};
 pub use size::Size;

@@ -12,7 +12,7 @@ use tower_http::request_id::PropagateRequestIdLayer;
 
 use super::AppState;
 use super::handlers::{fallback, judge, page, service, simulate, suite, validate};
-use super::middleware::{log, metrics, panic, request_id, text_errors, token};
+use super::middleware::{cors, log, metrics, panic, request_id, text_errors, token};
 
 pub fn routes() -> Router<AppState> {
     let posts = Router::new()
@@ -34,6 +34,7 @@ pub fn routes() -> Router<AppState> {
 }
 
 /// A request passes the list from the top down. Unknown paths pass it too, so they need the token.
+/// CORS is above the token, since a preflight has none and a 401 has to be readable.
 pub fn with_middleware(routes: Router<AppState>, state: &AppState) -> Router {
     let token = state.settings.token.as_deref().map(Arc::<str>::from);
     let middleware = ServiceBuilder::new()
@@ -41,6 +42,7 @@ pub fn with_middleware(routes: Router<AppState>, state: &AppState) -> Router {
         .layer(PropagateRequestIdLayer::x_request_id())
         .layer(log::layer())
         .layer(from_fn_with_state(state.clone(), metrics::record))
+        .option_layer(cors::layer(&state.settings.cors_origins))
         .layer(from_fn(text_errors::rewrite))
         .option_layer(token.map(|token| from_fn_with_state(token, token::require)))
         .map_response(IntoResponse::into_response)

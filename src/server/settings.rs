@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::CorsOrigins;
 use crate::machine::cores;
 
 pub struct Settings {
@@ -9,6 +10,7 @@ pub struct Settings {
     pub workers: usize,
     pub max_body_bytes: usize,
     pub token: Option<String>,
+    pub cors_origins: CorsOrigins,
     pub memory: Memory,
     /// Requests of one size that may wait for a worker, or for memory.
     pub queue: usize,
@@ -47,6 +49,7 @@ impl Default for Settings {
             workers: cores(),
             max_body_bytes: 8 << 20,
             token: None,
+            cors_origins: CorsOrigins::List(Vec::new()),
             memory: Memory {
                 ordinary_body_bytes: 16 << 20,
                 largest_bodies: 5,

@@ -93,6 +93,7 @@ fn a_busy_port_or_a_bad_setting_is_one_line() {
         ("SNAKE_JUDGE_WORKERS", "0", "check SNAKE_JUDGE_WORKERS"),
         ("SNAKE_JUDGE_MAX_BODY_BYTES", "8M", "--max-body-bytes"),
         ("SNAKE_JUDGE_LOG_FORMAT", "xml", "text, json"),
+        ("SNAKE_JUDGE_CORS_ORIGIN", "example.org", "is not an origin"),
         ("SNAKE_JUDGE_TOKEN", "", "SNAKE_JUDGE_TOKEN is empty"),
         ("SNAKE_JUDGE_TOKEN", "sesame\n", "newline"),
     ] {
@@ -122,4 +123,29 @@ fn running_out_of_descriptors_passes() {
     eventually("accept fails", || server.log().contains("could not accept").then_some(()));
     drop(crowd);
     assert_eq!(post("/v1/simulate", SAMPLES[0].0).in_text().send_to(server.address).body, "9\n");
+}
+
+#[test]
+fn cors_is_off_by_default_and_works_with_a_token() {
+    const ALLOW: &str = "access-control-allow-origin";
+    let from = |origin| get("/v1/tests?count=1").header("Origin", origin);
+    assert_eq!(send(from("https://a.example")).header(ALLOW), None);
+
+    let mut command = Command::new(BINARY);
+    command.arg("serve").env("SNAKE_JUDGE_TOKEN", "sesame");
+    let server = ServerProcess::spawn(
+        command.env("SNAKE_JUDGE_CORS_ORIGIN", "https://a.example, https://b.example"),
+    );
+    let mut preflight = from("https://b.example").header("Access-Control-Request-Method", "GET");
+    preflight.method = "OPTIONS";
+    let reply = preflight.send_to(server.address);
+    assert_eq!((reply.status, reply.header(ALLOW)), (200, Some("https://b.example")));
+    assert!(reply.header("access-control-allow-headers").unwrap().contains("authorization"));
+
+    let refused = from("https://a.example").send_to(server.address);
+    assert_eq!((refused.status, refused.header(ALLOW)), (401, Some("https://a.example")));
+    assert_eq!(from("https://c.example").send_to(server.address).header(ALLOW), None);
+
+    let open = ServerProcess::start(&["--cors-origin", "*"]);
+    assert_eq!(from("https://c.example").send_to(open.address).header(ALLOW), Some("*"));
 }

@@ -1,5 +1,6 @@
 //! What happens around every route. `router.rs` has the order.
 
+pub mod cors;
 pub mod log;
 pub mod metrics;
 pub mod panic;
