@@ -27,8 +27,8 @@ pub struct Args {
     /// Start the trace at this second [default: 1]
     #[arg(long, value_name = "SECOND", value_parser = value_parser!(i64).range(TraceRange::FROM))]
     trace_from: Option<i64>,
-    /// Print at most this many steps [default and most: 10000]
-    #[arg(long, value_name = "STEPS", value_parser = value_parser!(i64).range(TraceRange::LIMIT))]
+    /// Print at most this many steps [default: 10000]
+    #[arg(long, value_name = "STEPS", value_parser = value_parser!(i64).range(1..))]
     trace_limit: Option<i64>,
 }
 
@@ -61,7 +61,7 @@ fn solve(args: &Args, path: &Path, reading: Reading) -> anyhow::Result<()> {
     let simulation = Simulation::new(Game::play(&reading.puzzle), reading, range);
     console::warn(path, &simulation.warnings);
     if args.json { console::print_json(&simulation) } else { console::print(&simulation) }?;
-    if let Some(next) = simulation.next_page() {
+    if let Some(TraceRange { from: next, .. }) = simulation.next_page() {
         let name = console::name(path);
         console::print_stderr(&format!(
             "{name}: warning: the trace goes on; use --trace-from {next}"

@@ -14,19 +14,19 @@ use crate::puzzle::{Direction, Puzzle};
 /// The part of a trace that is asked for.
 #[derive(Clone, Copy)]
 pub struct TraceRange {
-    from: i64,
-    limit: i64,
+    pub from: i64,
+    pub limit: i64,
 }
 
 impl TraceRange {
     pub const FROM: RangeInclusive<i64> = 1..=i64::MAX;
     /// One page holds the longest official game.
-    pub const LIMIT: RangeInclusive<i64> = 1..=10_000;
+    pub const PAGE_STEPS: i64 = 10_000;
 
     /// Giving either number implies a trace.
     pub fn requested(trace: bool, from: Option<i64>, limit: Option<i64>) -> Option<Self> {
         (trace || from.is_some() || limit.is_some())
-            .then(|| Self { from: from.unwrap_or(1), limit: limit.unwrap_or(*Self::LIMIT.end()) })
+            .then(|| Self { from: from.unwrap_or(1), limit: limit.unwrap_or(Self::PAGE_STEPS) })
     }
 }
 
@@ -45,6 +45,8 @@ struct Trace {
     steps: Steps,
     #[serde(rename = "trace_next")]
     next: Option<i64>,
+    #[serde(skip)]
+    limit: i64,
     #[serde(skip_serializing_if = "Option::is_none")]
     puzzle: Option<Puzzle>,
 }
@@ -75,14 +77,16 @@ impl Simulation {
             Trace {
                 steps: Steps { game, seconds: from..=last },
                 next: (last < ending.end_second).then_some(last + 1),
+                limit,
                 puzzle: (from == 1).then_some(reading.puzzle),
             }
         });
         Self { ending, warnings: reading.warnings, trace }
     }
 
-    pub fn next_page(&self) -> Option<i64> {
-        self.trace.as_ref()?.next
+    pub fn next_page(&self) -> Option<TraceRange> {
+        let trace = self.trace.as_ref()?;
+        Some(TraceRange { from: trace.next?, limit: trace.limit })
     }
 }
 

@@ -1,5 +1,7 @@
 //! `solve`, `generate`, and what all commands share.
 
+use std::io::Read;
+
 use serde_json::Value;
 
 use crate::harness::{Folder, ask, send};
@@ -80,4 +82,17 @@ fn generate_writes_the_routes_suite_and_overwrites_only_by_force() {
     assert_eq!(folder.run(&format!("{line} --force"), "").code, 0);
     assert_eq!(folder.read("a/b/0001-sample-1.in"), SAMPLES[0].0);
     assert_eq!(folder.run("generate --out c --answer-ext in", "").code, 2);
+}
+
+#[test]
+fn a_trace_of_any_length_is_streamed() {
+    let folder = Folder::with(&[("long.in", "1000000000 0 0")]);
+    for format in ["--trace", "--json"] {
+        let args = ["solve", format, "--trace-limit", "1000000000", "long.in"];
+        let mut child = folder.command(&args).spawn().unwrap();
+        let mut start = String::new();
+        child.stdout.take().unwrap().take(3 << 20).read_to_string(&mut start).unwrap();
+        assert!(start.contains("\n20000\t") || start.contains(r#""second":20000,"#));
+        assert!(child.wait().unwrap().success());
+    }
 }

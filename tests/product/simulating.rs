@@ -178,3 +178,14 @@ fn the_frameworks_refusals_are_problems_too() {
     let compressed = post("/v1/simulate", SAMPLE).header("Content-Encoding", "gzip");
     assert_eq!(send(compressed).refusal(), "415 unsupported_encoding");
 }
+
+#[test]
+fn a_trace_with_more_pages_links_to_the_next() {
+    let link = |query| {
+        send(post(&format!("/v1/simulate?{query}"), SAMPLE).in_text())
+            .header("link")
+            .map(str::to_owned)
+    };
+    assert_eq!(link("trace_limit=4").unwrap(), r#"<?trace_from=5&trace_limit=4>; rel="next""#);
+    assert_eq!([link("trace_from=6&trace_limit=4"), link("trace=false")], [None, None]);
+}

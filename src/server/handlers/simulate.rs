@@ -1,7 +1,8 @@
 //! `/v1/simulate` and its batch.
 
 use axum::extract::State;
-use axum::response::Response;
+use axum::http::header::LINK;
+use axum::response::{IntoResponse, Response};
 
 use crate::game::Game;
 use crate::input::{self, Case, MAX_CASES, Named, Reading, Source};
@@ -20,7 +21,7 @@ impl Params for TraceParams {
         Ok(Self(TraceRange::requested(
             query.flag("trace")?,
             query.number("trace_from", TraceRange::FROM)?,
-            query.number("trace_limit", TraceRange::LIMIT)?,
+            query.number("trace_limit", 1..=TraceRange::PAGE_STEPS)?,
         )))
     }
 }
@@ -34,9 +35,12 @@ pub async fn one(
     let size = upload.size();
     let job = move || {
         let reading = Source::new(&upload.file()?).read()?;
-        Reply::new(format, &play(reading, range))
+        let simulation = play(reading, range);
+        Ok((Reply::new(format, &simulation)?, simulation.next_page()))
     };
-    state.pool.run(size, job).await?.within(&state.budget)
+    let (reply, next_page) = state.pool.run(size, job).await?;
+    let link = next_page.map(|next| [(LINK, link_to(next))]);
+    Ok((link, reply.within(&state.budget)?).into_response())
 }
 
 pub async fn batch(
@@ -57,6 +61,11 @@ pub async fn batch(
         Reply::new(format, &SimulationBatch::new(results))
     };
     state.pool.run_in_slices(size, job).await?.within(&state.budget)
+}
+
+/// The reference is relative, so that it also holds behind a proxy's sub-path.
+fn link_to(TraceRange { from, limit }: TraceRange) -> String {
+    format!(r#"<?trace_from={from}&trace_limit={limit}>; rel="next""#)
 }
 
 fn play(reading: Reading, range: Option<TraceRange>) -> Simulation {
