@@ -27,8 +27,8 @@ pub fn routes() -> Router<AppState> {
         .route("/healthz", get(service::health))
         .route("/metrics", get(service::metrics))
         .route("/openapi.yaml", get(service::openapi))
-        .route("/", get(page::file))
-        .route("/assets/{file}", get(page::file))
+        .route("/", get(page::index))
+        .route("/assets/{file}", get(page::asset))
         .method_not_allowed_fallback(fallback::use_get);
     posts.merge(gets).fallback(fallback::not_found)
 }

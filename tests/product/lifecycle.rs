@@ -149,3 +149,11 @@ fn cors_is_off_by_default_and_works_with_a_token() {
     let open = ServerProcess::start(&["--cors-origin", "*"]);
     assert_eq!(from("https://c.example").send_to(open.address).header(ALLOW), Some("*"));
 }
+
+#[test]
+fn the_page_and_the_health_check_ignore_a_query() {
+    assert_eq!(
+        ["/?utm_source=x", "/healthz?t=1&t=2"].map(|target| send(get(target)).status),
+        [200; 2]
+    );
+}

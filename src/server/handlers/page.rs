@@ -16,9 +16,13 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
 
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 
-pub async fn file(uri: Uri, _: Query<NoParams>) -> Result<impl IntoResponse, ApiError> {
+/// It ignores a query, which shared links pick up.
+pub async fn index() -> impl IntoResponse {
+    with_headers("text/html; charset=utf-8", include_str!("../../../web/index.html"))
+}
+
+pub async fn asset(uri: Uri, _: Query<NoParams>) -> Result<impl IntoResponse, ApiError> {
     let (content_type, content) = match uri.path() {
-        "/" => ("text/html; charset=utf-8", include_str!("../../../web/index.html")),
         "/assets/style.css" => ("text/css; charset=utf-8", include_str!("../../../web/style.css")),
         "/assets/icon.svg" => ("image/svg+xml", include_str!("../../../web/icon.svg")),
         "/assets/api.js" => (SCRIPT, include_str!("../../../web/api.js")),
@@ -32,6 +36,10 @@ pub async fn file(uri: Uri, _: Query<NoParams>) -> Result<impl IntoResponse, Api
         "/assets/verdict.js" => (SCRIPT, include_str!("../../../web/verdict.js")),
         _ => return Err(fallback::not_found(uri).await),
     };
+    Ok(with_headers(content_type, content))
+}
+
+fn with_headers(content_type: &'static str, content: &'static str) -> impl IntoResponse {
     let headers = [
         (CONTENT_TYPE, content_type),
         (CONTENT_SECURITY_POLICY, POLICY),
@@ -40,5 +48,5 @@ pub async fn file(uri: Uri, _: Query<NoParams>) -> Result<impl IntoResponse, Api
         // The files have no versions in their names, and must change together.
         (CACHE_CONTROL, "no-cache"),
     ];
-    Ok((headers, content))
+    (headers, content)
 }

@@ -9,7 +9,8 @@ use crate::server::extract::{NoParams, Query};
 use crate::server::reply::JSON;
 use crate::server::{ApiError, AppState, metrics};
 
-pub async fn health(_: Query<NoParams>) -> impl IntoResponse {
+/// It ignores a query, which monitors add to defeat caches.
+pub async fn health() -> impl IntoResponse {
     let body = concat!(r#"{"status":"ok","version":""#, env!("CARGO_PKG_VERSION"), "\"}\n");
     ([(CONTENT_TYPE, JSON)], body)
 }
