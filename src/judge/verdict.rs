@@ -26,4 +26,6 @@ pub enum Failure {
     RuntimeError,
     TimeLimitExceeded,
     OutputLimitExceeded,
+    MemoryLimitExceeded,
+    CompileError,
 }

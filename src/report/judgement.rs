@@ -39,6 +39,8 @@ fn message(trial: &Trial) -> String {
         (Verdict::Failed(Failure::RuntimeError), _) => but("crashed"),
         (Verdict::Failed(Failure::TimeLimitExceeded), _) => but("ran out of time"),
         (Verdict::Failed(Failure::OutputLimitExceeded), _) => but("printed too much"),
+        (Verdict::Failed(Failure::MemoryLimitExceeded), _) => but("ran out of memory"),
+        (Verdict::Failed(Failure::CompileError), _) => but("did not compile"),
         (_, Some(Reason::Empty)) => but("printed nothing"),
         (_, Some(Reason::ExtraOutput)) => format!("expected {expected} alone, found `{found}`"),
         (_, Some(Reason::NotANumber)) => {

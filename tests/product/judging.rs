@@ -60,7 +60,13 @@ fn any_bytes_get_a_verdict_and_a_short_safe_message() {
 
 #[test]
 fn a_failure_is_the_verdict_whatever_was_printed() {
-    for failure in ["runtime_error", "time_limit_exceeded", "output_limit_exceeded"] {
+    for failure in [
+        "runtime_error",
+        "time_limit_exceeded",
+        "output_limit_exceeded",
+        "memory_limit_exceeded",
+        "compile_error",
+    ] {
         for output in [Value::Null, json!("9")] {
             let reply =
                 ask("/v1/judge", json!({"input": SAMPLE, "failure": failure, "output": output}));
