@@ -23,6 +23,7 @@ pub enum Code {
     AnswerMismatch,
     // Warnings and violations.
     SkippedNote,
+    SkippedKey,
     DuplicateApple,
     RReadAsRight,
     Format,

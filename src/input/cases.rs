@@ -2,12 +2,18 @@
 
 use std::borrow::Cow;
 
-use super::json::{Node, OtherKeys};
+use super::json::Node;
+use super::reading::{MAX_LISTED, push_within_limit};
 use super::{Content, Reading, Source};
 use crate::diagnostic::{Code, Diagnostic, Place};
+use crate::quote::quote;
 
 pub const MAX_CASES: usize = 1_000;
 const MAX_NAME_BYTES: usize = 256;
+
+const KEYS: [&str; 5] = ["name", "input", "output", "failure", "expected"];
+/// `/v1/tests` emits it, and that reply is meant to be sent back as a batch.
+const SUITE_KEY: &str = "catches";
 
 /// One part of a multipart body.
 pub struct Part {
@@ -17,11 +23,14 @@ pub struct Part {
 }
 
 /// A case's fields, from JSON or from multipart. Each is read only if a route asks for it.
+#[derive(Default)]
 pub struct Case<'a> {
     input: Option<Field<'a>>,
     pub output: Option<Field<'a>>,
     pub failure: Option<Field<'a>>,
     pub expected: Option<Field<'a>>,
+    pub has_null_output: bool,
+    skipped_keys: Vec<Diagnostic>,
 }
 
 #[derive(Clone, Copy)]
@@ -55,7 +64,13 @@ impl<'a> Case<'a> {
                 _ => Err(Code::BadRequest.because(format!("two parts are `{name}`; keep one"))),
             }
         };
+        let mut skipped_keys = Vec::new();
+        for part in parts.iter().filter(|part| !KEYS.contains(&part.name.as_str())) {
+            note_skipped_key(&mut skipped_keys, &part.name, Place::default);
+        }
         Ok(Self {
+            skipped_keys,
+            has_null_output: false,
             input: field("input")?,
             output: field("output")?,
             failure: field("failure")?,
@@ -68,18 +83,48 @@ impl<'a> Case<'a> {
         if !node.is_object() {
             return Err(node.mismatch(r#"a case, such as {"input": PUZZLE}"#));
         }
-        let [name, fields @ ..] =
-            node.fields(["name", "input", "output", "failure", "expected"], OtherKeys::Skip)?;
+        let mut skipped_keys = Vec::new();
+        let entries = node.entries(KEYS, |key| {
+            note_skipped_key(&mut skipped_keys, key, || node.pointer.place_of_key(key));
+            Ok(())
+        })?;
+        let [_, _, listed_output, ..] = entries;
+        let [name, fields @ ..] = entries.map(Node::unless_null);
         let [input, output, failure, expected] = fields.map(|node| node.map(Field::Json));
-        Ok((Self { input, output, failure, expected }, name))
+        let has_null_output = listed_output.is_some() && output.is_none();
+        Ok((Self { input, output, failure, expected, has_null_output, skipped_keys }, name))
     }
 
+    /// The puzzle, for a route that does not judge and so skips a program's run.
+    pub fn read_input_only(mut self) -> Result<Reading, Diagnostic> {
+        for (key, field) in [("output", self.output), ("failure", self.failure)] {
+            if let Some(field) = field {
+                let detail = format!("skipped `{key}`; only /v1/judge and its batch read it");
+                self.skipped_keys.push(Code::SkippedKey.because(detail).at(field.place()));
+            }
+        }
+        self.read_input()
+    }
+
+    /// The puzzle. Its warnings start with those about the case's keys.
     pub fn read_input(&self) -> Result<Reading, Diagnostic> {
-        match self.input {
+        let mut reading = match self.input {
             Some(Field::Json(node)) => Content::of_input(node, |content| content.read()),
             Some(Field::Part(bytes)) => Source::new(bytes).read(),
             None => Err(Code::BadRequest.because("the case has no `input`; add the puzzle")),
-        }
+        }?;
+        reading.warnings.splice(..0, self.skipped_keys.iter().cloned());
+        reading.warnings.truncate(MAX_LISTED);
+        Ok(reading)
+    }
+}
+
+fn note_skipped_key(warnings: &mut Vec<Diagnostic>, key: &str, place: impl FnOnce() -> Place) {
+    if key != SUITE_KEY {
+        push_within_limit(warnings, || {
+            let detail = format!("skipped {}; a case has {}", quote(key), KEYS.join(", "));
+            Code::SkippedKey.because(detail).at(place())
+        });
     }
 }
 
@@ -95,8 +140,8 @@ pub type Named<T> = (String, Result<T, Diagnostic>);
 /// The cases of `{"cases": […]}`. A bad case does not spoil the others.
 pub fn batch_of_json<'a>(source: &'a Source) -> Result<Vec<Named<Case<'a>>>, Diagnostic> {
     const FORM: &str = r#"{"cases": [{"input": PUZZLE, …}, …]}"#;
-    let [cases] = root(source, FORM)?.fields(["cases"], OtherKeys::Skip)?;
-    let cases = cases
+    let [cases] = root(source, FORM)?.entries(["cases"], |_| Ok(()))?;
+    let cases = Node::unless_null(cases)
         .ok_or_else(|| Code::BadRequest.because(format!("`cases` is missing; send {FORM}")))?;
 
     let mut batch = Vec::new();
@@ -117,7 +162,7 @@ pub fn batch_of_files<'a>(parts: &'a [Part]) -> Result<Vec<Named<Case<'a>>>, Dia
     let read_part = |(index, part): (usize, &'a Part)| {
         let name = part.file_name.as_ref().filter(|name| !name.is_empty());
         let input = Some(Field::Part(&part.bytes));
-        let case = Case { input, output: None, failure: None, expected: None };
+        let case = Case { input, ..Case::default() };
         named(index, name.map(|name| Field::Part(name.as_bytes())), Ok(case))
     };
     non_empty(parts.iter().enumerate().map(read_part).collect())

@@ -77,6 +77,7 @@ fn input_status(code: Code) -> Option<StatusCode> {
         | Code::OverLimit
         | Code::AnswerMismatch => Some(StatusCode::UNPROCESSABLE_ENTITY),
         Code::SkippedNote
+        | Code::SkippedKey
         | Code::DuplicateApple
         | Code::RReadAsRight
         | Code::Format

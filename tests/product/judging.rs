@@ -132,3 +132,28 @@ fn a_batch_that_judged_nothing_is_never_a_pass() {
         assert_eq!(send(post("/v1/judge/batch", body)).refusal(), refusal, "{body}");
     }
 }
+
+#[test]
+fn a_null_output_is_an_empty_one() {
+    let reply = ask("/v1/judge", json!({"input": SAMPLE, "output": null, "failure": null}));
+    assert_eq!((&reply["reason"], &reply["found"]), (&json!("empty"), &json!("")));
+}
+
+#[test]
+fn a_skipped_key_gets_a_warning_unless_the_suite_has_it() {
+    let case = json!({"name": "a", "input": SAMPLE, "output": "9", "faliure": "runtime_error", "catches": [], "expected": 9});
+    let batch = json!({"seed": 0, "cases": [case]});
+    let parts = [("name=input", SAMPLE.as_bytes()), ("name=output", b"9"), ("name=faliure", b"")];
+    for (reply, pointers) in [
+        (&ask("/v1/judge", &case), json!(["/faliure"])),
+        (&send(multipart("/v1/judge", &parts)).json(), json!([null])),
+        (&ask("/v1/judge/batch", &batch)["results"][0], json!(["/cases/0/faliure"])),
+        (
+            &ask("/v1/simulate/batch", &batch)["results"][0],
+            json!(["/cases/0/faliure", "/cases/0/output"]),
+        ),
+    ] {
+        assert_eq!(each(&reply["warnings"], "pointer"), pointers);
+        assert_eq!(reply["warnings"][0]["code"], "skipped_key");
+    }
+}

@@ -21,12 +21,6 @@ pub struct Node<'a> {
     pub pointer: Pointer,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum OtherKeys {
-    Refuse,
-    Skip,
-}
-
 /// Whether the first non-blank character is `{`.
 pub fn is_json(text: &str) -> bool {
     text.trim_start_matches(is_blank).starts_with('{')
@@ -50,26 +44,44 @@ impl<'a> Node<'a> {
         self.text.starts_with('{')
     }
 
-    /// The values of `keys` in this object. A null counts as missing, and a repeat is refused.
+    /// The values of `keys` in this object. A null counts as missing, and any other key is refused.
     pub fn fields<const N: usize>(
         &self,
         keys: [&'static str; N],
-        others: OtherKeys,
+    ) -> Result<[Option<Self>; N], Diagnostic> {
+        let refuse = |key: &str| {
+            let detail = format!("unknown key {}; use only {}", quote(key), keys.join(", "));
+            Err(Code::BadValue.because(detail).at(self.pointer.place_of_key(key)))
+        };
+        Ok(self.entries(keys, refuse)?.map(Self::unless_null))
+    }
+
+    /// The values of `keys` in this object, nulls included. A repeat is refused.
+    pub fn entries<const N: usize>(
+        &self,
+        keys: [&'static str; N],
+        mut on_other_key: impl FnMut(&str) -> Result<(), Diagnostic>,
     ) -> Result<[Option<Self>; N], Diagnostic> {
         let mut found = [None; N];
         let mut children = raw::children(self.text);
         while let (Some(key), Some(text)) =
             (children.next().and_then(raw::unquote), children.next())
         {
-            match keys.iter().position(|known| known.as_bytes() == &*key) {
-                Some(slot) if found[slot].is_none() => {
-                    found[slot] = Some(Self { text, pointer: self.pointer.key(keys[slot]) });
-                }
-                None if others == OtherKeys::Skip => {}
-                slot => return Err(self.bad_key(&key, slot.is_some(), &keys)),
+            let Some(slot) = keys.iter().position(|known| known.as_bytes() == &*key) else {
+                on_other_key(&String::from_utf8_lossy(&key))?;
+                continue;
+            };
+            let pointer = self.pointer.key(keys[slot]);
+            if found[slot].replace(Self { text, pointer }).is_some() {
+                let detail = format!("the key `{}` appears twice; keep one", keys[slot]);
+                return Err(Code::BadValue.because(detail).at(pointer.place()));
             }
         }
-        Ok(found.map(|node| node.filter(|node| node.text != "null")))
+        Ok(found)
+    }
+
+    pub fn unless_null(node: Option<Self>) -> Option<Self> {
+        node.filter(|node| node.text != "null")
     }
 
     pub fn elements(self) -> Result<impl Iterator<Item = Self>, Diagnostic> {
@@ -105,16 +117,6 @@ impl<'a> Node<'a> {
     pub fn mismatch(&self, expected: &str) -> Diagnostic {
         let detail = format!("expected {expected}, found {}", quote(self.text));
         Code::BadValue.because(detail).at(self.pointer.place())
-    }
-
-    fn bad_key(&self, key: &[u8], is_repeat: bool, keys: &[&str]) -> Diagnostic {
-        let key = String::from_utf8_lossy(key);
-        let detail = if is_repeat {
-            format!("the key {} appears twice; keep one", quote(&key))
-        } else {
-            format!("unknown key {}; use only {}", quote(&key), keys.join(", "))
-        };
-        Code::BadValue.because(detail).at(self.pointer.place_of_key(&key))
     }
 }
 

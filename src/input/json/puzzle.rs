@@ -1,6 +1,6 @@
 //! Reads `{"size": …, "apples": […], "turns": […]}`.
 
-use super::{Node, OtherKeys, Pointer};
+use super::{Node, Pointer};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::input::reading::{Draft, Places, Reading};
 use crate::input::token::Letter;
@@ -22,7 +22,7 @@ pub enum Opened<'a> {
 
 /// Opens a document's root, which is a puzzle or wraps one.
 pub fn open(root: Node) -> Result<Opened, Diagnostic> {
-    match root.fields(["size", "apples", "turns", "input"], OtherKeys::Refuse)? {
+    match root.fields(["size", "apples", "turns", "input"])? {
         [None, None, None, Some(input)] => Ok(Opened::Wrapper(input)),
         [size, apples, turns, None] => {
             Ok(Opened::Puzzle(Fields { pointer: root.pointer, size, apples, turns }))
@@ -38,7 +38,7 @@ pub fn open_unwrapped(node: Node) -> Result<Fields, Diagnostic> {
     if !node.is_object() {
         return Err(node.mismatch("a puzzle, as an object or as a string of text"));
     }
-    let [size, apples, turns] = node.fields(["size", "apples", "turns"], OtherKeys::Refuse)?;
+    let [size, apples, turns] = node.fields(["size", "apples", "turns"])?;
     Ok(Fields { pointer: node.pointer, size, apples, turns })
 }
 
@@ -64,7 +64,7 @@ impl Fields<'_> {
 fn pair<'a>(node: Node<'a>, keys: [&'static str; 2]) -> Result<[Node<'a>; 2], Diagnostic> {
     let [first_key, second_key] = keys;
     if node.is_object() {
-        let [first, second] = node.fields(keys, OtherKeys::Refuse)?;
+        let [first, second] = node.fields(keys)?;
         let first = first.ok_or_else(|| missing(node.pointer, first_key))?;
         return Ok([first, second.ok_or_else(|| missing(node.pointer, second_key))?]);
     }

@@ -84,6 +84,7 @@ fn read_attempt(case: &Case) -> Result<Attempt, Diagnostic> {
     match (failure, output.map(|bytes| Output::read(&bytes))) {
         (Some(failure), output) => Ok(Attempt::Failed(failure, output)),
         (None, Some(output)) => Ok(Attempt::Finished(output)),
+        (None, None) if case.has_null_output => Ok(Attempt::Finished(Output::read(b""))),
         (None, None) => Err(Code::BadRequest
             .because("the case has no `output`; add what the program printed, or a `failure`")),
     }

@@ -79,7 +79,7 @@ fn play_cases(
     let mut results = Vec::new();
     for (name, case) in cases {
         slices.checkpoint()?;
-        let reading = case.and_then(|case| case.read_input());
+        let reading = case.and_then(Case::read_input_only);
         results.push((name, reading.map(|reading| play(reading, None))));
     }
     Ok(results)
