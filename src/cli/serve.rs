@@ -65,6 +65,10 @@ async fn serve(args: &Args, settings: Settings) -> Outcome {
 
     let log = logging::start(args.log_format);
     tracing::info!("listening on http://{address}");
+    match settings.token {
+        Some(_) => tracing::info!("a token is required"),
+        None => tracing::info!("no token is required; set {TOKEN} to require one"),
+    }
     tokio::select! {
         () = server::run(listener, settings, server::routes(), stop) => {}
         () = log.report_dropped_lines() => {}

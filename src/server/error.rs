@@ -1,6 +1,6 @@
 //! Why a request gets no answer, and the RFC 9457 problem document that says so.
 
-use axum::http::header::{RETRY_AFTER, WWW_AUTHENTICATE};
+use axum::http::header::{ACCEPT_ENCODING, RETRY_AFTER, WWW_AUTHENTICATE};
 use axum::http::{HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
@@ -108,7 +108,10 @@ impl IntoResponse for ApiError {
                 let mut response = problem(refusal.status(), refusal, detail, Place::default());
                 let header = match refusal {
                     Refusal::Busy => Some((RETRY_AFTER, "1")),
-                    Refusal::Unauthorized => Some((WWW_AUTHENTICATE, "Bearer")),
+                    Refusal::Unauthorized => {
+                        Some((WWW_AUTHENTICATE, r#"Bearer realm="snake-judge""#))
+                    }
+                    Refusal::UnsupportedEncoding => Some((ACCEPT_ENCODING, "identity")),
                     _ => None,
                 };
                 if let Some((name, value)) = header {

@@ -16,6 +16,7 @@ fn sigterm_and_sigint_exit_0() {
     for signal in [Signal::TERM, Signal::INT] {
         let mut server = ServerProcess::start(&[]);
         assert_eq!(server.stop(signal).code(), Some(0));
+        assert!(server.log().contains("no token is required"));
         assert!(server.log().ends_with("stopped\n"));
     }
 }
@@ -40,9 +41,10 @@ fn each_request_is_one_plain_line_without_bodies_or_tokens() {
 
         let log = server.log();
         let lines: Vec<_> = log.lines().collect();
-        assert_eq!(lines.len(), 5, "{log}");
+        assert_eq!(lines.len(), 6, "{log}");
+        assert!(lines[1].contains("a token is required"), "{log}");
         assert!(
-            ["job-7", "POST", "/v1/simulate", "400"].iter().all(|part| lines[1].contains(part)),
+            ["job-7", "POST", "/v1/simulate", "400"].iter().all(|part| lines[2].contains(part)),
             "{log}"
         );
         assert!(

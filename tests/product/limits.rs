@@ -107,7 +107,7 @@ fn the_token_guards_the_api_and_the_metrics() {
         for offered in ["", "Bearer sesam", "Bearer sesame1", "Basic sesame"] {
             let reply = server.send(request.clone().header("Authorization", offered));
             assert_eq!(reply.refusal(), "401 unauthorized");
-            assert_eq!(reply.header("www-authenticate"), Some("Bearer"));
+            assert_eq!(reply.header("www-authenticate"), Some(r#"Bearer realm="snake-judge""#));
         }
     }
     assert_eq!(server.send(sample().header("Authorization", "bearer sesame")).body, "9\n");
