@@ -1,3 +1,5 @@
+# Needs Kubernetes 1.30 or later, for the `sleep` action, and a Secret with the token:
+#   kubectl create secret generic snake-judge --from-literal=token=YOUR_TOKEN
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -31,7 +33,7 @@ spec:
             - { name: SNAKE_JUDGE_LOG_FORMAT, value: json }
             - name: SNAKE_JUDGE_TOKEN
               valueFrom:
-                secretKeyRef: { name: snake-judge, key: token, optional: true }
+                secretKeyRef: { name: snake-judge, key: token }
           ports:
             - { name: http, containerPort: 8080 }
           readinessProbe:
@@ -48,7 +50,7 @@ spec:
               sleep: { seconds: 5 }
           resources:
             requests: { cpu: 250m, memory: 256Mi }
-            limits: { cpu: "2", memory: 384Mi }
+            limits: { cpu: "2", memory: 512Mi }
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
