@@ -5,11 +5,13 @@ info:
   summary: Plays and judges the Snake puzzle (Baekjoon 3190).
   description: |
     The bytes of a body decide whether it is text or JSON. Only a multipart `Content-Type` matters.
-    An unknown or repeated query parameter is refused. Every reply has an `X-Request-Id`.
+    Except on `/` and `/healthz`, an unknown or repeated query parameter is refused.
+    Every reply has an `X-Request-Id`.
     Every number is below 2^53. Later releases may add fields, codes and mistake ids.
   license: { name: MIT, identifier: MIT }
 servers:
-  - url: http://127.0.0.1:8080
+  - url: .
+    description: Wherever this document is served from.
 security:
   - {}
   - token: []
@@ -26,26 +28,25 @@ paths:
           schema: { type: boolean, default: false }
         - name: trace_from
           in: query
-          description: The page's first second. Implies `trace`.
-          schema: { type: integer, format: int64, minimum: 1, default: 1 }
+          description: The page's first second, 1 if left out. Implies `trace`.
+          schema: { type: integer, format: int64, minimum: 1 }
         - name: trace_limit
           in: query
-          description: The most steps in the page. Implies `trace`.
-          schema: { type: integer, minimum: 1, maximum: 10000, default: 10000 }
+          description: The most steps in the page, 10,000 if left out. Implies `trace`.
+          schema: { type: integer, minimum: 1, maximum: 10000 }
       requestBody:
         required: true
         content:
           text/plain: { schema: { $ref: "#/components/schemas/PuzzleText" } }
           application/json:
-            schema:
-              anyOf:
-                - $ref: "#/components/schemas/Puzzle"
-                - $ref: "#/components/schemas/WrappedPuzzle"
+            schema: { $ref: "#/components/schemas/PuzzleBody" }
             example: { size: 6, apples: [[3, 4], [2, 5], [5, 3]], turns: [[3, D], [15, L], [17, D]] }
           multipart/form-data: { schema: { $ref: "#/components/schemas/Files" } }
       responses:
         "200":
           description: How the game ended.
+          headers:
+            Link: { description: 'If the trace has more pages: the next, with `rel="next"`.', schema: { type: string } }
           content:
             application/json:
               schema: { $ref: "#/components/schemas/Simulation" }
@@ -96,14 +97,7 @@ paths:
             schema: { $ref: "#/components/schemas/Case" }
             example: { input: "6 0 1 3 D", output: "8\n" }
           multipart/form-data:
-            schema:
-              type: object
-              required: [input]
-              properties:
-                input: { description: The puzzle. }
-                output: { description: Any bytes. }
-                failure: { description: As in a JSON case. }
-                expected: { description: As in a JSON case. }
+            schema: { $ref: "#/components/schemas/CaseParts" }
             example: { input: "6 0 1 3 D", output: "8" }
       responses:
         "200":
@@ -155,10 +149,13 @@ paths:
       operationId: validate
       summary: Check that a puzzle is a legal official test
       requestBody:
-        description: Anything, since a fault in the puzzle is a violation and not a refusal.
+        description: A fault in the puzzle is a violation and not a refusal.
+        required: true
         content:
-          text/plain: { schema: {}, example: "6\r\n0\n1\n3 D\n" }
-          application/json: { schema: { additionalProperties: true }, example: { size: 101, turns: [[3, D]] } }
+          text/plain: { schema: { $ref: "#/components/schemas/PuzzleText" }, example: "6\r\n0\n1\n3 D\n" }
+          application/json:
+            schema: { $ref: "#/components/schemas/PuzzleBody" }
+            example: { size: 101, turns: [[3, D]] }
           multipart/form-data: { schema: { $ref: "#/components/schemas/Files" } }
       responses:
         "200":
@@ -220,7 +217,7 @@ paths:
       responses:
         "200":
           description: Requests, latency, refusals, verdicts, the pool and memory.
-          content: { application/openmetrics-text: {} }
+          content: { application/openmetrics-text: { schema: { type: string } } }
         4XX: { $ref: "#/components/responses/Refused" }
 
   /openapi.yaml:
@@ -231,7 +228,7 @@ paths:
       responses:
         "200":
           description: This document.
-          content: { application/yaml: {} }
+          content: { application/yaml: { schema: { type: string } } }
         4XX: { $ref: "#/components/responses/Refused" }
 
   /:
@@ -242,7 +239,7 @@ paths:
       responses:
         "200":
           description: The page. Its fragment may be `#puzzle=TEXT&second=N`, URL-encoded.
-          content: { text/html: {} }
+          content: { text/html: { schema: { type: string } } }
         4XX: { $ref: "#/components/responses/Refused" }
 
   /assets/{file}:
@@ -256,7 +253,10 @@ paths:
       responses:
         "200":
           description: The file.
-          content: { text/css: {}, text/javascript: {}, image/svg+xml: {} }
+          content:
+            text/css: { schema: { type: string } }
+            text/javascript: { schema: { type: string } }
+            image/svg+xml: { schema: { type: string } }
         4XX: { $ref: "#/components/responses/Refused" }
 
 components:
@@ -309,6 +309,33 @@ components:
       type: string
       description: "`L` is left and `D` is right, in either case. `R` is right, with a warning."
       pattern: "^\\s*[LDRldr]\\s*$"
+    Apple:
+      anyOf:
+        - { type: array, minItems: 2, maxItems: 2, items: { $ref: "#/components/schemas/Number" }, description: "[row, col]" }
+        - $ref: "#/components/schemas/AppleObject"
+    AppleObject:
+      type: object
+      required: [row, col]
+      additionalProperties: false
+      properties:
+        row: { $ref: "#/components/schemas/Number" }
+        col: { $ref: "#/components/schemas/Number" }
+    Turn:
+      anyOf:
+        - type: array
+          minItems: 2
+          maxItems: 2
+          prefixItems:
+            - $ref: "#/components/schemas/Number"
+            - $ref: "#/components/schemas/Letter"
+        - $ref: "#/components/schemas/TurnObject"
+    TurnObject:
+      type: object
+      required: [second, direction]
+      additionalProperties: false
+      properties:
+        second: { $ref: "#/components/schemas/Number" }
+        direction: { $ref: "#/components/schemas/Letter" }
     PuzzleObject:
       type: object
       description: The size is at most 10^9. Seconds rise strictly, up to 10^15. No apple is on (1, 1).
@@ -316,39 +343,16 @@ components:
       additionalProperties: false
       properties:
         size: { $ref: "#/components/schemas/Number" }
-        apples:
-          type: [array, "null"]
-          maxItems: 100000
-          items:
-            anyOf:
-              - { type: array, minItems: 2, maxItems: 2, items: { $ref: "#/components/schemas/Number" } }
-              - type: object
-                required: [row, col]
-                additionalProperties: false
-                properties:
-                  row: { $ref: "#/components/schemas/Number" }
-                  col: { $ref: "#/components/schemas/Number" }
-        turns:
-          type: [array, "null"]
-          maxItems: 100000
-          items:
-            anyOf:
-              - type: array
-                minItems: 2
-                maxItems: 2
-                prefixItems:
-                  - $ref: "#/components/schemas/Number"
-                  - $ref: "#/components/schemas/Letter"
-              - type: object
-                required: [second, direction]
-                additionalProperties: false
-                properties:
-                  second: { $ref: "#/components/schemas/Number" }
-                  direction: { $ref: "#/components/schemas/Letter" }
+        apples: { type: [array, "null"], maxItems: 100000, items: { $ref: "#/components/schemas/Apple" } }
+        turns: { type: [array, "null"], maxItems: 100000, items: { $ref: "#/components/schemas/Turn" } }
     Puzzle:
       anyOf:
         - $ref: "#/components/schemas/PuzzleObject"
         - $ref: "#/components/schemas/PuzzleText"
+    PuzzleBody:
+      anyOf:
+        - $ref: "#/components/schemas/PuzzleObject"
+        - $ref: "#/components/schemas/WrappedPuzzle"
     WrappedPuzzle:
       type: object
       required: [input]
@@ -359,19 +363,33 @@ components:
       type: object
       description: One part for each puzzle, under any name.
       properties:
-        input: { contentMediaType: application/octet-stream }
+        input: { type: string, format: binary }
       examples: [{ input: "6 0 1 3 D" }]
-    Case:
+    CaseParts:
       type: object
-      description: Judging needs `output` or `failure`. Other keys are skipped.
+      description: A case's fields as parts. The output may be any bytes.
       required: [input]
       properties:
-        name: { description: "In a batch, a string of at most 256 bytes. The default is the position, from 1." }
+        input: { type: string, format: binary }
+        output: { type: string, format: binary }
+        failure: { type: string }
+        expected: { type: string }
+    Failure:
+      type: string
+      description: Why a program did not finish.
+      enum: [runtime_error, time_limit_exceeded, output_limit_exceeded, memory_limit_exceeded, compile_error]
+    Case:
+      type: object
+      description: Judging needs `output` or `failure`. Other keys are skipped, with a warning.
+      required: [input]
+      properties:
+        name: { type: [string, integer, "null"], description: "In a batch, at most 256 bytes. The default is the position, from 1." }
         input: { $ref: "#/components/schemas/Puzzle" }
-        output: { type: [string, integer, "null"], description: What the program printed. }
+        output: { type: [string, integer, "null"], description: What the program printed. Null is nothing. }
         failure:
-          type: [string, "null"]
-          description: "`runtime_error`, `time_limit_exceeded` or `output_limit_exceeded`, if it did not finish."
+          anyOf:
+            - $ref: "#/components/schemas/Failure"
+            - type: "null"
         expected:
           type: [string, integer, "null"]
           description: The grader's own answer. If it is not the true one, the error is `answer_mismatch`.
@@ -383,10 +401,8 @@ components:
           type: array
           minItems: 1
           maxItems: 1000
-          items:
-            anyOf:
-              - $ref: "#/components/schemas/Case"
-              - description: Anything else gets an `error` in its own result.
+          description: An element that is no case gets an `error` in its own result.
+          items: { $ref: "#/components/schemas/Case" }
 
     # Replies
 
@@ -419,7 +435,7 @@ components:
       description: "With `Accept: text/plain`, one line: `error: CODE: DETAIL`."
     Warnings:
       type: array
-      description: "The codes are `skipped_note`, `duplicate_apple` and `r_read_as_right`."
+      description: "The codes are `skipped_note`, `skipped_key`, `duplicate_apple` and `r_read_as_right`."
       maxItems: 20
       items: { $ref: "#/components/schemas/Diagnostic" }
     Step:
@@ -483,7 +499,7 @@ components:
     Verdict:
       type: string
       description: |
-        `accepted`, `wrong_answer`, `runtime_error`, `time_limit_exceeded` or `output_limit_exceeded`.
+        `accepted`, `wrong_answer`, or the case's `failure`.
         In a batch, `error` says that a case could not be judged.
     Suspects:
       type: array

@@ -1,0 +1,43 @@
+// Calls every operation with the generated types: node call.js URL
+import assert from "node:assert/strict";
+
+import createClient from "openapi-fetch";
+
+import type { components, paths } from "./schema.js";
+
+type Schemas = components["schemas"];
+
+// @ts-expect-error A number is no case.
+export const badBatch: Schemas["Batch"] = { cases: [42] };
+// @ts-expect-error There is no such failure.
+export const badCase: Schemas["Case"] = { input: "6 0 0", failure: "segfault" };
+
+const client = createClient<paths>({ baseUrl: process.argv[2] });
+const puzzle: Schemas["PuzzleObject"] = { size: 6, apples: [[3, 4]], turns: [[3, "D"]] };
+
+const game = await client.POST("/v1/simulate", { body: puzzle });
+assert.deepEqual([game.data?.end_second, game.data?.trace], [9, undefined]);
+const traced = await client.POST("/v1/simulate", { body: puzzle, params: { query: { trace_limit: 4 } } });
+assert.equal(traced.data?.trace_next, 5);
+
+const games = await client.POST("/v1/simulate/batch", { body: { cases: [{ input: puzzle }, { input: "junk" }] } });
+const outcomes = games.data?.results.map((one) => (one.error === null ? one.end_second : one.error.code));
+assert.deepEqual(outcomes, [9, "empty_input"]);
+
+const judged = await client.POST("/v1/judge", { body: { input: puzzle, output: 9 } });
+assert.equal(judged.data?.verdict, "accepted");
+assert.equal((await client.POST("/v1/validate", { body: puzzle })).data?.valid, true);
+
+const suite = await client.GET("/v1/tests");
+const cases = (suite.data?.cases ?? []).map((test) => ({ input: test.input, output: test.expected }));
+assert.equal((await client.POST("/v1/judge/batch", { body: { cases } })).data?.passed, 50);
+
+assert.equal((await client.GET("/healthz")).data?.status, "ok");
+for (const reply of [
+  await client.GET("/metrics", { parseAs: "text" }),
+  await client.GET("/openapi.yaml", { parseAs: "text" }),
+  await client.GET("/", { parseAs: "text" }),
+  await client.GET("/assets/{file}", { params: { path: { file: "style.css" } }, parseAs: "text" }),
+]) {
+  assert.ok(reply.response.ok && reply.data);
+}
