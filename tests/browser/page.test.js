@@ -1,33 +1,19 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { after, before, test } from "node:test";
 
-import { chromium } from "playwright-core";
+import { launchChromium, serve } from "./servers.js";
 
-const servers = [];
 let browser, open, guarded;
 
-async function serve(env) {
-  const server = spawn(process.env.JUDGE, ["serve", "--listen", "127.0.0.1:0"], { env });
-  servers.push(server);
-  const [log] = await once(server.stderr, "data");
-  server.stderr.resume();
-  return String(log).match(/http:\S+/)[0];
-}
-
 before(async () => {
-  [open, guarded] = await Promise.all([serve({}), serve({ SNAKE_JUDGE_TOKEN: "sesame" })]);
-  browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-quic"] });
+  [open, guarded] = await Promise.all([serve(), serve({ SNAKE_JUDGE_TOKEN: "sesame" })]);
+  browser = await launchChromium();
 });
 
-after(async () => {
-  await browser?.close();
-  for (const server of servers) server.kill();
-});
+after(() => Promise.all([browser?.close(), open.stop(), guarded.stop()]));
 
 /** A test that also fails on a script error, a policy violation, or a request to another origin. */
-function pageTest(name, body, origin = () => open) {
+function pageTest(name, body, origin = () => open.url) {
   test(name, async () => {
     const page = await browser.newPage();
     const faults = [];
@@ -170,5 +156,5 @@ pageTest(
     await press(page, "Use token");
     await shows(page, "#ending", "second 9");
   },
-  () => guarded,
+  () => guarded.url,
 );
