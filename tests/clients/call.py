@@ -2,6 +2,7 @@
 
 import io
 import sys
+from typing import Any
 
 from judge_client import Client, models
 from judge_client.api.default import (
@@ -17,7 +18,7 @@ from judge_client.api.default import (
     tests,
     validate,
 )
-from judge_client.types import UNSET, File
+from judge_client.types import UNSET, File, Response
 
 TEXT = "6\n0\n1\n3 D\n"
 client = Client(sys.argv[1], httpx_args={"trust_env": False})
@@ -66,7 +67,7 @@ graded = judge_batch.sync(client=client, body=models.Batch(runs))
 assert isinstance(graded, models.JudgementBatch)
 assert [suspect.id for suspect in graded.suspects] == ["fatal_second_not_counted"]
 
-replies = [
+replies: list[Response[Any]] = [
     health.sync_detailed(client=client),
     metrics.sync_detailed(client=client),
     openapi.sync_detailed(client=client),
