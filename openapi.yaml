@@ -228,7 +228,7 @@ paths:
       responses:
         "200":
           description: This document.
-          content: { application/yaml: { schema: { type: string } } }
+          content: { application/yaml: {} }
         4XX: { $ref: "#/components/responses/Refused" }
 
   /:
