@@ -1,7 +1,7 @@
 openapi: 3.1.0
 info:
   title: snake-judge
-  version: 0.1.0
+  version: 0.2.0
   summary: Plays and judges the Snake puzzle (Baekjoon 3190).
   description: |
     The bytes of a body decide whether it is text or JSON. Only a multipart `Content-Type` matters.
@@ -119,6 +119,8 @@ paths:
                       the snake goes straight on until it hits something.
                     second: 9
                     explains: 1
+                    alone: true
+                clues: []
         4XX: { $ref: "#/components/responses/Refused" }
         5XX: { $ref: "#/components/responses/Unavailable" }
 
@@ -207,7 +209,7 @@ paths:
                 type: object
                 required: [status, version]
                 properties: { status: { const: ok }, version: { type: string } }
-              example: { status: ok, version: 0.1.0 }
+              example: { status: ok, version: 0.2.0 }
         4XX: { $ref: "#/components/responses/Refused" }
 
   /metrics:
@@ -505,7 +507,7 @@ components:
       type: array
       items:
         type: object
-        required: [id, explanation, second, explains]
+        required: [id, explanation, second, explains, alone]
         properties:
           id: { type: string, description: A known mistake. }
           explanation: { type: string }
@@ -514,9 +516,22 @@ components:
             format: int64
             description: The first second whose step differs, else the end second. Null for a whole batch.
           explains: { type: integer, minimum: 1, description: How many wrong outputs it predicts. }
+          alone: { type: boolean, description: "True if it explains them by itself, false if it is one of two." }
+    Clues:
+      type: array
+      items:
+        type: object
+        required: [code, explanation]
+        properties:
+          code:
+            type: string
+            description: |
+              `extra_text`. For a whole batch also `same_output`, `no_output`, `board_size`, `apple_count`,
+              `turn_count`, `turn_second`, `game_length`, `snake_length`, `ending`, `turn_made` and `after_last_turn`.
+          explanation: { type: string, description: "A fact about the runs, and what to look at." }
     Judgement:
       type: object
-      required: [verdict, reason, expected, found, message, warnings, suspects]
+      required: [verdict, reason, expected, found, message, warnings, suspects, clues]
       properties:
         verdict: { $ref: "#/components/schemas/Verdict" }
         reason:
@@ -527,14 +542,16 @@ components:
         message: { type: string }
         warnings: { $ref: "#/components/schemas/Warnings" }
         suspects: { $ref: "#/components/schemas/Suspects" }
+        clues: { $ref: "#/components/schemas/Clues" }
     JudgementBatch:
       type: object
-      required: [verdict, passed, total, suspects, results]
+      required: [verdict, passed, total, suspects, clues, results]
       properties:
         verdict: { $ref: "#/components/schemas/Verdict" }
         passed: { type: integer, minimum: 0 }
         total: { type: integer, minimum: 1 }
         suspects: { $ref: "#/components/schemas/Suspects" }
+        clues: { $ref: "#/components/schemas/Clues" }
         results:
           type: array
           items:

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use super::protocol::{JURY_FAULT, KATTIS_ACCEPT, KATTIS_REJECT, Protocol};
 use super::{NEGATIVE, SUCCESS, console};
 use crate::diagnostic::Diagnostic;
-use crate::judge::{Attempt, Output, Reason, Trial, suspects_of_one};
+use crate::judge::{Attempt, Diagnosis, Output, Reason, Trial};
 use crate::quote::escape;
 use crate::report::Judgement;
 
@@ -99,7 +99,7 @@ fn judge(files: &Files) -> Result<(Judgement, Vec<Diagnostic>)> {
         let mismatch = |fault| console::locate_error(path, &fault);
         trial.check_expected(&console::read(path)?).map_err(mismatch)?;
     }
-    Ok((Judgement::new(&trial, Vec::new(), suspects_of_one(&trial)), reading.warnings))
+    Ok((Judgement::new(&trial, Vec::new(), Diagnosis::of(&trial)), reading.warnings))
 }
 
 fn exit_code(protocol: Protocol, judgement: &Judgement) -> u8 {
@@ -124,7 +124,7 @@ fn message(judgement: &Judgement) -> String {
         line += &format!("; suspect {}: {}", top.id, top.explanation);
         if !others.is_empty() {
             let ids: Vec<_> = others.iter().map(|suspect| suspect.id).collect();
-            line += &format!(" Other suspects: {}.", ids.join(", "));
+            line += &format!(" Alternatives: {}.", ids.join(", "));
         }
     }
     line

@@ -18,7 +18,7 @@ use leg::Leg;
 use track::Track;
 
 pub use leg::Heading;
-pub use rules::{Rules, Walls};
+pub use rules::Rules;
 pub use stepper::{Replay, Stepper};
 pub use trace::{Event, Step};
 

@@ -5,7 +5,8 @@ use crate::puzzle::{Cell, Direction};
 
 #[derive(Clone, Copy)]
 pub struct Rules {
-    pub walls: Walls,
+    /// How many cells too far out each wall stands, from −1 to 1, by the heading that leads to it.
+    pub wall_offsets: [i64; 4],
     pub body_is_solid: bool,
     pub tail_is_solid: bool,
     pub start_is_solid: bool,
@@ -13,45 +14,42 @@ pub struct Rules {
     /// The most that the snake's length can be after a move without an apple.
     pub longest_after_move: i64,
     pub tail_moves: bool,
-    /// Where an apple that is listed at a cell lies.
-    pub apple_cell: fn(Cell) -> Cell,
-    /// After which second a turn is made, given its listed second and the previous turn's result.
-    pub turn_second: fn(i64, i64) -> i64,
+    pub apple_axes_are_swapped: bool,
+    /// Added to an apple's row and to its column.
+    pub apple_shift: i64,
+    /// Added to a turn's second.
+    pub turn_delay: i64,
+    pub seconds_are_durations: bool,
+    /// How many turns are made at most, given how many are listed.
+    pub turns_made: fn(usize) -> usize,
     /// The turn that is made, by heading and listed direction.
     pub turn_table: [[Option<Direction>; 2]; 4],
 }
 
-/// How many cells too far out each wall stands, from −1 to 1.
-#[derive(Clone, Copy)]
-pub struct Walls {
-    pub top: i64,
-    pub right: i64,
-    pub bottom: i64,
-    pub left: i64,
-}
-
 impl Rules {
     pub const REAL: Self = Self {
-        walls: Walls { top: 0, right: 0, bottom: 0, left: 0 },
+        wall_offsets: [0; 4],
         body_is_solid: true,
         tail_is_solid: true,
         start_is_solid: true,
         eaten_apple_is_removed: true,
         longest_after_move: i64::MAX,
         tail_moves: true,
-        apple_cell: |listed| listed,
-        turn_second: |listed, _previous| listed,
+        apple_axes_are_swapped: false,
+        apple_shift: 0,
+        turn_delay: 0,
+        seconds_are_durations: false,
+        turns_made: |listed| listed,
         turn_table: [[Some(Direction::Left), Some(Direction::Right)]; 4],
     };
 
-    pub fn with_turn(
-        mut self,
-        heading: Heading,
-        listed: Direction,
-        made: Option<Direction>,
-    ) -> Self {
+    pub fn set_turn(&mut self, heading: Heading, listed: Direction, made: Option<Direction>) {
         self.turn_table[heading as usize][listed as usize] = made;
-        self
+    }
+
+    pub(super) fn apple_cell(&self, Cell { row, col }: Cell) -> Cell {
+        let (row, col) = if self.apple_axes_are_swapped { (col, row) } else { (row, col) };
+        Cell { row: row + self.apple_shift, col: col + self.apple_shift }
     }
 
     pub(super) fn turn_made(&self, heading: Heading, listed: Direction) -> Option<Direction> {

@@ -55,9 +55,9 @@ impl Stepper {
     /// What the head would hit if it entered `cell` in the next second.
     #[inline]
     pub fn obstacle(&self, cell: Cell) -> Option<Cause> {
-        let walls = &self.rules.walls;
-        let is_inside = (1 - walls.top..=self.size + walls.bottom).contains(&cell.row)
-            && (1 - walls.left..=self.size + walls.right).contains(&cell.col);
+        let [right, bottom, left, top] = self.rules.wall_offsets;
+        let is_inside = (1 - top..=self.size + bottom).contains(&cell.row)
+            && (1 - left..=self.size + right).contains(&cell.col);
         if !is_inside {
             return Some(Cause::Wall);
         }
@@ -132,9 +132,11 @@ impl<'a> Replay<'a> {
     pub fn new(puzzle: &'a Puzzle, rules: Rules) -> Self {
         let mut stepper = Stepper::new(puzzle.size(), rules);
         for &apple in puzzle.apples() {
-            stepper.place_apple((rules.apple_cell)(apple));
+            stepper.place_apple(rules.apple_cell(apple));
         }
-        let mut replay = Self { stepper, turns: puzzle.turns(), due: 0 };
+        let listed = puzzle.turns();
+        let turns = &listed[..listed.len().min((rules.turns_made)(listed.len()))];
+        let mut replay = Self { stepper, turns, due: rules.turn_delay };
         replay.schedule_next_turn();
         // Rules that turn early may do so before the first move.
         replay.turn_if_due();
@@ -175,7 +177,10 @@ impl<'a> Replay<'a> {
 
     fn schedule_next_turn(&mut self) {
         if let Some(next) = self.turns.first() {
-            self.due = (self.stepper.rules.turn_second)(next.second, self.due);
+            let rules = &self.stepper.rules;
+            let counted_from =
+                if rules.seconds_are_durations { self.due } else { rules.turn_delay };
+            self.due = counted_from + next.second;
         }
     }
 }

@@ -1,13 +1,16 @@
 //! Judges all the runs of one program together.
 
-use super::{Findings, Suspect, Trial, Verdict};
+use super::clues::{clues_of_many, clues_of_one};
+use super::search::fitting_models;
+use super::{Clue, Diagnosis, Findings, Trial, Verdict};
 
 pub struct Batch {
     pub verdict: Verdict,
     pub passed: usize,
     pub findings: Findings,
-    /// For each case, the batch's suspects that predict its output.
-    pub suspects_by_case: Vec<Vec<Suspect>>,
+    pub clues: Vec<Clue>,
+    /// A case's suspects are those of the batch that have a part in its output.
+    pub by_case: Vec<Diagnosis>,
 }
 
 impl Batch {
@@ -17,21 +20,30 @@ impl Batch {
         trials: &[Option<&Trial>],
         mut checkpoint: impl FnMut() -> Result<(), E>,
     ) -> Result<Self, E> {
-        let findings = Findings::of_many(trials, &mut checkpoint)?;
-        let mut suspects_by_case = Vec::new();
-        for (position, trial) in trials.iter().enumerate() {
+        let runs: Vec<_> = trials.iter().copied().flatten().collect();
+        let wrong_outputs =
+            runs.iter().filter(|run| run.is_comparable() && !run.has_right_number());
+        let findings =
+            Findings::new(&fitting_models(&runs, &mut checkpoint)?, wrong_outputs.count());
+        let clues = clues_of_many(&runs, findings.top_model().is_some(), &mut checkpoint)?;
+
+        let mut by_case = Vec::new();
+        for trial in trials {
             checkpoint()?;
-            let suspects = trial.map(|trial| findings.suspects_for(position, trial));
-            suspects_by_case.push(suspects.unwrap_or_default());
+            let diagnose = |trial| Diagnosis {
+                suspects: findings.suspects_for(trial),
+                clues: clues_of_one(trial),
+            };
+            by_case.push(trial.map(diagnose).unwrap_or_default());
         }
 
-        let verdicts = || trials.iter().flatten().map(|trial| trial.verdict());
+        let verdicts = || runs.iter().map(|run| run.verdict());
         let verdict = if trials.iter().any(Option::is_none) {
             Verdict::Error
         } else {
             verdicts().find(|&verdict| verdict != Verdict::Accepted).unwrap_or(Verdict::Accepted)
         };
         let passed = verdicts().filter(|&verdict| verdict == Verdict::Accepted).count();
-        Ok(Self { verdict, passed, findings, suspects_by_case })
+        Ok(Self { verdict, passed, findings, clues, by_case })
     }
 }

@@ -1,175 +1,249 @@
-//! The catalogue of known mistakes. Each is the real game with one rule changed, so it can be
-//! played and its output predicted.
+//! The catalogue of known mistakes. Each is the real game with one thing changed, so its output can
+//! be predicted.
 
 use std::sync::LazyLock;
 
-use super::variant::{Variant, plays, prints};
-use crate::game::{Heading, Rules, Walls};
-use crate::puzzle::{Cell, Direction, Puzzle};
-
-const REAL: Rules = Rules::REAL;
+use super::early_ends::{
+    fails_after_last_turn, gives_up_early, heading_not_wrapped, stops_after_last_turn,
+    turn_array_too_short,
+};
+use super::model::Model;
+use super::variant::Variant;
+use crate::game::{Heading, Rules};
+use crate::puzzle::{Direction, Puzzle};
 
 /// Commonest first, with the variants of a mistake side by side. A released id never changes.
 pub static VARIANTS: LazyLock<Vec<Variant>> = LazyLock::new(|| {
-    let mut variants = Vec::from([
-        plays(
+    let mut variants = vec![
+        Variant::changing_rules(
             "start_cell_not_solid",
             "Your program never marks the starting cell (1, 1) as body, so the head can enter it \
              while the tail is still there. The snake occupies that cell from the start.",
-            Rules { start_is_solid: false, ..REAL },
+            |rules| rules.start_is_solid = false,
         ),
-        plays(
+        Variant::changing_rules(
             "apple_not_removed",
             "Your program leaves an eaten apple on the board, so the snake grows again on every \
              later visit. An apple is gone once it is eaten.",
-            Rules { eaten_apple_is_removed: false, ..REAL },
+            |rules| rules.eaten_apple_is_removed = false,
         ),
-        plays(
+        Variant::changing_rules(
             "tail_moves_first",
             "Your program moves the tail before it checks the head, so the tail's cell is safe to \
              enter. The head moves first, and entering the tail's cell ends the game.",
-            Rules { tail_is_solid: false, ..REAL },
+            |rules| rules.tail_is_solid = false,
         ),
-    ]);
-    variants.extend(wrong_turns("turn_table_wrong"));
+    ];
+    variants.extend(turn_table_wrong());
+    variants.extend(stops_after_last_turn());
+    variants.extend(fails_after_last_turn());
     variants.extend([
-        prints(
-            "stops_after_last_turn",
-            "Your program stops at the last turn and prints that second. After the last turn the \
-             snake goes straight on until it hits something.",
-            |answer, last_turn| last_turn.filter(|&last| last < answer).or(Some(answer)),
-        ),
-        prints(
-            "fails_after_last_turn",
-            "Your program crashes or prints nothing when the snake outlives the last turn, perhaps \
-             by reading past the list. The snake goes straight on until it hits something.",
-            |answer, last_turn| last_turn.is_none_or(|last| last >= answer).then_some(answer),
-        ),
-        plays(
+        Variant::changing_rules(
             "turns_too_early",
             "Your program turns before the move of second X. The snake turns after that move.",
-            Rules { turn_second: |listed, _| listed - 1, ..REAL },
+            |rules| rules.turn_delay = -1,
         ),
-        prints(
+        Variant::miscounting(
             "fatal_second_not_counted",
             "Your program prints the last second that the snake survives. The answer is the next \
              one, in which it crashes.",
-            |answer, _| Some(answer - 1),
+            -1,
         ),
-        plays(
+        Variant::changing_rules(
             "body_collapses",
             "Your program shrinks the snake to one cell on a move without an apple. Only the tail \
              moves up, so the length stays the same.",
-            Rules { longest_after_move: 1, ..REAL },
+            |rules| rules.longest_after_move = 1,
         ),
-        plays(
+        Variant::changing_rules(
             "no_self_collision",
             "Your program lets the head pass through the body, so only walls end the game. \
              Entering any cell of the snake ends it too.",
-            Rules { body_is_solid: false, ..REAL },
+            |rules| rules.body_is_solid = false,
         ),
-        plays(
+        Variant::changing_rules(
             "tail_never_moves",
             "Your program keeps every visited cell solid. On a move without an apple the tail \
              moves up, and the cell that it leaves is free again.",
-            Rules { tail_moves: false, ..REAL },
+            |rules| rules.tail_moves = false,
         ),
     ]);
-    variants.extend(misplaced_walls("wall_off_by_one"));
+    variants.extend(wall_off_by_one());
     variants.extend([
-        plays(
+        Variant::changing_rules(
             "seconds_read_as_durations",
             "Your program counts each X from the previous turn. X counts from the start of the \
              game.",
-            Rules { turn_second: |listed, previous| previous + listed, ..REAL },
+            |rules| rules.seconds_are_durations = true,
         ),
-        plays(
+        Variant::changing_rules(
             "row_col_swapped",
             "Your program reads an apple as column, then row. The row comes first.",
-            Rules { apple_cell: |Cell { row, col }| Cell { row: col, col: row }, ..REAL },
+            |rules| rules.apple_axes_are_swapped = true,
         ),
-        plays(
+        Variant::changing_rules(
             "apples_shifted",
             "Your program puts each apple one row down and one column right, as when the snake \
              counts from 0 and the apples from 1. Both count from 1.",
-            Rules { apple_cell: |Cell { row, col }| Cell { row: row + 1, col: col + 1 }, ..REAL },
+            |rules| rules.apple_shift = 1,
         ),
-        plays(
+        Variant::changing_rules(
             "apples_shifted",
             "Your program puts each apple one row up and one column left, as when the apples \
              count from 0 and the snake from 1. Both count from 1.",
-            Rules { apple_cell: |Cell { row, col }| Cell { row: row - 1, col: col - 1 }, ..REAL },
+            |rules| rules.apple_shift = -1,
         ),
-        plays(
+        Variant::changing_rules(
             "left_right_swapped",
             "Your program turns right on L and left on D. L is left and D is right, as the snake \
              sees it.",
-            Rules { turn_table: [[Some(Direction::Right), Some(Direction::Left)]; 4], ..REAL },
+            |rules| rules.turn_table = [[Some(Direction::Right), Some(Direction::Left)]; 4],
         ),
-        plays(
+        Variant::changing_rules(
             "turns_too_late",
-            "Your program turns after second X + 1. The snake turns right after the move of \
-             second X.",
-            Rules { turn_second: |listed, _| listed + 1, ..REAL },
+            "Your program turns after second X + 1. The snake turns as soon as it has made the \
+             move of second X.",
+            |rules| rules.turn_delay = 1,
         ),
-        prints(
+        Variant::miscounting(
             "extra_second_counted",
             "Your program counts one more second after the crash. The answer is the second of the \
              crash itself.",
-            |answer, _| Some(answer + 1),
+            1,
         ),
     ]);
+    variants.extend(gives_up_early());
+    variants.push(turn_array_too_short());
+    variants.extend(heading_not_wrapped());
+    variants.extend(turns_ignored());
     variants
 });
 
-fn wrong_turns(id: &'static str) -> Vec<Variant> {
+/// What holds for every variant of a mistake that has several.
+pub fn general_explanation(id: &str) -> Option<&'static str> {
+    Some(match id {
+        "turn_table_wrong" => {
+            "Your program makes the wrong turn, or none, for some headings and letters. Check all \
+             eight pairs: L is left and D is right, as the snake sees it."
+        }
+        "stops_after_last_turn" => {
+            "Your program stops at the last turn. After it the snake goes straight on until it \
+             hits something."
+        }
+        "fails_after_last_turn" => {
+            "Your program crashes or prints nothing when the game goes on after the last turn. \
+             The snake goes straight on until it hits something."
+        }
+        "wall_off_by_one" => {
+            "Your program has a wall one cell out of place. Rows and columns 1 to N are on the \
+             board, and the first cell beyond them ends the game."
+        }
+        "apples_shifted" => {
+            "Your program puts each apple one row and one column out of place. The snake and the \
+             apples both count from 1."
+        }
+        "gives_up_early" => {
+            "Your program plays only up to a fixed second. A game can last 10,000 seconds, and \
+             longer than N², so play until the snake crashes."
+        }
+        "heading_not_wrapped" => {
+            "Your program lets the heading's index go below 0 on L, and then fails. Wrap it, as \
+             in (index + 3) % 4."
+        }
+        "turns_ignored" => "Your program leaves out some or all of the turns. Every turn counts.",
+        _ => return None,
+    })
+}
+
+fn turn_table_wrong() -> Vec<Variant> {
     let mut variants = Vec::new();
     for heading in Heading::CLOCKWISE {
         for listed in [Direction::Left, Direction::Right] {
             for made in [None, Some(listed.opposite())] {
-                let does = made.map_or("keeps heading", |_| "turns to head");
-                let explanation = format!(
-                    "When the snake is heading {} and the turn is {}, your program {does} {}. That \
-                     turn has to leave it heading {}.",
-                    heading,
-                    listed.letter(),
-                    made.map_or(heading, |made| heading.turned(made)),
-                    heading.turned(listed),
-                );
-                variants.push(plays(id, &explanation, REAL.with_turn(heading, listed, made)));
+                let change = move |rules: &mut Rules| rules.set_turn(heading, listed, made);
+                let explanation = explain_wrong_turn(heading, listed, made);
+                variants.push(Variant::changing_rules("turn_table_wrong", &explanation, change));
             }
         }
     }
     variants
 }
 
-fn misplaced_walls(id: &'static str) -> Vec<Variant> {
+fn explain_wrong_turn(heading: Heading, listed: Direction, made: Option<Direction>) -> String {
+    // Either way the first turn leads into the top wall, so no input tells the two causes apart.
+    if (heading, made) == (Heading::Right, Some(Direction::Left)) {
+        return "Your program heads up at its first turn, even if that is D. Either it reads every \
+                turn as L (as with == on Java strings, or a \"D\\n\" that keeps its newline in \
+                Python), or its turn D from heading right is wrong: that has to head down."
+            .to_owned();
+    }
+    let does = match made {
+        None => format!("keeps heading {heading}"),
+        Some(made) => format!("turns to head {}", heading.turned(made)),
+    };
+    format!(
+        "When the snake is heading {heading} and the turn is {}, your program {does}. That turn has \
+         to leave it heading {}.",
+        listed.letter(),
+        heading.turned(listed),
+    )
+}
+
+fn wall_off_by_one() -> Vec<Variant> {
+    use Heading::{Down, Left, Right, Up};
+    const RULE: &str =
+        "Rows and columns 1 to N are on the board, and the first cell beyond them ends the game.";
     let mut variants = Vec::new();
-    for (which, [top, right, bottom, left]) in [
-        ("right wall", [0, 1, 0, 0]),
-        ("bottom wall", [0, 0, 1, 0]),
-        ("top wall", [1, 0, 0, 0]),
-        ("left wall", [0, 0, 0, 1]),
-        ("bottom and right walls", [0, 1, 1, 0]),
-        ("top and left walls", [1, 0, 0, 1]),
+    for (which, sides) in [
+        ("right wall", &[Right][..]),
+        ("bottom wall", &[Down]),
+        ("top wall", &[Up]),
+        ("left wall", &[Left]),
+        ("bottom and right walls", &[Down, Right]),
+        ("top and left walls", &[Up, Left]),
     ] {
-        for (error, by) in [("far", 1), ("near", -1)] {
-            let explanation = format!(
-                "Your program has the {which} one cell too {error}. Rows and columns 1 to N are on \
-                 the board, and the first cell beyond them ends the game."
-            );
-            let walls =
-                Walls { top: top * by, right: right * by, bottom: bottom * by, left: left * by };
-            variants.push(plays(id, &explanation, Rules { walls, ..REAL }));
+        for (error, offset) in [("far", 1), ("near", -1)] {
+            let explanation = match (sides, offset) {
+                // Without row 1 every game ends at second 1, wherever the left wall is.
+                ([Up, Left], -1) => continue,
+                ([Up], -1) => format!(
+                    "Your program ends every game at second 1, as with the top wall one cell too \
+                     near, or the top and left walls. {RULE}"
+                ),
+                _ => format!("Your program has the {which} one cell too {error}. {RULE}"),
+            };
+            variants.push(Variant::changing_rules("wall_off_by_one", &explanation, move |rules| {
+                sides.iter().for_each(|&side| rules.wall_offsets[side as usize] = offset);
+            }));
         }
     }
     variants
 }
 
+fn turns_ignored() -> [Variant; 3] {
+    let variant = |explanation, turns_made: fn(usize) -> usize| {
+        Variant::changing_rules("turns_ignored", explanation, move |rules| {
+            rules.turns_made = turns_made
+        })
+    };
+    [
+        variant(
+            "Your program makes no turn at all. Perhaps it misreads the letter, as scanf(\"%d%c\") \
+             reads the space before it, or never finds the turn's second.",
+            |_| 0,
+        ),
+        variant("Your program makes only the first turn. Every turn in the list counts.", |_| 1),
+        variant("Your program makes every turn but the last. That one counts too.", |listed| {
+            listed.saturating_sub(1)
+        }),
+    ]
+}
+
 /// The ids of which some variant goes wrong on `puzzle`.
 pub fn caught_by(puzzle: &Puzzle, answer: i64) -> Vec<&'static str> {
+    let goes_wrong = |variant| Model::with(&[variant]).goes_wrong_on(puzzle, answer);
     (VARIANTS.chunk_by(|a, b| a.id == b.id))
-        .filter(|variants| variants.iter().any(|variant| variant.goes_wrong_on(puzzle, answer)))
+        .filter(|variants| variants.iter().any(goes_wrong))
         .map(|variants| variants[0].id)
         .collect()
 }

@@ -1,17 +1,24 @@
-//! Judges what a program printed, and names the known mistakes that would print it.
+//! Judges what a program printed, names the known mistakes that would print it, and finds clues.
 
 mod batch;
+mod clues;
+mod diagnosis;
+mod early_ends;
 mod mistakes;
+mod model;
 mod output;
+mod search;
 mod suspects;
 mod trial;
 mod variant;
 mod verdict;
 
 pub use batch::Batch;
+pub use clues::{Clue, ClueCode};
+pub use diagnosis::Diagnosis;
 pub use mistakes::caught_by;
 pub use output::{Output, Reason};
-pub use suspects::{Findings, Suspect, suspects_of_one};
+pub use suspects::{Findings, Suspect};
 pub use trial::{Attempt, Trial};
-pub use variant::Variant;
+use variant::Variant;
 pub use verdict::{Failure, Verdict};

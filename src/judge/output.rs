@@ -21,6 +21,8 @@ pub struct Output {
     pub shown: String,
     /// The plain integer that it is, or why no answer can match it.
     pub value: Result<i64, Reason>,
+    /// The plain integer that it ends with, whatever comes before.
+    pub last_number: Option<i64>,
 }
 
 impl Output {
@@ -36,7 +38,7 @@ impl Output {
         } else {
             Err(Reason::NotANumber)
         };
-        Self { shown: excerpt(text).into_owned(), value }
+        Self { shown: excerpt(text).into_owned(), value, last_number: last_number(text) }
     }
 
     pub fn fault(&self, answer: i64) -> Option<Reason> {
@@ -45,6 +47,20 @@ impl Output {
             Err(reason) => Some(reason),
         }
     }
+}
+
+fn last_number(text: &str) -> Option<i64> {
+    let before_digits = text.trim_end_matches(|character: char| character.is_ascii_digit());
+    let before = before_digits.strip_suffix('-').unwrap_or(before_digits);
+    // These digits would end `9.0`, `1,000` or `1e3`, which are other numbers.
+    let before_mark = before.strip_suffix(['.', ',', 'e', 'E']);
+    let ends_another = before_mark
+        .is_some_and(|rest| rest.ends_with(|character: char| character.is_ascii_digit()));
+    let number = &text[before.len()..];
+    number
+        .parse()
+        .ok()
+        .filter(|_| is_plain_integer(number.as_bytes()) && !ends_another && before != "+")
 }
 
 /// C's `isspace`, which unlike Rust's includes the vertical tab.
@@ -61,6 +77,23 @@ fn is_plain_integer(text: &[u8]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_last_number_is_found_behind_any_text() {
+        for (text, number) in [
+            ("9", Some(9)),
+            ("[1, 2]\n9\n", Some(9)),
+            ("Enter N: answer=-1", Some(-1)),
+            ("답:12", Some(12)),
+            ("9 seconds", None),
+            ("9.0", None),
+            ("1,234", None),
+            ("debug 09", None),
+            ("+9", None),
+        ] {
+            assert_eq!(Output::read(text.as_bytes()).last_number, number, "{text}");
+        }
+    }
 
     #[test]
     fn only_the_answers_digits_are_accepted() {

@@ -2,7 +2,7 @@
 
 use super::{Failure, Output, Reason, Verdict};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::game::Game;
+use crate::game::{Game, Step};
 use crate::puzzle::Puzzle;
 
 /// What a program did with one puzzle.
@@ -13,11 +13,12 @@ pub enum Attempt {
 }
 
 /// An output as far as a known mistake can predict it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Printed {
+    /// The number that it ends with.
     Number(i64),
-    /// No output, or a crash.
-    Nothing,
+    Empty,
+    Crashed,
     /// It can't be compared with a prediction.
     Unknown,
 }
@@ -27,12 +28,15 @@ pub(super) enum Printed {
 pub struct Trial {
     pub puzzle: Puzzle,
     pub answer: i64,
+    pub(super) last_step: Step,
     pub attempt: Attempt,
 }
 
 impl Trial {
     pub fn new(puzzle: Puzzle, attempt: Attempt) -> Self {
-        Self { answer: Game::play(&puzzle).ending.end_second, puzzle, attempt }
+        let game = Game::play(&puzzle);
+        let answer = game.ending.end_second;
+        Self { puzzle, answer, last_step: game.step(answer), attempt }
     }
 
     /// Fails unless the grader's own answer is the true one.
@@ -63,14 +67,32 @@ impl Trial {
         }
     }
 
+    /// Whether it finished and its output ends with the answer, accepted or not.
+    pub fn has_right_number(&self) -> bool {
+        self.printed() == Printed::Number(self.answer)
+    }
+
+    pub(super) fn has_extra_text(&self) -> bool {
+        match self.reason() {
+            Some(Reason::ExtraOutput) => true,
+            Some(Reason::NotANumber) => self.printed() != Printed::Unknown,
+            _ => false,
+        }
+    }
+
+    /// Whether a known mistake's prediction can be held against it.
+    pub(super) fn is_comparable(&self) -> bool {
+        self.printed() != Printed::Unknown && !self.puzzle.exceeds_official_bounds()
+    }
+
     pub(super) fn printed(&self) -> Printed {
         match &self.attempt {
-            Attempt::Finished(output) => match output.value {
-                Ok(number) => Printed::Number(number),
-                Err(Reason::Empty) => Printed::Nothing,
-                Err(_) => Printed::Unknown,
+            Attempt::Finished(output) => match output.last_number {
+                Some(number) => Printed::Number(number),
+                None if output.value == Err(Reason::Empty) => Printed::Empty,
+                None => Printed::Unknown,
             },
-            Attempt::Failed(Failure::RuntimeError, _) => Printed::Nothing,
+            Attempt::Failed(Failure::RuntimeError, _) => Printed::Crashed,
             Attempt::Failed(..) => Printed::Unknown,
         }
     }

@@ -1,67 +1,56 @@
-//! One exact way to make a mistake, and what it predicts.
+//! One exact way to make a mistake.
 
-use super::trial::{Printed, Trial};
-use crate::game::{Replay, Rules};
+use crate::game::Rules;
 use crate::puzzle::Puzzle;
 
 pub struct Variant {
     pub id: &'static str,
     pub explanation: String,
-    change: Change,
+    pub(super) change: Change,
 }
 
-enum Change {
-    Plays(Rules),
-    /// The game is right. From its answer and last turn's second, this gives what is printed.
-    Prints(fn(i64, Option<i64>) -> Option<i64>),
+type EndsEarly = dyn Fn(&Puzzle, i64) -> Prediction + Send + Sync;
+
+pub(super) enum Change {
+    /// The game goes differently.
+    Rules(Box<dyn Fn(&mut Rules) + Send + Sync>),
+    /// The program may not get to the end second, which this is given.
+    EndsEarly(Box<EndsEarly>),
+    /// The number that it prints is off by this much.
+    Miscounts(i64),
 }
 
-pub fn plays(id: &'static str, explanation: &str, rules: Rules) -> Variant {
-    Variant { id, explanation: explanation.to_owned(), change: Change::Plays(rules) }
-}
-
-pub fn prints(
-    id: &'static str,
-    explanation: &str,
-    print: fn(i64, Option<i64>) -> Option<i64>,
-) -> Variant {
-    Variant { id, explanation: explanation.to_owned(), change: Change::Prints(print) }
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Prediction {
+    Number(i64),
+    /// It crashes or prints nothing.
+    Nothing,
+    /// It prints nothing, and does not crash.
+    Empty,
 }
 
 impl Variant {
-    /// Whether the trial's output is wrong, and exactly what this variant prints.
-    pub fn explains(&self, trial: &Trial) -> bool {
-        let printed = match trial.printed() {
-            Printed::Number(number) => Some(number),
-            Printed::Nothing => None,
-            Printed::Unknown => return false,
-        };
-        printed != Some(trial.answer)
-            && !trial.puzzle.exceeds_official_bounds()
-            && self.predict(&trial.puzzle, trial.answer) == printed
+    pub(super) fn changing_rules(
+        id: &'static str,
+        explanation: &str,
+        change: impl Fn(&mut Rules) + Send + Sync + 'static,
+    ) -> Self {
+        Self { id, explanation: explanation.to_owned(), change: Change::Rules(Box::new(change)) }
     }
 
-    /// Whether `puzzle` is small enough to play, and this variant prints another answer on it.
-    pub fn goes_wrong_on(&self, puzzle: &Puzzle, answer: i64) -> bool {
-        !puzzle.exceeds_official_bounds() && self.predict(puzzle, answer) != Some(answer)
-    }
-
-    /// What a program with this mistake prints, if anything.
-    fn predict(&self, puzzle: &Puzzle, answer: i64) -> Option<i64> {
-        match self.change {
-            Change::Plays(rules) => Some(Replay::new(puzzle, rules).end_second()),
-            Change::Prints(print) => print(answer, puzzle.last_turn_second()),
+    pub(super) fn ending_early(
+        id: &'static str,
+        explanation: &str,
+        outcome: impl Fn(&Puzzle, i64) -> Prediction + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            id,
+            explanation: explanation.to_owned(),
+            change: Change::EndsEarly(Box::new(outcome)),
         }
     }
 
-    /// The first second whose step differs from the right game's, else the end second, on a
-    /// puzzle whose output it explains.
-    pub(super) fn first_difference(&self, puzzle: &Puzzle, answer: i64) -> i64 {
-        match self.change {
-            Change::Plays(rules) => {
-                Replay::new(puzzle, rules).first_difference(Replay::new(puzzle, Rules::REAL))
-            }
-            Change::Prints(_) => answer,
-        }
+    pub(super) fn miscounting(id: &'static str, explanation: &str, error: i64) -> Self {
+        Self { id, explanation: explanation.to_owned(), change: Change::Miscounts(error) }
     }
 }

@@ -119,6 +119,11 @@ impl Puzzle {
         &self.turns
     }
 
+    /// The turns that are made in a game that ends at `end_second`.
+    pub fn turns_before(&self, end_second: i64) -> &[Turn] {
+        &self.turns[..self.turns.partition_point(|turn| turn.second < end_second)]
+    }
+
     pub fn last_turn_second(&self) -> Option<i64> {
         self.turns.last().map(|turn| turn.second)
     }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::CaseResult;
 use crate::diagnostic::Diagnostic;
 use crate::input::Named;
-use crate::judge::{Batch, Failure, Reason, Suspect, Trial, Verdict};
+use crate::judge::{Batch, Clue, Diagnosis, Failure, Reason, Suspect, Trial, Verdict};
 
 #[derive(Serialize)]
 pub struct Judgement {
@@ -16,10 +16,15 @@ pub struct Judgement {
     pub message: String,
     warnings: Vec<Diagnostic>,
     pub suspects: Vec<Suspect>,
+    pub clues: Vec<Clue>,
 }
 
 impl Judgement {
-    pub fn new(trial: &Trial, warnings: Vec<Diagnostic>, suspects: Vec<Suspect>) -> Self {
+    pub fn new(
+        trial: &Trial,
+        warnings: Vec<Diagnostic>,
+        Diagnosis { suspects, clues }: Diagnosis,
+    ) -> Self {
         Self {
             verdict: trial.verdict(),
             reason: trial.reason(),
@@ -28,6 +33,7 @@ impl Judgement {
             message: message(trial),
             warnings,
             suspects,
+            clues,
         }
     }
 }
@@ -57,6 +63,7 @@ pub struct JudgementBatch {
     pub passed: usize,
     pub total: usize,
     pub suspects: Vec<Suspect>,
+    pub clues: Vec<Clue>,
     pub results: Vec<JudgedCase>,
 }
 
@@ -79,9 +86,9 @@ impl JudgementBatch {
     /// `cases` are the trials that `batch` judged, each with the reader's warnings.
     pub fn new(cases: Vec<Named<(Trial, Vec<Diagnostic>)>>, batch: &Batch) -> Self {
         let mut results = Vec::new();
-        for ((name, case), suspects) in cases.into_iter().zip(&batch.suspects_by_case) {
+        for ((name, case), diagnosis) in cases.into_iter().zip(&batch.by_case) {
             let judgement =
-                case.map(|(trial, warnings)| Judgement::new(&trial, warnings, suspects.clone()));
+                case.map(|(trial, warnings)| Judgement::new(&trial, warnings, diagnosis.clone()));
             let error_verdict = judgement.is_err().then_some(Verdict::Error);
             results.push(JudgedCase { result: CaseResult::new((name, judgement)), error_verdict });
         }
@@ -90,6 +97,7 @@ impl JudgementBatch {
             passed: batch.passed,
             total: results.len(),
             suspects: batch.findings.suspects(),
+            clues: batch.clues.clone(),
             results,
         }
     }

@@ -1,6 +1,7 @@
 //! What routes and commands answer. A route and its command serialise the same type.
 
 mod board;
+mod counterexample;
 mod judgement;
 mod simulation;
 mod suite;
@@ -15,10 +16,12 @@ use crate::diagnostic::Diagnostic;
 use crate::input::Named;
 use crate::quote::escape;
 
+pub use board::Board;
+pub use counterexample::{Counterexample, RightGame};
 pub use judgement::{JudgedCase, Judgement, JudgementBatch};
 pub use simulation::{Simulation, SimulationBatch, TraceRange};
 pub use suite::{Suite, SuiteCase};
-pub use test_run::{Counterexample, TestRun};
+pub use test_run::TestRun;
 pub use validation::Validation;
 
 /// One result of a batch: `T`'s fields, or an error and none of them.

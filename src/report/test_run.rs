@@ -1,13 +1,11 @@
-//! What `test` found: the batch's verdict, and the smallest failing input.
+//! What `test` found: the verdict, the likeliest causes, and the smallest failing input.
 
 use std::fmt;
 
 use serde::Serialize;
 
-use super::board::Board;
-use super::{Judgement, JudgementBatch};
-use crate::game::Game;
-use crate::judge::{Trial, Verdict};
+use super::{Counterexample, JudgementBatch};
+use crate::judge::{Suspect, Verdict};
 use crate::quote::escape;
 
 const LINE_WIDTH: usize = 80;
@@ -19,66 +17,48 @@ pub struct TestRun {
     pub counterexample: Option<Counterexample>,
 }
 
-#[derive(Serialize)]
-pub struct Counterexample {
-    input: String,
-    expected: i64,
-    found: Option<String>,
-    /// Where the top suspect goes astray, else the end second.
-    second: i64,
-    stderr: String,
-    #[serde(skip)]
-    message: String,
-    #[serde(skip)]
-    board: Board,
-}
-
-impl Counterexample {
-    pub fn new(trial: &Trial, stderr: String, game: &Game, second: i64) -> Self {
-        let Judgement { expected, found, message, .. } =
-            Judgement::new(trial, Vec::new(), Vec::new());
-        let (input, board) = (trial.puzzle.to_string(), Board::new(&trial.puzzle, game, second));
-        Self { input, expected, found, second, stderr, message, board }
-    }
-}
-
 impl fmt::Display for TestRun {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let JudgementBatch { verdict, passed, total, suspects, results, .. } = &self.batch;
-        write!(f, "{}: {passed} of {total} tests passed", verdict)?;
-        match results
-            .iter()
-            .find(|case| *verdict != Verdict::Accepted && case.verdict() == *verdict)
-        {
-            Some(first) => writeln!(f, "; the first to fail is {}", escape(&first.result.name))?,
-            None => writeln!(f)?,
-        }
-        let Some(example) = &self.counterexample else { return Ok(()) };
+        let JudgementBatch { verdict, passed, total, suspects, clues, results } = &self.batch;
+        write!(f, "{verdict}: {passed} of {total} tests passed")?;
+        let Some(first) = results.iter().find(|case| case.verdict() != Verdict::Accepted) else {
+            return writeln!(f);
+        };
+        writeln!(f, "; the first to fail is {}", escape(&first.result.name))?;
 
-        writeln!(
-            f,
-            "\nThe smallest failing input found:\n\n{}\n{}",
-            example.input, example.message
-        )?;
-        if !example.stderr.is_empty() {
-            writeln!(f, "\nThe end of its standard error:\n")?;
-            for line in example.stderr.lines() {
-                writeln!(f, "  {}", escape(&line.replace('\t', "    ")))?;
-            }
+        for clue in clues {
+            write_section(f, &format!("Clue: {}", clue.code), &clue.explanation)?;
         }
-        if suspects.is_empty() {
+        write_suspects(f, suspects, total - passed)?;
+        if suspects.is_empty() && clues.is_empty() {
             writeln!(f, "\nNo known mistake fits these outputs.")?;
         }
-        for suspect in suspects {
-            let (id, explains, failed) = (suspect.id, suspect.explains, total - passed);
-            writeln!(f, "\nSuspect: {id} (explains {explains} of {failed} failures)")?;
-            write_wrapped(f, suspect.explanation)?;
-        }
-        write!(f, "\n{}", example.board)
+        self.counterexample.iter().try_for_each(|example| write!(f, "\n{example}"))
     }
 }
 
-fn write_wrapped(f: &mut fmt::Formatter, text: &str) -> fmt::Result {
+fn write_suspects(f: &mut fmt::Formatter, suspects: &[Suspect], failures: usize) -> fmt::Result {
+    let Some(first) = suspects.first() else { return Ok(()) };
+    let explains = format!("{} of {failures} failures", first.explains);
+    let role = match (first.alone, suspects.len()) {
+        (true, 1) => format!("explains {explains}"),
+        (true, count) => {
+            writeln!(
+                f,
+                "\nThese {count} suspects are alternatives: these tests can't tell them apart."
+            )?;
+            format!("would explain {explains}")
+        }
+        (false, 1) => format!("with a second mistake, explains {explains}"),
+        (false, _) => format!("one of two that together explain {explains}"),
+    };
+    for suspect in suspects {
+        write_section(f, &format!("Suspect: {} ({role})", suspect.id), suspect.explanation)?;
+    }
+    Ok(())
+}
+
+fn write_section(f: &mut fmt::Formatter, heading: &str, text: &str) -> fmt::Result {
     let options = textwrap::Options::new(LINE_WIDTH).initial_indent("  ").subsequent_indent("  ");
-    writeln!(f, "{}", textwrap::fill(text, options))
+    writeln!(f, "\n{heading}\n{}", textwrap::fill(text, options))
 }

@@ -23,7 +23,7 @@ pub async fn minimise(
     let alike = || runs.iter().filter(|run| way(&run.trial) == way(&first.trial));
 
     // Staying with the top suspect keeps the example about it, and saves runs that would pass.
-    let guide = findings.convincing().filter(|top| alike().any(|run| top.explains(&run.trial)));
+    let guide = findings.top_model().filter(|top| alike().any(|run| top.explains(&run.trial)));
     let fails_alike = |trial: &Trial| {
         way(trial) == way(&first.trial) && guide.is_none_or(|top| top.explains(trial))
     };

@@ -1,5 +1,6 @@
 //! Tests a local program. This is no sandbox: the program has the user's rights.
 
+mod counterexample;
 mod minimise;
 mod orphans;
 mod solution;

@@ -4,11 +4,11 @@ use std::convert::Infallible;
 
 use futures_util::{StreamExt, TryStreamExt, stream};
 
+use super::counterexample::describe;
 use super::minimise::minimise;
 use super::{Run, RunError, Solution};
-use crate::game::Game;
-use crate::judge::{Batch, Findings};
-use crate::report::{Counterexample, JudgementBatch, TestRun};
+use crate::judge::Batch;
+use crate::report::{JudgementBatch, TestRun};
 use crate::suite::Test;
 
 pub enum Progress {
@@ -38,15 +38,9 @@ pub async fn test(
 
     on_progress(Progress::Shrinking);
     let smallest = minimise(solution, &runs, &batch.findings).await?;
-    let counterexample = smallest.map(|run| counterexample(run, &batch.findings));
+    let counterexample = smallest.map(|run| describe(run, &batch));
 
     let case = |(test, run): (Test, Run)| (test.name, Ok((run.trial, Vec::new())));
     let cases = tests.into_iter().zip(runs).map(case).collect();
     Ok(TestRun { batch: JudgementBatch::new(cases, &batch), counterexample })
-}
-
-fn counterexample(Run { trial, stderr }: Run, findings: &Findings) -> Counterexample {
-    let suspects = findings.applied_to(&trial).suspects_for(0, &trial);
-    let second = suspects.first().and_then(|top| top.second).unwrap_or(trial.answer);
-    Counterexample::new(&trial, stderr, &Game::play(&trial.puzzle), second)
 }

@@ -14,14 +14,16 @@ use axum::extract::State;
 use axum::{Router, routing};
 use serde_json::{Value, json};
 use snake_judge::server::{self, AppState, Settings, Size};
-use snake_judge::{Attempt, Batch, Failure, JudgementBatch, Output, Puzzle, Source, Trial};
+use snake_judge::{
+    Attempt, Batch, Failure, JudgementBatch, Output, Puzzle, Source, Trial, generate,
+};
 use tempfile::TempDir;
 use tokio::sync::oneshot;
 
 use crate::support::http::{Request, Response, get, post};
 use crate::support::plain::Input;
 use crate::support::process::{BINARY, eventually};
-use crate::support::programs::Program;
+use crate::support::programs::{Crash, Program};
 
 /// Stops when dropped.
 pub struct Server {
@@ -145,6 +147,13 @@ pub fn attempt(program: &Program, input: &Input) -> Value {
     }
 }
 
+/// The inputs of the default suite.
+pub static PUBLIC: LazyLock<Vec<Input>> = LazyLock::new(|| public_inputs(0));
+
+pub fn public_inputs(seed: i64) -> Vec<Input> {
+    generate(seed, 50).map(|test| Input::parse(&test.puzzle.to_string())).collect()
+}
+
 pub fn puzzle(input: &Input) -> Puzzle {
     Source::new(input.to_string().as_bytes()).read().unwrap().puzzle
 }
@@ -158,10 +167,15 @@ pub fn judge_attempts(attempts: impl Iterator<Item = (Puzzle, Attempt)>) -> Valu
     json!(JudgementBatch::new(cases.collect(), &batch))
 }
 
+pub fn printed(output: impl ToString) -> Attempt {
+    Attempt::Finished(Output::read(output.to_string().as_bytes()))
+}
+
 pub fn judge_program(program: &Program, inputs: &[Input]) -> Value {
-    let attempt = |input| match program.run(input) {
-        Some(number) => Attempt::Finished(Output::read(number.to_string().as_bytes())),
-        None => Attempt::Failed(Failure::RuntimeError, None),
+    let attempt = |input| match program.try_run(input) {
+        Ok(Some(number)) => printed(number),
+        Ok(None) => printed(""),
+        Err(Crash) => Attempt::Failed(Failure::RuntimeError, None),
     };
     judge_attempts(inputs.iter().map(|input| (puzzle(input), attempt(input))))
 }

@@ -19,7 +19,7 @@ fn the_whole_reply() {
         ask("/v1/judge", json!({"input": SAMPLE, "output": 9, "expected": "9\n"})),
         json!({
             "verdict": "accepted", "reason": null, "expected": 9, "found": "9",
-            "message": "the answer is 9", "warnings": [], "suspects": [],
+            "message": "the answer is 9", "warnings": [], "suspects": [], "clues": [],
         })
     );
     let wrong = ask("/v1/judge", json!({"input": SAMPLE, "output": "8\n"}));

@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod clues;
 mod commands;
 mod contract;
 mod engine;

@@ -1,4 +1,4 @@
-//! Plausible bugs that the catalogue does not describe. Each is wrong on some legal input.
+//! Plausible bugs that were not written from the catalogue. Each is wrong on some legal input.
 
 use serde_json::Value;
 
@@ -6,10 +6,17 @@ use crate::program;
 use crate::support::plain::{Cell, Input, turned};
 use crate::support::programs::{Program, State};
 
-pub fn assert_no_suspect_claims_all(name: &str, reply: &Value) {
-    let wrong = reply["total"].as_u64().unwrap() - reply["passed"].as_u64().unwrap();
-    let claims_all = |suspect: &&Value| suspect["explains"] == wrong;
-    assert_eq!(reply["suspects"].as_array().unwrap().iter().find(claims_all), None, "{name}");
+/// Fails if `reply` names a mistake that the bug `name` is not a form of.
+pub fn assert_not_accused(name: &str, reply: &Value) {
+    let has = match name {
+        "turns by second, up to 9,999" => "turn_array_too_short",
+        "last turn skipped" => "turns_ignored",
+        _ if name.starts_with("the heading's index falls below") => "heading_not_wrapped",
+        _ if name.starts_with("gives up at") => "gives_up_early",
+        _ => "",
+    };
+    let suspects = reply["suspects"].as_array().unwrap();
+    assert_eq!(suspects.iter().find(|suspect| suspect["id"] != has), None, "{name}");
 }
 
 pub fn mutants() -> Vec<(String, Program)> {

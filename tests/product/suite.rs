@@ -4,10 +4,10 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::LazyLock;
 
 use serde_json::{Value, json};
-use snake_judge::{Source, generate, violations};
+use snake_judge::{Source, violations};
 
-use crate::harness::{ask, each, judge_program, send};
-use crate::mutants::{assert_no_suspect_claims_all, mutants};
+use crate::harness::{ask, each, judge_program, public_inputs, send};
+use crate::mutants::{assert_not_accused, mutants};
 use crate::support::SAMPLES;
 use crate::support::http::get;
 use crate::support::plain::{self, Input};
@@ -22,10 +22,6 @@ fn cases(seed: u64, count: usize) -> Vec<Value> {
 
 fn input(case: &Value) -> Input {
     Input::parse(case["input"].as_str().unwrap())
-}
-
-fn public_inputs(seed: i64) -> Vec<Input> {
-    generate(seed, 50).map(|test| Input::parse(&test.puzzle.to_string())).collect()
 }
 
 fn is_seeded(case: &Value) -> bool {
@@ -75,6 +71,7 @@ fn assert_singles_out_every_variant(inputs: &[Input]) {
     for (id, program) in known_mistakes() {
         let reply = judge_program(&program, inputs);
         assert_eq!(each(&reply["suspects"], "id"), json!([id]));
+        assert_eq!(reply["suspects"][0]["alone"], true);
     }
 }
 
@@ -114,7 +111,7 @@ fn the_designed_tests_catch_bugs_outside_the_catalogue_and_blame_no_known_mistak
     let mut survivors = Vec::new();
     for (name, program) in mutants() {
         let reply = judge_program(&program, &DESIGNED);
-        assert_no_suspect_claims_all(&name, &reply);
+        assert_not_accused(&name, &reply);
         if reply["verdict"] == "accepted" {
             survivors.push(name);
         }

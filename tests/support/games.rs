@@ -74,7 +74,7 @@ pub fn steered(seed: u64, most: usize) -> Input {
         }
     }
     if input.turns.is_empty() || (input.turns.len() < most && random.below(4) == 0) {
-        input.turns.push((100 * most as i64, 'L'));
+        input.turns.push(((100 * most - random.below(2)) as i64, 'L'));
     }
     input
 }

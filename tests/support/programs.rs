@@ -31,6 +31,8 @@ impl State<'_> {
 type Hook<T> = Box<dyn Fn(&State) -> T>;
 type TurnHook = Box<dyn Fn(&State, char) -> usize>;
 
+pub struct Crash;
+
 pub struct Program {
     pub read: Box<dyn Fn(&mut Input)>,
     /// How cells are told apart, given N.
@@ -77,6 +79,10 @@ impl Program {
 
     /// What it prints, if anything.
     pub fn run(&self, input: &Input) -> Option<i64> {
+        self.try_run(input).unwrap_or(None)
+    }
+
+    pub fn try_run(&self, input: &Input) -> Result<Option<i64>, Crash> {
         let mut input = input.clone();
         (self.read)(&mut input);
         let (apple_key, body_key) =
@@ -108,16 +114,16 @@ impl Program {
                 turns_made += 1;
             }
             if (self.gives_up)(state!()) {
-                return Some(second);
+                return Ok(Some(second));
             }
             second += 1;
             cell = (cell.0 + MOVES[heading].0, cell.1 + MOVES[heading].1);
             if (self.crashes)(state!()) {
-                return None;
+                return Err(Crash);
             }
             let is_marked = marks.get(&body_key(cell)).is_some_and(|&count| count > 0);
             if (self.is_wall)(state!()) || (is_marked && (self.is_bite)(state!())) {
-                return (self.print)(state!());
+                return Ok((self.print)(state!()));
             }
             if apples.contains(&apple_key(cell)) && (self.eats)(state!()) {
                 meals.push(second);
@@ -128,7 +134,7 @@ impl Program {
             snake.push_front(cell);
             *marks.entry(body_key(cell)).or_default() += 1;
             for _ in 0..(self.tail_steps)(state!()) {
-                let tail = snake.pop_back()?;
+                let tail = snake.pop_back().ok_or(Crash)?;
                 *marks.entry(body_key(tail)).or_default() -= i32::from((self.unmarks)(state!()));
             }
         }
@@ -181,6 +187,14 @@ pub fn known_mistakes() -> Vec<(&'static str, Program)> {
         ("turns_too_late", move_turns(1)),
         ("extra_second_counted", program!(print: |s| Some(s.second + 1))),
     ];
+    mistakes.extend(early_ends());
+    for keep in [|_| 0, |_| 1, |listed| listed - 1] as [fn(usize) -> usize; 3] {
+        mistakes.push((
+            "turns_ignored",
+            program!(read: move |input| input.turns.truncate(keep(input.turns.len()))),
+        ));
+    }
+    mistakes.push(("turn_table_wrong", program!(turn: |s, _| turned(s.heading, 'L'))));
     for pair in (0..4).flat_map(|heading| [(heading, 'L'), (heading, 'D')]) {
         for wrong in [pair.0, turned(pair.0, other(pair.1))] {
             let program = program!(turn: move |s, letter| if (s.heading, letter) == pair { wrong } else { turned(s.heading, letter) });
@@ -197,6 +211,29 @@ pub fn known_mistakes() -> Vec<(&'static str, Program)> {
             });
             mistakes.push(("wall_off_by_one", program));
         }
+    }
+    mistakes
+}
+
+#[rustfmt::skip]
+fn early_ends() -> Vec<(&'static str, Program)> {
+    let last_turn = |s: &State| s.input.turns.last().unwrap().0;
+    let mut mistakes = vec![
+        ("stops_after_last_turn", program!(print: move |s| Some(s.second.min(last_turn(s) + 1)))),
+        ("fails_after_last_turn", program!(crashes: move |s| s.second > last_turn(s) + 1)),
+        ("turn_array_too_short", program!(crashes: move |s| last_turn(s) == 10_000)),
+    ];
+    let limits: [fn(i64) -> i64; 5] = [|n| n * n, |n| n * n + 1, |_| 100, |_| 1_000, |_| 9_999];
+    for (limit, waits) in limits.into_iter().flat_map(|limit| [(limit, true), (limit, false)]) {
+        let stop = move |s: &State| limit(s.input.size).max(if waits { last_turn(s) } else { 0 });
+        mistakes.push(("gives_up_early", program!(print: move |s| Some(s.second.min(stop(s))))));
+        mistakes.push(("gives_up_early", program!(print: move |s| (s.second <= stop(s)).then_some(s.second))));
+    }
+    for (start, lowest) in [(0, 0), (0, -4), (1, 0), (1, -4)] {
+        let step = |index: i64, turn: &(i64, char)| if turn.1 == 'L' { index - 1 } else { (index + 1).rem_euclid(4) };
+        let has_just_turned = |s: &State| s.turns_made > 0 && s.input.turns[s.turns_made - 1].0 == s.second - 1;
+        let crashes = move |s: &State| has_just_turned(s) && s.input.turns[..s.turns_made].iter().fold(start, step) < lowest;
+        mistakes.push(("heading_not_wrapped", program!(crashes: crashes)));
     }
     mistakes
 }

@@ -6,7 +6,7 @@ use strum::VariantNames;
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::input::{self, Case, Field, Source};
-use crate::judge::{Attempt, Batch, Failure, Output, Trial, suspects_of_one};
+use crate::judge::{Attempt, Batch, Diagnosis, Failure, Output, Trial};
 use crate::quote::quote;
 use crate::report::{JudgedCase, Judgement, JudgementBatch};
 use crate::server::error::Refusal;
@@ -26,7 +26,7 @@ pub async fn one(
             Some(parts) => read_trial(&Case::of_parts(&parts)?)?,
             None => read_trial(&input::case_of_json(&Source::new(&upload.bytes))?)?,
         };
-        let judgement = Judgement::new(&trial, warnings, suspects_of_one(&trial));
+        let judgement = Judgement::new(&trial, warnings, Diagnosis::of(&trial));
         Ok((Reply::json(&judgement)?, judgement.verdict))
     };
     let (reply, verdict) = state.pool.run(size, job).await?;

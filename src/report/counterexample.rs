@@ -1,0 +1,78 @@
+//! The smallest failing input, and the right game on it.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::Judgement;
+use super::board::Board;
+use crate::game::{Cause, Event, Step};
+use crate::judge::{Diagnosis, Trial};
+use crate::quote::escape;
+
+#[derive(Serialize)]
+pub struct Counterexample {
+    input: String,
+    expected: i64,
+    found: Option<String>,
+    /// Where the top suspect's game first differs from the right one, else the end second.
+    second: i64,
+    stderr: String,
+    #[serde(skip)]
+    message: String,
+    #[serde(skip)]
+    game: RightGame,
+}
+
+/// As much of the right game as helps with this failure.
+#[derive(Default)]
+pub struct RightGame {
+    pub steps: Vec<Step>,
+    pub board: Option<Board>,
+}
+
+impl Counterexample {
+    pub fn new(trial: &Trial, stderr: String, second: i64, game: RightGame) -> Self {
+        let Judgement { expected, found, message, .. } =
+            Judgement::new(trial, Vec::new(), Diagnosis::default());
+        Self { input: trial.puzzle.to_string(), expected, found, second, stderr, message, game }
+    }
+}
+
+impl fmt::Display for Counterexample {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(f, "The smallest failing input found:\n\n{}\n{}", self.input, self.message)?;
+        if !self.stderr.is_empty() {
+            writeln!(f, "\nIts standard error:\n")?;
+            for line in self.stderr.lines() {
+                writeln!(f, "  {}", escape(&line.replace('\t', "    ")))?;
+            }
+        }
+        if !self.game.steps.is_empty() {
+            writeln!(f, "\nThe right game, to compare with a debug print:\n")?;
+            writeln!(f, "  second  head        tail        length")?;
+            self.game.steps.iter().try_for_each(|step| write_step(f, step))?;
+        }
+        self.game.board.iter().try_for_each(|board| write!(f, "\n{board}"))
+    }
+}
+
+fn write_step(f: &mut fmt::Formatter, step: &Step) -> fmt::Result {
+    let Step { second, head, tail, length, .. } = step;
+    let event = match step.event {
+        Event::Move => None,
+        Event::Apple => Some("eats".to_owned()),
+        Event::Crash(Cause::Wall) => Some("hits the wall".to_owned()),
+        Event::Crash(Cause::Body) => Some("hits itself".to_owned()),
+    };
+    let turn = step
+        .turn
+        .map(|turn| format!("turns {} to head {}", turn.letter(), step.heading.turned(turn)));
+    let remarks: Vec<_> = event.into_iter().chain(turn).collect();
+    let (head, tail, remarks) = (head.to_string(), tail.to_string(), remarks.join(", then "));
+    writeln!(
+        f,
+        "{}",
+        format!("  {second:>6}  {head:<12}{tail:<12}{length:>6}  {remarks}").trim_end()
+    )
+}
