@@ -1,6 +1,7 @@
 //! Searches for a smaller puzzle on which a program fails. The caller runs the program.
 
 mod edit;
+mod small_games;
 
 use std::collections::HashSet;
 
@@ -11,7 +12,7 @@ use edit::{Edit, edits};
 /// Yields ever smaller candidates, until none is left untried.
 pub struct Shrinker {
     best: Puzzle,
-    /// Designed cases, largest first. One of them is often the small form of a large failure.
+    /// Designed cases and the smallest games, largest first. One of them is often the small form of a large failure.
     shortcuts: Vec<Puzzle>,
     edits: Vec<Edit>,
     next_edit: usize,
@@ -22,7 +23,8 @@ pub struct Shrinker {
 impl Shrinker {
     /// The puzzles in `tried` are not offered again.
     pub fn new<'a>(failing: Puzzle, tried: impl Iterator<Item = &'a Puzzle>) -> Self {
-        let mut shortcuts: Vec<_> = designed::all().map(|test| test.puzzle).collect();
+        let mut shortcuts: Vec<_> =
+            designed::all().map(|test| test.puzzle).chain(small_games::laps()).collect();
         shortcuts.sort_by_key(|puzzle| std::cmp::Reverse(Self::weight(puzzle)));
         Self {
             edits: edits(&failing),

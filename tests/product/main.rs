@@ -15,6 +15,7 @@ mod mutants;
 mod protocols;
 mod reading;
 mod sharing;
+mod shrinking;
 mod simulating;
 mod snapshots;
 mod suite;

@@ -2,14 +2,9 @@
 
 use rustix::process::{Pid, Signal, kill_process, test_kill_process};
 use serde_json::{Value, json};
-use snake_judge::{Puzzle, Shrinker, Source};
 
 use crate::harness::{Folder, Outcome, ask, each, finish};
-use crate::mutants::mutants;
-use crate::support::games;
-use crate::support::plain::{self, Input};
 use crate::support::process::{BINARY, eventually};
-use crate::support::programs::{Program, known_mistakes};
 
 /// The shell script is the solution, and `$0` in it is the judge, which solves.
 fn arguments<'a>(flags: &'a str, script: &'a str) -> Vec<&'a str> {
@@ -37,45 +32,6 @@ fn a_right_program_passes() {
         (outcome.code, outcome.stdout.as_str(), outcome.stderr.as_str()),
         (0, "accepted: 50 of 50 tests passed\n", "")
     );
-}
-
-#[test]
-fn a_wrong_program_gets_its_input_suspect_and_board() {
-    let outcome = test(
-        &Folder::with(&[]),
-        "--time-limit 30",
-        r#"printf 'hm\033[2J\n' >&2; echo $(($("$0" solve) - 1))"#,
-    );
-    let expected = r"wrong_answer: 0 of 50 tests passed; the first to fail is 0001-sample-1
-
-The smallest failing input found:
-
-2
-0
-1
-1 D
-
-expected 3, found 2
-
-The end of its standard error:
-
-  hm\u{1b}[2J
-
-Suspect: fatal_second_not_counted (explains 50 of 50 failures)
-  Your program prints the last second that the snake survives. The answer is the
-  next one, in which it crashes.
-
-The right game at second 3: the head hits the wall at (3, 2); length 1.
-
-      1 2
-    # # # #
-  1 # . . #
-  2 # . v #
-    # # X #
-
-  v head  o body  t tail  * apple  # wall  X crash
-";
-    assert_eq!((outcome.code, outcome.stdout.as_str()), (1, expected));
 }
 
 #[test]
@@ -163,58 +119,47 @@ fn a_folders_cases_are_run_and_shrunk() {
     assert_eq!(ask("/v1/validate", example["input"].as_str().unwrap())["valid"], true);
 }
 
-/// Shrinks as `test` does, with the program in this process. Returns the lines left.
-fn shrunk_lines(program: &Program, start: &Input) -> usize {
-    let fails = |puzzle: &Puzzle| {
-        let input = Input::parse(&puzzle.to_string());
-        program.run(&input) != Some(plain::play(&input, |_| {}))
+#[test]
+fn a_report_has_the_cause_first_and_then_the_input_and_the_right_game() {
+    let swaps_turns = r#"printf 'hm\033[2J\n' >&2; tr LD DL | "$0" solve"#;
+    insta::assert_snapshot!(test(&Folder::with(&[]), "--time-limit 30", swaps_turns).stdout);
+}
+
+#[test]
+fn a_report_says_when_suspects_are_alternatives() {
+    let report = test(&Folder::with(&[]), "--count 1 --time-limit 30", "echo 8").stdout;
+    assert!(report.contains("These 3 suspects are alternatives"), "{report}");
+}
+
+#[test]
+fn a_report_leaves_out_a_game_that_has_nothing_to_do_with_the_failure() {
+    for (script, clue) in
+        [(r#"echo N?; "$0" solve"#, "extra_text"), ("echo 9", "same_output"), ("true", "no_output")]
+    {
+        let report = test(&Folder::with(&[]), "--count 5 --time-limit 30", script).stdout;
+        assert!(
+            report.contains(&format!("Clue: {clue}\n")) && !report.contains("right game"),
+            "{report}"
+        );
+    }
+}
+
+#[test]
+fn programs_that_give_up_or_hang_shrink_to_the_smallest_board() {
+    let gives_up = r#"input=$(cat); set -- $input; answer=$(echo "$input" | "$0" solve)
+        if [ "$answer" -le $(($1 * $1)) ]; then echo "$answer"; fi"#;
+    let hangs = r#"trace=$("$0" solve --trace)
+        if echo "$trace" | grep -q 'down.*L$'; then sleep 1000; fi; echo "$trace" | tail -1"#;
+    let folder = Folder::with(&[(
+        "laps.in",
+        "8 0 12 7 D 14 D 21 D 28 D 35 D 42 D 49 D 56 D 63 D 70 D 77 D 84 D",
+    )]);
+    let shrunk = |script| {
+        let outcome = test(&folder, "--json --cases . --time-limit 2", script);
+        let report: Value = serde_json::from_str(&outcome.stdout).unwrap();
+        report["counterexample"]["input"].as_str().unwrap().replace('\n', " ")
     };
-    let mut best = Source::new(start.to_string().as_bytes()).read().unwrap().puzzle;
-    let mut shrinker = Shrinker::new(best.clone(), std::iter::empty());
-    while let Some(candidate) = shrinker.next() {
-        assert!(candidate.is_official());
-        if fails(&candidate) {
-            shrinker.accept(candidate.clone());
-            best = candidate;
-        }
-    }
-    best.to_string().lines().count()
-}
-
-fn largest_failures(program: &Program, count: usize) -> Vec<Input> {
-    let is_failure = |input: &Input| program.run(input) != Some(plain::play(input, |_| {}));
-    let mut failures: Vec<_> = (0..300).map(games::official).filter(is_failure).collect();
-    failures.sort_by_key(|input| input.apples.len() + input.turns.len());
-    failures.into_iter().rev().take(count).collect()
-}
-
-#[test]
-fn known_mistakes_shrink_to_a_few_lines() {
-    let first_turns = ["9 0 1 3 L", "9 0 1 3 D"].map(Input::parse);
-    for (id, program) in known_mistakes() {
-        let turns_wrong_at_once =
-            first_turns.iter().any(|input| program.run(input) != Some(plain::play(input, |_| {})));
-        let most = match id {
-            "turn_table_wrong" | "left_right_swapped" if turns_wrong_at_once => 4,
-            "start_cell_not_solid" => 10,
-            "apple_not_removed" => 12,
-            _ => 14,
-        };
-        let starts = largest_failures(&program, 3);
-        assert!(!starts.is_empty(), "{id}");
-        for start in starts {
-            let lines = shrunk_lines(&program, &start);
-            assert!(lines <= most, "{id}: {lines} lines");
-        }
-    }
-}
-
-#[test]
-fn bugs_that_no_small_designed_test_shows_shrink_to_a_fifth() {
-    for name in ["gives up at 1,000", "two digits of X", "the heading's index falls below -4"] {
-        let program = mutants().into_iter().find(|mutant| mutant.0 == name).unwrap().1;
-        let start = &largest_failures(&program, 1)[0];
-        let (before, after) = (start.to_string().lines().count(), shrunk_lines(&program, start));
-        assert!(5 * after <= before, "{name}: from {before} lines to {after}");
-    }
+    assert!(shrunk(gives_up).starts_with("2 0 "));
+    std::fs::write(folder.path().join("laps.in"), "100 0 3 98 D 197 L 198 L").unwrap();
+    assert_eq!(shrunk(hangs), "2 0 2 1 D 2 L ");
 }
