@@ -31,7 +31,7 @@ fn main() {
         race([&mut || _ = black_box(plain::solve(black_box(&longest))), &mut || {
             _ = solve(&longest)
         }]);
-    compare("longest official game: plain solver / engine", theirs, ours, "2 or more, aim 5");
+    compare("longest official game: plain solver / engine", theirs, ours);
 
     for (name, shape) in [
         ("staircase", shapes::staircase as fn(usize) -> Input),
@@ -41,11 +41,11 @@ fn main() {
     ] {
         let (large, small) = (survived(shape(100_000)), survived(shape(10_000)));
         let [large, small] = race([&mut || _ = solve(&large), &mut || _ = solve(&small)]);
-        compare(&format!("{name}: K = L = 100,000 / 10,000"), large, small, "25 or less");
+        compare(&format!("{name}: K = L = 100,000 / 10,000"), large, small);
     }
 
     let spiral = survived(shapes::spiral_with_comb(100_000));
     let staircase = survived(shapes::staircase(100_000));
     let [spiral, staircase] = race([&mut || _ = solve(&spiral), &mut || _ = solve(&staircase)]);
-    compare("spiral filled with a comb / staircase", spiral, staircase, "10 or less");
+    compare("spiral filled with a comb / staircase", spiral, staircase);
 }

@@ -10,12 +10,11 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use serde_json::json;
+use support::batches::{CASES, costly_batches};
 use support::http::{Connection, Request, get, post};
 use support::process::ServerProcess;
 use support::{plain, shapes};
 use timing::{compare, race};
-
-const CASES: usize = 1_000;
 
 /// The plain solver as a program of its own.
 fn compile_solution(folder: &Path) -> PathBuf {
@@ -69,19 +68,16 @@ fn main() {
             &format!("{name}: starting a solution / judging"),
             starting,
             judging / CASES as u32,
-            "50 or more",
         );
     }
 
-    // One too many has suspects that go astray only at the end, so each is played twice.
-    let off_the_rim = shapes::long_official_off_the_rim().to_string();
-    for (name, game) in [("longest games", longest), ("long games off the rim", off_the_rim)] {
-        let wrong = batch(std::iter::repeat((game.clone(), plain::solve(&game) + 1)));
-        let solve_all =
-            &mut || (0..CASES).for_each(|_| _ = black_box(plain::solve(black_box(&game))));
-        let [judging, solving, generating] =
-            race([&mut || send(&wrong), solve_all, &mut || send(&generate)]);
-        compare(&format!("{name}, all wrong / plain solver"), judging, solving, "50 or less");
-        compare("  a suite of 1,000 / that batch", generating, judging, "1 or less");
+    let solve_all =
+        &mut || (0..CASES).for_each(|_| _ = black_box(plain::solve(black_box(&longest))));
+    for costly in costly_batches() {
+        let request = costly.request();
+        let [judging, solving] = race([&mut || send(&request), solve_all]);
+        compare(&format!("{} / plain solver", costly.name), judging, solving);
     }
+    let [generating, solving] = race([&mut || send(&generate), solve_all]);
+    compare("a suite of 1,000 / plain solver", generating, solving);
 }

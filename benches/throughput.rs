@@ -57,7 +57,7 @@ fn main() {
             .map(|()| (drive(judge.address, script.path()), drive(echo, script.path())));
         let ratios = rounds.map(|(judge, echo)| judge / echo);
         println!(
-            "{name}: judge {:.0}/s, echo {:.0}/s, ratio {:.2} (target: 0.6 or more, aim 0.8)",
+            "{name}: judge {:.0}/s, echo {:.0}/s, ratio {:.2}",
             median(rounds.iter().map(|round| round.0)),
             median(rounds.iter().map(|round| round.1)),
             median(ratios.into_iter()),

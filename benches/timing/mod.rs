@@ -1,4 +1,4 @@
-//! Times rivals in alternating rounds, so that the machine's moods hit them alike.
+//! Times rivals in alternating rounds, so that changes in the machine's speed affect them alike.
 
 use std::time::{Duration, Instant};
 
@@ -25,7 +25,7 @@ pub fn race<const N: usize>(mut rivals: [&mut dyn FnMut(); N]) -> [Duration; N] 
 }
 
 /// Prints `slow / fast`.
-pub fn compare(what: &str, slow: Duration, fast: Duration, target: &str) {
+pub fn compare(what: &str, slow: Duration, fast: Duration) {
     let ratio = slow.as_secs_f64() / fast.as_secs_f64();
-    println!("{what:<52} {slow:>9.2?} / {fast:>9.2?} = {ratio:>6.2}  (target: {target})");
+    println!("{what:<52} {slow:>9.2?} / {fast:>9.2?} = {ratio:>6.2}");
 }
