@@ -22,6 +22,7 @@ paths:
       operationId: simulate
       summary: Play one puzzle
       parameters:
+        - $ref: "#/components/parameters/RequestId"
         - name: trace
           in: query
           description: Adds one step a second. `True`, `1`, `False` and `0` work too.
@@ -64,6 +65,8 @@ paths:
       operationId: simulateBatch
       summary: Play up to 1,000 puzzles
       description: A bad case or file leaves the others answered. A text is refused whole at its first fault.
+      parameters:
+        - $ref: "#/components/parameters/RequestId"
       requestBody:
         required: true
         content:
@@ -90,6 +93,8 @@ paths:
     post:
       operationId: judge
       summary: Judge one output
+      parameters:
+        - $ref: "#/components/parameters/RequestId"
       requestBody:
         required: true
         content:
@@ -128,6 +133,8 @@ paths:
     post:
       operationId: judgeBatch
       summary: Judge one program's outputs on up to 1,000 puzzles
+      parameters:
+        - $ref: "#/components/parameters/RequestId"
       requestBody:
         required: true
         content:
@@ -150,6 +157,8 @@ paths:
     post:
       operationId: validate
       summary: Check that a puzzle is a legal official test
+      parameters:
+        - $ref: "#/components/parameters/RequestId"
       requestBody:
         description: A fault in the puzzle is a violation and not a refusal.
         required: true
@@ -180,6 +189,7 @@ paths:
         Within one version, a seed gives the same bytes everywhere, and a smaller count gives a prefix
         of a larger one. With `output` added to each case, the reply is a body for `/v1/judge/batch`.
       parameters:
+        - $ref: "#/components/parameters/RequestId"
         - name: seed
           in: query
           schema: { type: integer, format: int64, minimum: 0, maximum: 9007199254740991, default: 0 }
@@ -267,6 +277,14 @@ components:
       type: http
       scheme: bearer
       description: Needed only if the server was started with `SNAKE_JUDGE_TOKEN`.
+
+  parameters:
+    # openapi-python-client writes a broken module for two kinds of body and no optional parameter.
+    RequestId:
+      name: X-Request-Id
+      in: header
+      description: Names the request in the log, if it is 1 to 128 visible ASCII characters.
+      schema: { type: string }
 
   responses:
     Refused:
