@@ -186,16 +186,22 @@ paths:
       operationId: tests
       summary: Get the test suite
       description: |
-        Within one version, a seed gives the same bytes everywhere, and a smaller count gives a prefix
-        of a larger one. With `output` added to each case, the reply is a body for `/v1/judge/batch`.
+        A seed gives the same tests everywhere, and a smaller count gives a prefix of a larger one. The
+        hidden suite may change with the version.
+        With `output` added to each case, the reply is a body for `/v1/judge/batch`.
       parameters:
         - $ref: "#/components/parameters/RequestId"
         - name: seed
           in: query
-          schema: { type: integer, format: int64, minimum: 0, maximum: 9007199254740991, default: 0 }
+          description: If left out, 0 for the public suite and a random one for the hidden suite.
+          schema: { type: integer, format: int64, minimum: 0, maximum: 9007199254740991 }
         - name: count
           in: query
           schema: { type: integer, minimum: 1, maximum: 1000, default: 50 }
+        - name: suite
+          in: query
+          description: "`public` if left out. `hidden` has no samples, and all of its tests change with the seed."
+          schema: { $ref: "#/components/schemas/SuiteKind" }
       responses:
         "200":
           description: Distinct, officially valid tests.
@@ -591,11 +597,13 @@ components:
           maxItems: 20
           items: { $ref: "#/components/schemas/Diagnostic" }
         canonical: { type: [string, "null"], description: "The puzzle as clean text, if it can be read." }
+    SuiteKind: { type: string, enum: [public, hidden] }
     Suite:
       type: object
-      required: [version, seed, cases]
+      required: [version, suite, seed, cases]
       properties:
         version: { type: string }
+        suite: { $ref: "#/components/schemas/SuiteKind" }
         seed: { type: integer, format: int64 }
         cases:
           type: array

@@ -27,4 +27,4 @@ pub use judge::{Attempt, Batch, Failure, Output, Trial};
 pub use puzzle::Puzzle;
 pub use report::{JudgementBatch, Validation};
 pub use shrink::Shrinker;
-pub use suite::generate;
+pub use suite::{SuiteKind, generate};

@@ -2,19 +2,42 @@
 
 use std::net::{SocketAddr, ToSocketAddrs};
 
-use clap::builder::RangedU64ValueParser;
+use anyhow::Context;
+use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use clap::value_parser;
+use strum::VariantNames;
 
-use crate::suite::{COUNTS, DEFAULT_COUNT, SEEDS};
+use super::console;
+use crate::suite::{COUNTS, DEFAULT_COUNT, SEEDS, SuiteKind};
 
 #[derive(clap::Args)]
 pub struct SuiteArgs {
-    /// Chooses the games that follow the designed cases
-    #[arg(long, default_value_t = 0, value_parser = value_parser!(i64).range(SEEDS))]
-    pub seed: i64,
+    /// `hidden` has no samples, and all of its tests change with the seed
+    #[arg(long, default_value = "public")]
+    #[arg(value_parser = PossibleValuesParser::new(SuiteKind::VARIANTS).try_map(|name| name.parse::<SuiteKind>()))]
+    pub suite: SuiteKind,
+    /// Chooses the tests that vary [default: 0, or for `hidden` a random one]
+    #[arg(long, value_parser = value_parser!(i64).range(SEEDS))]
+    seed: Option<i64>,
     /// How many tests, up to 1000
     #[arg(long, default_value_t = DEFAULT_COUNT, value_parser = value_parser!(i64).range(COUNTS))]
     pub count: i64,
+}
+
+impl SuiteArgs {
+    /// A seed that is drawn at random is reported on standard error.
+    pub fn choose_seed(&self) -> anyhow::Result<i64> {
+        if let Some(seed) = self.seed {
+            return Ok(seed);
+        }
+        let seed = self.suite.default_seed().context("cannot draw a seed")?;
+        if self.suite == SuiteKind::Hidden {
+            console::print_stderr(&format!(
+                "drew a seed; to repeat these tests, add --seed {seed}"
+            ));
+        }
+        Ok(seed)
+    }
 }
 
 #[derive(clap::Args)]

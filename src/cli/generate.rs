@@ -12,7 +12,7 @@ use crate::suite::{self, Test};
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  snake-judge generate --out data/secret
+  snake-judge generate --out data/secret --suite hidden
   snake-judge generate --out test --answer-ext out --seed 7 --count 200")]
 pub struct Args {
     /// The folder to write to, which is created if need be
@@ -30,7 +30,9 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Outcome {
     let mut files = Vec::new();
-    for Test { name, puzzle } in suite::generate(args.suite.seed, args.suite.count) {
+    for Test { name, puzzle } in
+        suite::generate(args.suite.suite, args.suite.choose_seed()?, args.suite.count)
+    {
         let path = |extension| args.out.join(format!("{name}.{extension}"));
         let answer = Game::play(&puzzle).ending.end_second;
         files.push((path("in"), puzzle.to_string()));

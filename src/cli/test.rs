@@ -10,6 +10,7 @@ use tokio::signal::unix::SignalKind;
 use super::args::{SuiteArgs, up_to};
 use super::{NEGATIVE, Outcome, SUCCESS, console, signals};
 use crate::machine::cores;
+use crate::report::TestRun;
 use crate::runner::{self, Orphans, Progress, Solution};
 use crate::suite::{self, Test};
 
@@ -26,7 +27,7 @@ pub struct Args {
     #[command(flatten)]
     suite: SuiteArgs,
     /// Use the *.in files of this folder in place of the suite
-    #[arg(long, value_name = "DIR", conflicts_with_all = ["seed", "count"])]
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["suite", "seed", "count"])]
     cases: Option<PathBuf>,
     /// Wall-clock time for one run
     #[arg(long, value_name = "SECONDS", default_value = "2", value_parser = seconds)]
@@ -43,9 +44,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let tests = match &args.cases {
-        Some(folder) => read_folder(folder)?,
-        None => suite::generate(args.suite.seed, args.suite.count).collect(),
+    let (tests, seed) = match &args.cases {
+        Some(folder) => (read_folder(folder)?, None),
+        None => {
+            let seed = args.suite.choose_seed()?;
+            (suite::generate(args.suite.suite, seed, args.suite.count).collect(), Some(seed))
+        }
     };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let runtime = runtime.context("cannot start")?;
@@ -70,7 +74,7 @@ pub fn run(args: &Args) -> Outcome {
         ];
         let report = tokio::select! {
             signal = signals::first_of(&stop)? => return Ok(128 + signal as u8),
-            report = runner::test(&solution, tests, jobs, show_progress) => report?,
+            report = runner::test(&solution, tests, jobs, show_progress) => TestRun { seed, ..report? },
         };
         if args.json { console::print_json(&report) } else { console::print(&report) }?;
         Ok(if report.counterexample.is_none() { SUCCESS } else { NEGATIVE })

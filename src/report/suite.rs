@@ -2,9 +2,12 @@
 
 use serde::Serialize;
 
+use crate::suite::SuiteKind;
+
 #[derive(Serialize)]
 pub struct Suite {
     pub version: &'static str,
+    pub suite: SuiteKind,
     pub seed: i64,
     pub cases: Vec<SuiteCase>,
 }

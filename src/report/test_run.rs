@@ -14,6 +14,8 @@ const LINE_WIDTH: usize = 80;
 pub struct TestRun {
     #[serde(flatten)]
     pub batch: JudgementBatch,
+    /// The suite's seed, unless the tests came from a folder.
+    pub seed: Option<i64>,
     pub counterexample: Option<Counterexample>,
 }
 

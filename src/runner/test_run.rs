@@ -42,5 +42,5 @@ pub async fn test(
 
     let case = |(test, run): (Test, Run)| (test.name, Ok((run.trial, Vec::new())));
     let cases = tests.into_iter().zip(runs).map(case).collect();
-    Ok(TestRun { batch: JudgementBatch::new(cases, &batch), counterexample })
+    Ok(TestRun { batch: JudgementBatch::new(cases, &batch), seed: None, counterexample })
 }

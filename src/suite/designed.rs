@@ -1,24 +1,10 @@
-//! The samples and the corner cases. They are the same for every seed, so what they catch is too.
+//! The samples and the public corner cases. They are the same for every seed, and may never change.
 //!
-//! A case is a name, a board size and a route, whose words are:
-//!
-//! | word | the snake |
-//! |---|---|
-//! | `5`, `5*` | moves five cells; with `*`, it eats on each that it has not visited |
-//! | `L`, `D` | turns |
-//! | `4×( … )` | does what is in the brackets four times |
-//! | `graze` | loops onto the cell that its tail has just left, so one apple more kills it |
-//! | `bite` | loops onto its tail, so one apple less saves it |
-//! | `@70` | goes straight on and dies, and a turn is listed for second 70 |
-//! | `+20` | goes straight on and dies, and 20 apples lie where it never went |
-//!
-//! After the route it goes straight on. `graze` and `bite` together make every apple count.
+//! A case is a name, a board size and a [`route`].
 
-use super::Test;
 use super::random::Random;
-use super::recorder::Recorder;
+use super::{Test, route};
 use crate::input::Source;
-use crate::puzzle::{Direction, Puzzle};
 
 const SAMPLES: [&str; 3] = [
     "6 3 3 4 2 5 5 3 3 3 D 15 L 17 D",
@@ -89,52 +75,11 @@ pub fn all() -> impl Iterator<Item = Test> {
         Some(Test { name: format!("sample-{number}"), puzzle })
     });
     samples.chain(CASES.iter().filter_map(|&(name, size, route)| {
-        Some(Test { name: name.to_owned(), puzzle: record(size, route)? })
+        Some(Test {
+            name: name.to_owned(),
+            puzzle: route::record(size, route, &mut Random::new(size))?,
+        })
     }))
-}
-
-/// The route's puzzle, or `None` if it can't be played as written.
-fn record(size: i64, route: &str) -> Option<Puzzle> {
-    let (mut recorder, mut random) = (Recorder::new(size), Random::new(size));
-    for word in unroll(&mut route.split(' '))? {
-        follow(&mut recorder, word, &mut random)?;
-    }
-    recorder.crash();
-    recorder.finish(&mut random)
-}
-
-/// The words up to the closing bracket, with repeats written out.
-fn unroll<'a>(words: &mut impl Iterator<Item = &'a str>) -> Option<Vec<&'a str>> {
-    let mut unrolled = Vec::new();
-    while let Some(word) = words.next().filter(|&word| word != ")") {
-        match word.strip_suffix("×(") {
-            Some(times) => unrolled.extend(unroll(words)?.repeat(times.parse().ok()?)),
-            None => unrolled.push(word),
-        }
-    }
-    Some(unrolled)
-}
-
-fn follow(recorder: &mut Recorder, word: &str, random: &mut Random) -> Option<()> {
-    if let Some(second) = word.strip_prefix('@') {
-        recorder.crash();
-        return recorder.list_turn(second.parse().ok()?, Direction::Right).then_some(());
-    }
-    if let Some(count) = word.strip_prefix('+') {
-        recorder.crash();
-        recorder.add_uneaten_apples(count.parse().ok()?, random);
-        return Some(());
-    }
-    recorder.is_alive.then_some(())?;
-    match word {
-        "L" => recorder.turn(Direction::Left),
-        "D" => recorder.turn(Direction::Right),
-        "graze" => recorder.graze_tail().then_some(())?,
-        "bite" => recorder.bite_tail().then_some(())?,
-        _ => (0..word.trim_end_matches('*').parse().ok()?)
-            .for_each(|_: u8| recorder.step(word.ends_with('*'))),
-    }
-    Some(())
 }
 
 #[cfg(test)]
@@ -143,8 +88,6 @@ mod tests {
 
     #[test]
     fn every_route_can_be_played() {
-        let broken: Vec<_> =
-            CASES.iter().filter(|(_, size, route)| record(*size, route).is_none()).collect();
-        assert_eq!(broken, [] as [&(&str, i64, &str); 0]);
+        assert_eq!(all().count(), SAMPLES.len() + CASES.len());
     }
 }

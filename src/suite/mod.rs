@@ -1,19 +1,50 @@
-//! The test suite: the samples, then designed corner cases, then seeded games.
+//! The test suites: designed corner cases, then seeded games.
 
 pub mod designed;
+mod hidden;
 mod random;
 mod recorder;
+mod route;
 mod seeded;
 
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
+use serde::Serialize;
+
 use crate::puzzle::Puzzle;
+use random::Random;
 
 /// Below 2⁵³, so that a seed survives JSON.
 pub const SEEDS: RangeInclusive<i64> = 0..=(1 << 53) - 1;
 pub const COUNTS: RangeInclusive<i64> = 1..=1_000;
 pub const DEFAULT_COUNT: i64 = 50;
+
+/// Added to a seed, these give the hidden suite numbers that no public suite has.
+const HIDDEN_CASES_OFFSET: i64 = 1 << 53;
+const HIDDEN_GAMES_OFFSET: i64 = 1 << 54;
+
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, strum::EnumString, strum::VariantNames,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum SuiteKind {
+    /// The samples and fixed corner cases come first.
+    #[default]
+    Public,
+    /// Every test depends on the seed.
+    Hidden,
+}
+
+impl SuiteKind {
+    pub fn default_seed(self) -> Result<i64, getrandom::Error> {
+        match self {
+            Self::Public => Ok(0),
+            Self::Hidden => Ok(getrandom::u64()? as i64 & SEEDS.end()),
+        }
+    }
+}
 
 pub struct Test {
     pub name: String,
@@ -21,9 +52,16 @@ pub struct Test {
 }
 
 /// Distinct, officially valid tests. A smaller count gives a prefix of a larger one.
-pub fn generate(seed: i64, count: i64) -> impl Iterator<Item = Test> {
+pub fn generate(kind: SuiteKind, seed: i64, count: i64) -> impl Iterator<Item = Test> {
+    let tests: Box<dyn Iterator<Item = Test>> = match kind {
+        SuiteKind::Public => Box::new(designed::all().chain(seeded::endless(seed))),
+        SuiteKind::Hidden => {
+            let cases = hidden::all(Random::new(seed + HIDDEN_CASES_OFFSET));
+            Box::new(cases.chain(seeded::endless(seed + HIDDEN_GAMES_OFFSET)))
+        }
+    };
     let mut seen = HashSet::new();
-    (designed::all().chain(seeded::endless(seed)))
+    tests
         .filter(move |test| seen.insert(test.puzzle.to_string()))
         .zip(1..=count)
         .map(|(test, number)| Test { name: format!("{number:04}-{}", test.name), ..test })

@@ -54,6 +54,11 @@ impl Recorder {
         cells.take_while(|&cell| self.snake.obstacle(cell).is_none()).count() as i64
     }
 
+    pub fn cells_to_wall(&self) -> i64 {
+        let ahead = (1..).map(|steps| self.snake.heading.advance(self.snake.head, steps));
+        ahead.take_while(|cell| cell.is_on_board(self.size)).count() as i64
+    }
+
     /// Loops onto the cell that the tail has just left. A snake one cell longer would die.
     ///
     /// A loop on a grid has an even number of cells, so the snake may have to eat on the way.

@@ -15,7 +15,7 @@ use axum::{Router, routing};
 use serde_json::{Value, json};
 use snake_judge::server::{self, AppState, Settings, Size};
 use snake_judge::{
-    Attempt, Batch, Failure, JudgementBatch, Output, Puzzle, Source, Trial, generate,
+    Attempt, Batch, Failure, JudgementBatch, Output, Puzzle, Source, SuiteKind, Trial, generate,
 };
 use tempfile::TempDir;
 use tokio::sync::oneshot;
@@ -151,7 +151,9 @@ pub fn attempt(program: &Program, input: &Input) -> Value {
 pub static PUBLIC: LazyLock<Vec<Input>> = LazyLock::new(|| public_inputs(0));
 
 pub fn public_inputs(seed: i64) -> Vec<Input> {
-    generate(seed, 50).map(|test| Input::parse(&test.puzzle.to_string())).collect()
+    generate(SuiteKind::Public, seed, 50)
+        .map(|test| Input::parse(&test.puzzle.to_string()))
+        .collect()
 }
 
 pub fn puzzle(input: &Input) -> Puzzle {

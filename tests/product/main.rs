@@ -8,6 +8,7 @@ mod commands;
 mod contract;
 mod engine;
 mod harness;
+mod hidden_suite;
 mod judging;
 mod lifecycle;
 mod limits;

@@ -1,9 +1,11 @@
 //! A request's query parameters. The rejections of axum's `Query` repeat the user's text unescaped.
 
 use std::ops::RangeInclusive;
+use std::str::FromStr;
 
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
+use strum::VariantNames;
 
 use crate::quote::quote;
 use crate::server::error::{ApiError, Refusal};
@@ -73,6 +75,13 @@ impl QueryString {
                 let wanted = format!("a whole number from {} to {}", range.start(), range.end());
                 bad_value(name, value, &wanted)
             })
+        };
+        self.get(name).map(parse).transpose()
+    }
+
+    pub fn choice<T: FromStr + VariantNames>(&self, name: &str) -> Result<Option<T>, ApiError> {
+        let parse = |value: &str| {
+            value.parse().map_err(|_| bad_value(name, value, &T::VARIANTS.join(" or ")))
         };
         self.get(name).map(parse).transpose()
     }

@@ -1,5 +1,6 @@
 //! `/v1/tests`.
 
+use anyhow::Context;
 use axum::extract::State;
 use axum::response::Response;
 
@@ -10,19 +11,21 @@ use crate::server::extract::{Params, Query, QueryString};
 use crate::server::pool::Slices;
 use crate::server::reply::Reply;
 use crate::server::{ApiError, AppState, Size};
-use crate::suite::{self, COUNTS, DEFAULT_COUNT, SEEDS, Test};
+use crate::suite::{self, COUNTS, DEFAULT_COUNT, SEEDS, SuiteKind, Test};
 
 pub struct SuiteParams {
-    seed: i64,
+    kind: SuiteKind,
+    seed: Option<i64>,
     count: i64,
 }
 
 impl Params for SuiteParams {
-    const NAMES: &[&str] = &["seed", "count"];
+    const NAMES: &[&str] = &["seed", "count", "suite"];
 
     fn read(query: &QueryString) -> Result<Self, ApiError> {
         Ok(Self {
-            seed: query.number("seed", SEEDS)?.unwrap_or(0),
+            kind: query.choice("suite")?.unwrap_or_default(),
+            seed: query.number("seed", SEEDS)?,
             count: query.number("count", COUNTS)?.unwrap_or(DEFAULT_COUNT),
         })
     }
@@ -30,17 +33,18 @@ impl Params for SuiteParams {
 
 pub async fn tests(
     State(state): State<AppState>,
-    Query(SuiteParams { seed, count }): Query<SuiteParams>,
+    Query(SuiteParams { kind, seed, count }): Query<SuiteParams>,
 ) -> Result<Response, ApiError> {
+    let seed = seed.map_or_else(|| kind.default_seed(), Ok).context("cannot draw a seed")?;
     let job = move |slices: &mut Slices| {
         let mut cases = Vec::new();
-        for Test { name, puzzle } in suite::generate(seed, count) {
+        for Test { name, puzzle } in suite::generate(kind, seed, count) {
             slices.checkpoint()?;
             let expected = Game::play(&puzzle).ending.end_second;
             let catches = caught_by(&puzzle, expected);
             cases.push(SuiteCase { name, input: puzzle.to_string(), expected, catches });
         }
-        Reply::json(&Suite { version: env!("CARGO_PKG_VERSION"), seed, cases })
+        Reply::json(&Suite { version: env!("CARGO_PKG_VERSION"), suite: kind, seed, cases })
     };
     state.pool.run_in_slices(Size::of_suite(count), job).await?.within(&state.budget)
 }
