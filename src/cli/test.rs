@@ -9,9 +9,10 @@ use tokio::signal::unix::SignalKind;
 
 use super::args::{SuiteArgs, up_to};
 use super::{NEGATIVE, Outcome, SUCCESS, console, signals};
+use crate::judge::Verdict;
 use crate::machine::cores;
 use crate::report::TestRun;
-use crate::runner::{self, Orphans, Progress, Solution};
+use crate::runner::{self, Options, Orphans, Progress, Solution};
 use crate::suite::{self, Test};
 
 /// Run a local solution on the suite; on failure, shrink the input and name the mistake
@@ -35,7 +36,10 @@ pub struct Args {
     /// How many runs at once [default: one a core]
     #[arg(long, value_name = "N", value_parser = up_to(1024))]
     jobs: Option<usize>,
-    /// Print a /v1/judge/batch reply, with `counterexample` added
+    /// Stop at the first confirmed failure
+    #[arg(long)]
+    fail_fast: bool,
+    /// Print a /v1/judge/batch reply, with how each run went and `counterexample` added
     #[arg(long)]
     json: bool,
     /// The solution: it reads a puzzle on standard input and prints the answer
@@ -57,10 +61,18 @@ pub fn run(args: &Args) -> Outcome {
     let (program, rest) = args.command.split_first().context("give a command after `--`")?;
     let solution =
         Solution { program: program.clone(), args: rest.to_vec(), time_limit: args.time_limit };
-    let jobs = args.jobs.unwrap_or_else(cores);
+    let options = Options { jobs: args.jobs.unwrap_or_else(cores), fail_fast: args.fail_fast };
     let bar = progress_bar(tests.len());
     let show_progress = move |progress| match progress {
         Progress::TestFinished => bar.inc(1),
+        Progress::RestartingWithOneJob => {
+            bar.suspend(|| {
+                console::print_stderr(
+                    "a failure did not repeat when run alone; testing again with --jobs 1",
+                )
+            });
+            bar.reset();
+        }
         Progress::Shrinking => bar.set_message("shrinking"),
     };
 
@@ -74,10 +86,10 @@ pub fn run(args: &Args) -> Outcome {
         ];
         let report = tokio::select! {
             signal = signals::first_of(&stop)? => return Ok(128 + signal as u8),
-            report = runner::test(&solution, tests, jobs, show_progress) => TestRun { seed, ..report? },
+            report = runner::test(&solution, tests, options, show_progress) => TestRun { seed, ..report? },
         };
         if args.json { console::print_json(&report) } else { console::print(&report) }?;
-        Ok(if report.counterexample.is_none() { SUCCESS } else { NEGATIVE })
+        Ok(if report.batch.verdict == Verdict::Accepted { SUCCESS } else { NEGATIVE })
     })
 }
 

@@ -1,6 +1,6 @@
 //! Judges all the runs of one program together.
 
-use super::clues::{clues_of_many, clues_of_one};
+use super::clues::{clues_of_many, clues_of_one, unstable};
 use super::search::fitting_models;
 use super::{Clue, Diagnosis, Findings, Trial, Verdict};
 
@@ -45,5 +45,13 @@ impl Batch {
         };
         let passed = verdicts().filter(|&verdict| verdict == Verdict::Accepted).count();
         Ok(Self { verdict, passed, findings, clues, by_case })
+    }
+
+    /// When `unrepeated` failures don't repeat, the inputs did not cause them, so nothing that was
+    /// concluded from the inputs holds.
+    pub fn mark_unstable(&mut self, unrepeated: usize) {
+        self.findings = Findings::default();
+        self.by_case.iter_mut().for_each(|diagnosis| diagnosis.suspects.clear());
+        self.clues = vec![unstable(unrepeated, self.by_case.len() - self.passed)];
     }
 }

@@ -4,11 +4,11 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::Judgement;
 use super::board::Board;
+use super::process::escaped_lines;
+use super::{Judgement, Process};
 use crate::game::{Cause, Event, Step};
 use crate::judge::{Diagnosis, Trial};
-use crate::quote::escape;
 
 #[derive(Serialize)]
 pub struct Counterexample {
@@ -32,10 +32,19 @@ pub struct RightGame {
 }
 
 impl Counterexample {
-    pub fn new(trial: &Trial, stderr: String, second: i64, game: RightGame) -> Self {
-        let Judgement { expected, found, message, .. } =
-            Judgement::new(trial, Vec::new(), Diagnosis::default());
-        Self { input: trial.puzzle.to_string(), expected, found, second, stderr, message, game }
+    pub fn new(trial: &Trial, process: Process, second: i64, game: RightGame) -> Self {
+        let judgement = Judgement::new(trial, Vec::new(), Diagnosis::default());
+        let message = process.explain(&judgement);
+        let Judgement { expected, found, .. } = judgement;
+        Self {
+            input: trial.puzzle.to_string(),
+            expected,
+            found,
+            second,
+            stderr: process.stderr,
+            message,
+            game,
+        }
     }
 }
 
@@ -44,9 +53,7 @@ impl fmt::Display for Counterexample {
         writeln!(f, "The smallest failing input found:\n\n{}\n{}", self.input, self.message)?;
         if !self.stderr.is_empty() {
             writeln!(f, "\nIts standard error:\n")?;
-            for line in self.stderr.lines() {
-                writeln!(f, "  {}", escape(&line.replace('\t', "    ")))?;
-            }
+            escaped_lines(&self.stderr).try_for_each(|line| writeln!(f, "  {line}"))?;
         }
         if !self.game.steps.is_empty() {
             writeln!(f, "\nThe right game, to compare with a debug print:\n")?;

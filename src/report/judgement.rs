@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::CaseResult;
+use super::{CaseResult, Process};
 use crate::diagnostic::Diagnostic;
 use crate::input::Named;
 use crate::judge::{Batch, Clue, Diagnosis, Failure, Reason, Suspect, Trial, Verdict};
@@ -74,6 +74,8 @@ pub struct JudgedCase {
     /// A case with an error has no judgement to carry its verdict.
     #[serde(rename = "verdict", skip_serializing_if = "Option::is_none")]
     error_verdict: Option<Verdict>,
+    #[serde(flatten)]
+    pub process: Option<Process>,
 }
 
 impl JudgedCase {
@@ -90,7 +92,11 @@ impl JudgementBatch {
             let judgement =
                 case.map(|(trial, warnings)| Judgement::new(&trial, warnings, diagnosis.clone()));
             let error_verdict = judgement.is_err().then_some(Verdict::Error);
-            results.push(JudgedCase { result: CaseResult::new((name, judgement)), error_verdict });
+            results.push(JudgedCase {
+                result: CaseResult::new((name, judgement)),
+                error_verdict,
+                process: None,
+            });
         }
         Self {
             verdict: batch.verdict,
@@ -100,5 +106,16 @@ impl JudgementBatch {
             clues: batch.clues.clone(),
             results,
         }
+    }
+
+    /// Adds to each case how its program ran.
+    pub fn with_processes(mut self, processes: Vec<Process>) -> Self {
+        for (case, process) in self.results.iter_mut().zip(processes) {
+            if let Some(judgement) = &mut case.result.answer {
+                judgement.message = process.explain(judgement);
+            }
+            case.process = Some(process);
+        }
+        self
     }
 }

@@ -3,6 +3,7 @@
 mod board;
 mod counterexample;
 mod judgement;
+mod process;
 mod simulation;
 mod suite;
 mod test_run;
@@ -19,6 +20,7 @@ use crate::quote::escape;
 pub use board::Board;
 pub use counterexample::{Counterexample, RightGame};
 pub use judgement::{JudgedCase, Judgement, JudgementBatch};
+pub use process::Process;
 pub use simulation::{Simulation, SimulationBatch, TraceRange};
 pub use suite::{Suite, SuiteCase};
 pub use test_run::TestRun;

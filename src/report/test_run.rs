@@ -14,6 +14,8 @@ const LINE_WIDTH: usize = 80;
 pub struct TestRun {
     #[serde(flatten)]
     pub batch: JudgementBatch,
+    /// The tests that `--fail-fast` left out. They are not in the batch.
+    pub skipped: usize,
     /// The suite's seed, unless the tests came from a folder.
     pub seed: Option<i64>,
     pub counterexample: Option<Counterexample>,
@@ -27,6 +29,9 @@ impl fmt::Display for TestRun {
             return writeln!(f);
         };
         writeln!(f, "; the first to fail is {}", escape(&first.result.name))?;
+        if self.skipped > 0 {
+            writeln!(f, "{} more tests were not run (--fail-fast)", self.skipped)?;
+        }
 
         for clue in clues {
             write_section(f, &format!("Clue: {}", clue.code), &clue.explanation)?;

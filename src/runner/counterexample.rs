@@ -8,14 +8,14 @@ use crate::report::{Board, Counterexample, RightGame};
 /// A longer game is too much to read second by second.
 const MAX_LISTED_SECONDS: i64 = 30;
 
-pub fn describe(Run { trial, stderr }: Run, batch: &Batch) -> Counterexample {
+pub fn describe(Run { trial, process }: Run, batch: &Batch) -> Counterexample {
     let model = batch.findings.top_model().filter(|model| model.explains(&trial));
     let second = model.map_or(trial.answer, |model| model.first_difference(&trial));
 
     let has_clue = |code| batch.clues.iter().any(|clue| clue.code == code);
     let plays_a_game = !has_clue(ClueCode::NoOutput) && !has_clue(ClueCode::SameOutput);
     if !plays_a_game || trial.has_right_number() {
-        return Counterexample::new(&trial, stderr, second, RightGame::default());
+        return Counterexample::new(&trial, process, second, RightGame::default());
     }
 
     let game = Game::play(&trial.puzzle);
@@ -28,5 +28,5 @@ pub fn describe(Run { trial, stderr }: Run, batch: &Batch) -> Counterexample {
         steps: (1..=listed_seconds).map(|second| game.step(second)).collect(),
         board: board_helps.then(|| Board::new(&trial.puzzle, &game, second)),
     };
-    Counterexample::new(&trial, stderr, second, right_game)
+    Counterexample::new(&trial, process, second, right_game)
 }

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::{Run, RunError, Solution};
 use crate::game::Game;
-use crate::judge::{Findings, Trial, Verdict};
+use crate::judge::{Findings, Trial};
 use crate::shrink::Shrinker;
 
 /// No run starts after this, so a slow program still gets its report.
@@ -17,7 +17,7 @@ pub async fn minimise(
     findings: &Findings,
 ) -> Result<Option<Run>, RunError> {
     let way = |trial: &Trial| (trial.verdict(), trial.reason());
-    let Some(first) = runs.iter().find(|run| run.trial.verdict() != Verdict::Accepted) else {
+    let Some(first) = runs.iter().find(|run| run.has_failed()) else {
         return Ok(None);
     };
     let alike = || runs.iter().filter(|run| way(&run.trial) == way(&first.trial));
@@ -40,7 +40,11 @@ pub async fn minimise(
             continue;
         }
         let run = solution.run(candidate).await?;
-        if fails_alike(&run.trial) {
+        if !fails_alike(&run.trial) {
+            continue;
+        }
+        // A failure by chance must not become the example. A time-out costs too much to repeat.
+        if run.has_timed_out() || solution.run(run.trial.puzzle.clone()).await?.has_failed() {
             shrinker.accept(run.trial.puzzle.clone());
             best = run;
         }

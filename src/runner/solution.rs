@@ -2,23 +2,24 @@
 
 use std::ffi::OsString;
 use std::io;
+use std::os::unix::process::ExitStatusExt;
 use std::pin::pin;
 use std::process::{ExitStatus, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use futures_util::FutureExt;
 use futures_util::future::FusedFuture;
 use rustix::process::{Pid, Signal, kill_process_group};
-use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt};
 use tokio::process::{Child, Command};
 use tokio::time::timeout;
 
 use super::RunError;
-use crate::judge::{Attempt, Failure, Output, Trial};
+use super::capture::{Stderr, Stdout};
+use super::environment::{COLOUR_VARIABLES, input_file};
+use crate::judge::{Attempt, Failure, Output, Trial, Verdict};
 use crate::puzzle::Puzzle;
+use crate::report::Process;
 
-const MAX_OUTPUT_BYTES: usize = 1 << 20;
-const STDERR_KEPT: usize = 2 << 10;
 /// How long to wait for pipes that a process outside the group may still hold open.
 const PIPE_GRACE: Duration = Duration::from_millis(200);
 
@@ -31,8 +32,17 @@ pub struct Solution {
 #[derive(Clone)]
 pub struct Run {
     pub trial: Trial,
-    /// The end of what the program wrote to standard error.
-    pub stderr: String,
+    pub process: Process,
+}
+
+impl Run {
+    pub fn has_failed(&self) -> bool {
+        self.trial.verdict() != Verdict::Accepted
+    }
+
+    pub fn has_timed_out(&self) -> bool {
+        self.trial.verdict() == Verdict::Failed(Failure::TimeLimitExceeded)
+    }
 }
 
 /// Kills a program and its children when dropped, as it also is on Ctrl-C.
@@ -40,36 +50,29 @@ struct ProcessGroup(Option<Pid>);
 
 impl Drop for ProcessGroup {
     fn drop(&mut self) {
+        // It fails only if they have all ended.
         let _ = self.0.map(|leader| kill_process_group(leader, Signal::KILL));
     }
 }
 
 /// Why the pipes are no longer read.
-enum Stop {
+#[derive(thiserror::Error, Debug)]
+enum PipeError {
+    #[error("the program printed too much")]
     TooMuchOutput,
-    ReadFailed(io::Error),
+    #[error(transparent)]
+    Read(#[from] io::Error),
 }
 
 impl Solution {
     pub async fn run(&self, puzzle: Puzzle) -> Result<Run, RunError> {
-        let child = Command::new(&self.program)
-            .args(&self.args)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .process_group(0)
-            .kill_on_drop(true)
-            .spawn()
-            .map_err(|source| RunError::Start {
-                program: self.program.display().to_string(),
-                source,
-            })?;
-        let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
-        let status = self.watch(child, puzzle.to_string(), &mut stdout, &mut stderr).await?;
+        let child = self.start(&puzzle)?;
+        let (mut stdout, mut stderr) = (Stdout::default(), Stderr::default());
+        let (status, elapsed) = self.watch(child, &mut stdout, &mut stderr).await?;
 
-        let output = Output::read(&stdout);
+        let output = Output::read(&stdout.0);
         let attempt = match status {
-            _ if stdout.len() > MAX_OUTPUT_BYTES => {
+            _ if stdout.is_too_long() => {
                 Attempt::Failed(Failure::OutputLimitExceeded, Some(output))
             }
             None => Attempt::Failed(Failure::TimeLimitExceeded, Some(output)),
@@ -78,57 +81,73 @@ impl Solution {
             }
             Some(_) => Attempt::Finished(output),
         };
-        let stderr = String::from_utf8_lossy(&stderr).into_owned();
-        Ok(Run { trial: Trial::new(puzzle, attempt), stderr })
+        let process = Process {
+            seconds: elapsed.as_micros() as f64 / 1e6,
+            exit_code: status.and_then(|status| status.code()),
+            signal: status.and_then(|status| status.signal()).map(signal_name),
+            stderr: stderr.text(),
+            time_limit: self.time_limit,
+        };
+        Ok(Run { trial: Trial::new(puzzle, attempt), process })
     }
 
-    /// The exit status, or `None` if the program had to be stopped.
+    fn start(&self, puzzle: &Puzzle) -> Result<Child, RunError> {
+        let mut command = Command::new(&self.program);
+        for name in COLOUR_VARIABLES {
+            command.env_remove(name);
+        }
+        command
+            .args(&self.args)
+            .stdin(input_file(&puzzle.to_string())?)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .process_group(0)
+            .kill_on_drop(true)
+            .spawn()
+            .map_err(|source| RunError::Start {
+                program: self.program.display().to_string(),
+                source,
+            })
+    }
+
+    /// The exit status, or `None` if the program had to be stopped, and how long it ran.
     async fn watch(
         &self,
         mut child: Child,
-        input: String,
-        stdout: &mut Vec<u8>,
-        stderr: &mut Vec<u8>,
-    ) -> io::Result<Option<ExitStatus>> {
+        stdout: &mut Stdout,
+        stderr: &mut Stderr,
+    ) -> io::Result<(Option<ExitStatus>, Duration)> {
+        let started = Instant::now();
         let group = ProcessGroup(child.id().and_then(|id| Pid::from_raw(id as i32)));
-        let (Some(mut stdin), Some(out), Some(err)) =
-            (child.stdin.take(), child.stdout.take(), child.stderr.take())
-        else {
+        let (Some(out), Some(err)) = (child.stdout.take(), child.stderr.take()) else {
             return Err(io::Error::other("its pipes are missing"));
         };
-        // A program is free not to read its input.
-        let feed = async move { stdin.write_all(input.as_bytes()).await.or(Ok(())) };
-        let pipes =
-            async { tokio::try_join!(feed, keep_start(out, stdout), keep_end(err, stderr)) };
-        let mut pipes = pin!(pipes.fuse());
+        let read_stdout = async {
+            stdout.read(out).await?;
+            if stdout.is_too_long() { Err(PipeError::TooMuchOutput) } else { Ok(()) }
+        };
+        let read_stderr = async { Ok(stderr.read(err).await?) };
+        let mut pipes = pin!(async { tokio::try_join!(read_stdout, read_stderr) }.fuse());
 
         let status = tokio::select! {
-                   exit = timeout(self.time_limit, child.wait()) => exit.ok().transpose()?,
-                   Err(stop) = &mut pipes => match stop {
-        Stop::TooMuchOutput => None,
-        Stop::ReadFailed(error) => return Err(error),
-        },
-               };
+            exit = timeout(self.time_limit, child.wait()) => exit.ok().transpose()?,
+            Err(error) = &mut pipes => match error {
+                PipeError::TooMuchOutput => None,
+                PipeError::Read(error) => return Err(error),
+            },
+        };
+        let elapsed = started.elapsed();
         drop(group);
         if !pipes.is_terminated()
-            && let Ok(Err(Stop::ReadFailed(error))) = timeout(PIPE_GRACE, pipes).await
+            && let Ok(Err(PipeError::Read(error))) = timeout(PIPE_GRACE, pipes).await
         {
             return Err(error);
         }
-        Ok(status)
+        Ok((status, elapsed))
     }
 }
 
-async fn keep_start(pipe: impl AsyncRead + Unpin, kept: &mut Vec<u8>) -> Result<(), Stop> {
-    let mut pipe = pipe.take(MAX_OUTPUT_BYTES as u64 + 1);
-    while pipe.read_buf(kept).await.map_err(Stop::ReadFailed)? > 0 {}
-    if kept.len() > MAX_OUTPUT_BYTES { Err(Stop::TooMuchOutput) } else { Ok(()) }
-}
-
-async fn keep_end(mut pipe: impl AsyncRead + Unpin, kept: &mut Vec<u8>) -> Result<(), Stop> {
-    kept.reserve(64 << 10);
-    while pipe.read_buf(kept).await.map_err(Stop::ReadFailed)? > 0 {
-        kept.drain(..kept.len().saturating_sub(STDERR_KEPT));
-    }
-    Ok(())
+fn signal_name(number: i32) -> String {
+    signal_hook::low_level::signal_name(number)
+        .map_or_else(|| format!("SIG{number}"), str::to_owned)
 }

@@ -7,6 +7,7 @@ mod clues;
 mod commands;
 mod contract;
 mod engine;
+mod fair_running;
 mod harness;
 mod hidden_suite;
 mod judging;

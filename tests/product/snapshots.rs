@@ -120,6 +120,11 @@ fn a_reply_of_each_error_code() {
     assert_snapshot!("error_as_text", whole(&send(post("/v1/simulate", "6 1 1 1 0").in_text())));
 }
 
+fn without_seconds(json: &str) -> String {
+    let Some((before, rest)) = json.split_once(r#""seconds":"#) else { return json.to_owned() };
+    format!(r#"{before}"seconds":…{}"#, &rest[rest.find(',').unwrap()..])
+}
+
 #[test]
 fn each_commands_output() {
     let folder = Folder::with(&[("1.in", SAMPLE), ("8", "8\n"), ("bad.in", "6\r\n1\n")]);
@@ -142,6 +147,7 @@ fn each_commands_output() {
     ] {
         let outcome = finish(&mut folder.command(&args), "");
         let (code, stdout, stderr) = (outcome.code, outcome.stdout, outcome.stderr);
+        let stdout = without_seconds(&stdout);
         let shown = format!("exit {code}\n--- stdout\n{stdout}--- stderr\n{stderr}");
         assert_snapshot!(format!("command_{name}"), shown);
     }

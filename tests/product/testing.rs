@@ -7,7 +7,7 @@ use crate::harness::{Folder, Outcome, ask, each, finish};
 use crate::support::process::{BINARY, eventually};
 
 /// The shell script is the solution, and `$0` in it is the judge, which solves.
-fn arguments<'a>(flags: &'a str, script: &'a str) -> Vec<&'a str> {
+pub fn arguments<'a>(flags: &'a str, script: &'a str) -> Vec<&'a str> {
     ["test"]
         .into_iter()
         .chain(flags.split_whitespace())
@@ -15,11 +15,11 @@ fn arguments<'a>(flags: &'a str, script: &'a str) -> Vec<&'a str> {
         .collect()
 }
 
-fn test(folder: &Folder, flags: &str, script: &str) -> Outcome {
+pub fn test(folder: &Folder, flags: &str, script: &str) -> Outcome {
     finish(&mut folder.command(&arguments(flags, script)), "")
 }
 
-fn report(flags: &str, script: &str) -> Value {
+pub fn report(flags: &str, script: &str) -> Value {
     let outcome = test(&Folder::with(&[]), &format!("--json {flags}"), script);
     assert_eq!(outcome.code, 1, "{outcome:?}");
     serde_json::from_str(&outcome.stdout).unwrap()
@@ -49,13 +49,6 @@ fn misbehaving_programs_get_the_right_verdict() {
         assert_eq!(each(&report["results"], "verdict"), json!([verdict, verdict]), "{script}");
         assert_eq!(report["counterexample"]["input"].as_str().unwrap().lines().count(), 4);
     }
-}
-
-#[test]
-fn only_the_end_of_standard_error_is_kept() {
-    let report = report("--count 1 --time-limit 30", "seq 100000 >&2; exit 1");
-    let stderr = report["counterexample"]["stderr"].as_str().unwrap();
-    assert!(stderr.ends_with("\n100000\n") && stderr.len() <= 2048);
 }
 
 /// Leaves two children behind, one in a session of its own, and lists them in `pids`.

@@ -20,6 +20,7 @@ pub struct Clue {
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum ClueCode {
+    Unstable,
     NoOutput,
     SameOutput,
     ExtraText,
@@ -32,6 +33,15 @@ pub enum ClueCode {
     Ending,
     TurnMade,
     AfterLastTurn,
+}
+
+pub(super) fn unstable(unrepeated: usize, failures: usize) -> Clue {
+    let explanation = format!(
+        "Of the {failures} tests that failed, {unrepeated} passed when run again, alone both times. \
+         Look for an uninitialised variable, a read past the end of an array, or anything else that \
+         differs from run to run."
+    );
+    Clue { code: ClueCode::Unstable, explanation }
 }
 
 pub fn clues_of_one(trial: &Trial) -> Vec<Clue> {

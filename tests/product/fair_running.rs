@@ -1,0 +1,148 @@
+//! `test` says nothing false about a program, whatever its habits and however busy the machine.
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::harness::{Folder, each, finish};
+use crate::testing::{arguments, report, test};
+
+/// Sets `$run` to the number of this run, from 1.
+const COUNT_RUNS: &str = "run=1; until mkdir run-$run 2>/dev/null; do run=$((run + 1)); done";
+
+fn runs_made(folder: &Folder) -> usize {
+    folder.path().read_dir().unwrap().count()
+}
+
+fn assert_accepted(flags: &str, script: &str) {
+    let outcome = test(&Folder::with(&[]), flags, script);
+    assert!(outcome.code == 0 && outcome.stdout.starts_with("accepted"), "{outcome:?}");
+}
+
+/// A right program, whose `main` starts with `prologue` and then lets the judge solve.
+fn compiled(prologue: &str) -> Folder {
+    let source = format!(
+        "#include <string.h>\n#include <sys/mman.h>\n#include <sys/stat.h>\n#include <unistd.h>\n\
+         int main(int argc, char **argv) {{ {prologue} execl(argv[1], argv[1], \"solve\", (char *) 0); }}"
+    );
+    let folder = Folder::with(&[("main.c", &source)]);
+    assert!(
+        Command::new("cc").arg("main.c").current_dir(folder.path()).status().unwrap().success()
+    );
+    folder
+}
+
+#[test]
+fn runs_that_share_a_file_are_judged_one_at_a_time() {
+    assert_accepted(
+        "--count 12 --jobs 4 --time-limit 30",
+        r#"cat > input.txt; sleep 0.05; "$0" solve input.txt"#,
+    );
+}
+
+#[test]
+fn time_outs_that_come_from_the_other_jobs_do_not_count() {
+    let crowded = r#"if mkdir busy; then sleep 0.05; "$0" solve; rmdir busy; else sleep 1000; fi"#;
+    assert_accepted("--count 8 --jobs 8 --time-limit 2", crowded);
+    assert_accepted("--count 1000 --jobs 256 --time-limit 0.5", r#"exec "$0" solve"#);
+}
+
+#[test]
+fn a_slow_first_start_does_not_count() {
+    for jobs in [1, 2] {
+        let flags = format!("--count 3 --jobs {jobs} --time-limit 2");
+        assert_accepted(&flags, r#"if mkdir cache; then sleep 1000; fi; "$0" solve"#);
+    }
+}
+
+#[test]
+fn an_endless_loop_is_not_run_twice_on_every_test() {
+    for (jobs, confirmations) in [(1, 4), (4, 1)] {
+        let folder = Folder::with(&[]);
+        let flags = format!("--json --count 16 --jobs {jobs} --time-limit 0.1");
+        let report: Value = serde_json::from_str(
+            &test(&folder, &flags, &format!("{COUNT_RUNS}; sleep 1000")).stdout,
+        )
+        .unwrap();
+        assert_eq!(
+            (&report["verdict"], &report["passed"]),
+            (&json!("time_limit_exceeded"), &json!(0))
+        );
+        assert!(runs_made(&folder) <= 16 + confirmations + 2, "shrinking takes two at most");
+        assert!(
+            report["results"][0]["message"]
+                .as_str()
+                .unwrap()
+                .ends_with("after 0.1 s (--time-limit)")
+        );
+    }
+}
+
+#[test]
+fn a_program_that_is_wrong_now_and_then_is_unstable_and_not_shrunk() {
+    let script = format!(r#"{COUNT_RUNS}; echo $(($("$0" solve) + (run % 20 == 0)))"#);
+    for jobs in [1, 2] {
+        let report = report(&format!("--jobs {jobs} --time-limit 30"), &script);
+        assert_eq!(each(&report["clues"], "code"), json!(["unstable"]));
+        assert_eq!((&report["counterexample"], &report["suspects"]), (&Value::Null, &json!([])));
+    }
+}
+
+#[test]
+fn a_large_local_array_and_a_mapped_input_work() {
+    for prologue in [
+        "int a[3000000]; memset(a, argc, sizeof a);",
+        "struct stat s; fstat(0, &s); if (*(char *) mmap(0, s.st_size, PROT_READ, MAP_PRIVATE, 0, 0) == 0) return 1;",
+    ] {
+        let outcome = test(&compiled(prologue), "--count 3 --time-limit 30", r#"./a.out "$0""#);
+        assert_eq!(outcome.code, 0, "{outcome:?}");
+    }
+}
+
+#[test]
+fn forced_colour_is_not_inherited() {
+    let folder = Folder::with(&[]);
+    let script = r#"printf %s "$FORCE_COLOR$CLICOLOR_FORCE"; "$0" solve"#;
+    let mut command = folder.command(&arguments("--count 1 --time-limit 30", script));
+    assert_eq!(finish(command.env("FORCE_COLOR", "1").env("CLICOLOR_FORCE", "1"), "").code, 0);
+}
+
+#[test]
+fn a_runtime_error_names_its_exit_code_or_signal() {
+    for (script, exit_code, signal, said) in [
+        (r#""$0" solve; exit 10"#, json!(10), Value::Null, "exited with code 10"),
+        ("kill -FPE $$", Value::Null, json!("SIGFPE"), "killed by SIGFPE"),
+    ] {
+        let result = &report("--count 1 --time-limit 30", script)["results"][0];
+        assert_eq!((&result["exit_code"], &result["signal"]), (&exit_code, &signal));
+        assert!(
+            result["seconds"].as_f64() > Some(0.0)
+                && result["message"].as_str().unwrap().contains(said)
+        );
+        assert!(
+            test(&Folder::with(&[]), "--count 1 --time-limit 30", script).stdout.contains(said)
+        );
+    }
+}
+
+#[test]
+fn the_start_and_the_end_of_standard_error_are_kept() {
+    let report =
+        report("--count 1 --time-limit 30", "{ echo StackOverflowError; seq 100000; } >&2; exit 1");
+    for holder in [&report["counterexample"], &report["results"][0]] {
+        let stderr = holder["stderr"].as_str().unwrap();
+        assert!(stderr.starts_with("StackOverflowError\n") && stderr.ends_with("\n100000\n"));
+        assert!(stderr.len() <= 2048);
+    }
+}
+
+#[test]
+fn fail_fast_stops_at_the_first_confirmed_failure() {
+    for jobs in [1, 2] {
+        let report = report(&format!("--fail-fast --jobs {jobs} --time-limit 30"), "echo 9");
+        assert_eq!(each(&report["results"], "verdict"), json!(["accepted", "wrong_answer"]));
+        assert_eq!(report["skipped"], 48);
+    }
+    let disturbed_once = r#"if mkdir once; then echo 0; else "$0" solve; fi"#;
+    assert_accepted("--fail-fast --count 5 --jobs 2 --time-limit 30", disturbed_once);
+}
