@@ -42,6 +42,9 @@ pub struct Args {
     /// Print a /v1/judge/batch reply, with how each run went and `counterexample` added
     #[arg(long)]
     json: bool,
+    /// Also write the results to this file, as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
     /// The solution: it reads a puzzle on standard input and prints the answer
     #[arg(value_name = "COMMAND", required = true, trailing_var_arg = true)]
     command: Vec<OsString>,
@@ -55,6 +58,8 @@ pub fn run(args: &Args) -> Outcome {
             (suite::generate(args.suite.suite, seed, args.suite.count).collect(), Some(seed))
         }
     };
+    // Emptied now, so that a bad path shows at once and an old report is never taken for this run's.
+    write_junit(args, "")?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let runtime = runtime.context("cannot start")?;
 
@@ -88,9 +93,15 @@ pub fn run(args: &Args) -> Outcome {
             signal = signals::first_of(&stop)? => return Ok(128 + signal as u8),
             report = runner::test(&solution, tests, options, show_progress) => TestRun { seed, ..report? },
         };
+        write_junit(args, &report.junit().to_string()?)?;
         if args.json { console::print_json(&report) } else { console::print(&report) }?;
         Ok(if report.batch.verdict == Verdict::Accepted { SUCCESS } else { NEGATIVE })
     })
+}
+
+fn write_junit(args: &Args, xml: &str) -> anyhow::Result<()> {
+    let Some(path) = &args.junit else { return Ok(()) };
+    fs::write(path, xml).with_context(|| console::cannot_write(path))
 }
 
 /// It draws on standard error, and only if that is a terminal.

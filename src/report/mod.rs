@@ -3,6 +3,7 @@
 mod board;
 mod counterexample;
 mod judgement;
+mod junit;
 mod process;
 mod simulation;
 mod suite;

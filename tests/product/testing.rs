@@ -156,3 +156,15 @@ fn programs_that_give_up_or_hang_shrink_to_the_smallest_board() {
     std::fs::write(folder.path().join("laps.in"), "100 0 3 98 D 197 L 198 L").unwrap();
     assert_eq!(shrunk(hangs), "2 0 2 1 D 2 L ");
 }
+
+#[test]
+fn a_junit_report_is_written_beside_the_usual_output() {
+    let folder = Folder::with(&[]);
+    let outcome =
+        test(&folder, "--count 2 --time-limit 30 --junit r.xml", r"printf '<&\001' >&2; echo 9");
+    let xml = folder.read("r.xml");
+    assert!(outcome.stdout.starts_with("wrong_answer: 1 of 2"), "{outcome:?}");
+    assert!(xml.contains(r#"tests="2""#) && xml.contains(r#"failures="1""#), "{xml}");
+    assert!(xml.contains(r"<system-err>&lt;&amp;\u{1}<"), "{xml}");
+    assert_eq!(test(&folder, "--junit gone/r.xml", "true").code, 2);
+}
