@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use super::protocol::{JURY_FAULT, KATTIS_ACCEPT, KATTIS_REJECT, Protocol};
 use super::{NEGATIVE, SUCCESS, console};
 use crate::diagnostic::Diagnostic;
-use crate::judge::{Attempt, Diagnosis, Output, Reason, Trial};
+use crate::judge::{Attempt, Diagnosis, Output, Reason, Trial, check_expected};
 use crate::quote::escape;
 use crate::report::Judgement;
 
@@ -97,7 +97,7 @@ fn judge(files: &Files) -> Result<(Judgement, Vec<Diagnostic>)> {
     let trial = Trial::new(reading.puzzle, Attempt::Finished(output));
     if let Some(path) = files.answer {
         let mismatch = |fault| console::locate_error(path, &fault);
-        trial.check_expected(&console::read(path)?).map_err(mismatch)?;
+        check_expected(&console::read(path)?, trial.answer).map_err(mismatch)?;
     }
     Ok((Judgement::new(&trial, Vec::new(), Diagnosis::of(&trial)), reading.warnings))
 }

@@ -1,6 +1,7 @@
 //! The command line: a file for each command.
 
 mod args;
+mod case_folder;
 mod check;
 mod console;
 mod generate;

@@ -1,19 +1,19 @@
 use std::ffi::OsString;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, bail};
+use anyhow::Context;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tokio::signal::unix::SignalKind;
 
 use super::args::{SuiteArgs, up_to};
-use super::{NEGATIVE, Outcome, SUCCESS, console, signals};
+use super::{NEGATIVE, Outcome, SUCCESS, case_folder, console, signals};
 use crate::judge::Verdict;
 use crate::machine::cores;
 use crate::report::TestRun;
 use crate::runner::{self, Options, Orphans, Progress, Solution};
-use crate::suite::{self, Test};
+use crate::suite;
 
 /// Run a local solution on the suite; on failure, shrink the input and name the mistake
 #[derive(clap::Args)]
@@ -27,7 +27,7 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     suite: SuiteArgs,
-    /// Use the *.in files of this folder in place of the suite
+    /// Use this folder's *.in, input1.txt or name.in.1 files in place of the suite
     #[arg(long, value_name = "DIR", conflicts_with_all = ["suite", "seed", "count"])]
     cases: Option<PathBuf>,
     /// Wall-clock time for one run
@@ -52,7 +52,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Outcome {
     let (tests, seed) = match &args.cases {
-        Some(folder) => (read_folder(folder)?, None),
+        Some(folder) => (case_folder::read(folder)?, None),
         None => {
             let seed = args.suite.choose_seed()?;
             (suite::generate(args.suite.suite, seed, args.suite.count).collect(), Some(seed))
@@ -110,27 +110,6 @@ fn progress_bar(length: usize) -> ProgressBar {
     ProgressBar::new(length as u64)
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
         .with_finish(ProgressFinish::AndClear)
-}
-
-/// A broken test stops everything, since it must neither pass nor fail the solution.
-fn read_folder(folder: &Path) -> anyhow::Result<Vec<Test>> {
-    let listing: std::io::Result<_> =
-        fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> = listing.with_context(|| console::cannot_read(folder))?;
-    paths.retain(|path| {
-        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("in"))
-    });
-    paths.sort();
-    if paths.is_empty() {
-        bail!("{} has no *.in files", folder.display());
-    }
-    let read = |path: &PathBuf| {
-        let reading = console::read_puzzle(path)?;
-        console::warn(path, &reading.warnings);
-        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        Ok(Test { name, puzzle: reading.puzzle })
-    };
-    paths.iter().map(read).collect()
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

@@ -17,7 +17,7 @@ pub use batch::Batch;
 pub use clues::{Clue, ClueCode};
 pub use diagnosis::Diagnosis;
 pub use mistakes::caught_by;
-pub use output::{Output, Reason};
+pub use output::{Output, Reason, check_expected};
 pub use suspects::{Findings, Suspect};
 pub use trial::{Attempt, Trial};
 use variant::Variant;

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::diagnostic::{Code, Diagnostic};
 use crate::input::decode;
 use crate::quote::excerpt;
 
@@ -47,6 +48,18 @@ impl Output {
             Err(reason) => Some(reason),
         }
     }
+}
+
+/// Fails unless a grader's own answer file holds the true answer.
+pub fn check_expected(file: &[u8], answer: i64) -> Result<(), Diagnostic> {
+    let expected = Output::read(file);
+    if expected.fault(answer).is_none() {
+        return Ok(());
+    }
+    Err(Code::AnswerMismatch.because(format!(
+        "the test expects `{}`, but the true answer is {answer}; correct the test",
+        expected.shown
+    )))
 }
 
 fn last_number(text: &str) -> Option<i64> {

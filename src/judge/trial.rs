@@ -1,7 +1,6 @@
 //! One run of a program on one puzzle, and its verdict.
 
 use super::{Failure, Output, Reason, Verdict};
-use crate::diagnostic::{Code, Diagnostic};
 use crate::game::{Game, Step};
 use crate::puzzle::Puzzle;
 
@@ -37,18 +36,6 @@ impl Trial {
         let game = Game::play(&puzzle);
         let answer = game.ending.end_second;
         Self { puzzle, answer, last_step: game.step(answer), attempt }
-    }
-
-    /// Fails unless the grader's own answer is the true one.
-    pub fn check_expected(&self, expected: &[u8]) -> Result<(), Diagnostic> {
-        let expected = Output::read(expected);
-        if expected.fault(self.answer).is_none() {
-            return Ok(());
-        }
-        Err(Code::AnswerMismatch.because(format!(
-            "the test expects `{}`, but the true answer is {}; correct the test",
-            expected.shown, self.answer
-        )))
     }
 
     pub fn verdict(&self) -> Verdict {

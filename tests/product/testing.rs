@@ -168,3 +168,28 @@ fn a_junit_report_is_written_beside_the_usual_output() {
     assert!(xml.contains(r"<system-err>&lt;&amp;\u{1}<"), "{xml}");
     assert_eq!(test(&folder, "--junit gone/r.xml", "true").code, 2);
 }
+
+#[test]
+fn a_folder_is_read_as_people_keep_it_and_a_wrong_answer_file_is_named() {
+    const PUZZLE: &str = "6 0 1 3 D";
+    let folder = Folder::with(&[
+        ("secret/10.in", PUZZLE),
+        ("secret/2.in", PUZZLE),
+        ("secret/2.ans", "8\n"),
+        ("secret/._2.in", "\0\x05"),
+        (".git/x.in", "junk"),
+        ("input/input1.txt", PUZZLE),
+        ("output/output1.txt", "7"),
+        ("zmija.in.1", PUZZLE),
+        ("zmija.out.1", "9\r\n"),
+    ]);
+    let outcome = test(&folder, "--json --cases . --time-limit 30", r#""$0" solve"#);
+    let report: Value = serde_json::from_str(&outcome.stdout).unwrap();
+    assert_eq!(
+        each(&report["results"], "name"),
+        json!(["input/input1", "secret/2", "secret/10", "zmija.in.1"])
+    );
+    let warned: Vec<_> =
+        outcome.stderr.lines().map(|line| line.split_once(": warning: ").unwrap().0).collect();
+    assert_eq!((outcome.code, warned), (0, vec!["./output/output1.txt", "./secret/2.ans"]));
+}

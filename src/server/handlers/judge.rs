@@ -6,7 +6,7 @@ use strum::VariantNames;
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::input::{self, Case, Field, Source};
-use crate::judge::{Attempt, Batch, Diagnosis, Failure, Output, Trial};
+use crate::judge::{Attempt, Batch, Diagnosis, Failure, Output, Trial, check_expected};
 use crate::quote::quote;
 use crate::report::{JudgedCase, Judgement, JudgementBatch};
 use crate::server::error::Refusal;
@@ -73,7 +73,8 @@ fn read_trial(case: &Case) -> Result<(Trial, Vec<Diagnostic>), Diagnostic> {
     let reading = case.read_input()?;
     let trial = Trial::new(reading.puzzle, attempt);
     if let Some(expected) = case.expected {
-        trial.check_expected(&expected.bytes()?).map_err(|fault| fault.at(expected.place()))?;
+        check_expected(&expected.bytes()?, trial.answer)
+            .map_err(|fault| fault.at(expected.place()))?;
     }
     Ok((trial, reading.warnings))
 }
