@@ -1,5 +1,6 @@
+use std::collections::HashSet;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 
@@ -48,7 +49,28 @@ pub fn run(args: &Args) -> Outcome {
     for (path, content) in &files {
         fs::write(path, content).with_context(|| console::cannot_write(path))?;
     }
+    warn_of_leftovers(&args.out, &files.iter().map(|(path, _)| path).collect())?;
     Ok(SUCCESS)
+}
+
+/// A judge that reads the folder would take an earlier suite's files for part of this one.
+fn warn_of_leftovers(folder: &Path, written: &HashSet<&PathBuf>) -> anyhow::Result<()> {
+    let mut leftovers = Vec::new();
+    for entry in fs::read_dir(folder).with_context(|| console::cannot_read(folder))? {
+        let entry = entry.with_context(|| console::cannot_read(folder))?;
+        let name = entry.file_name().to_string_lossy().into_owned();
+        let number = name.split_once('-').map_or("", |(number, _)| number);
+        let is_a_tests_file = number.len() == 4 && number.bytes().all(|byte| byte.is_ascii_digit());
+        if is_a_tests_file && !written.contains(&entry.path()) {
+            leftovers.push(entry.path());
+        }
+    }
+    leftovers.sort();
+    for path in leftovers {
+        let warning = "left by an earlier suite, and may now hold a wrong answer; remove it";
+        console::print_stderr(&format!("{}: warning: {warning}", path.display()));
+    }
+    Ok(())
 }
 
 fn extension(text: &str) -> Result<String, &'static str> {

@@ -96,3 +96,12 @@ fn a_trace_of_any_length_is_streamed() {
         assert!(child.wait().unwrap().success());
     }
 }
+
+#[test]
+fn generate_warns_of_an_earlier_suites_files() {
+    let folder = Folder::with(&[("notes.txt", "")]);
+    assert_eq!(folder.run("generate --out . --count 2 --answer-ext out", "").stderr, "");
+    let said = folder.run("generate --out . --count 1 --force", "").stderr;
+    let named: Vec<_> = said.lines().map(|line| line.split_once(": warning").unwrap().0).collect();
+    assert_eq!(named, ["./0001-sample-1.out", "./0002-sample-2.in", "./0002-sample-2.out"]);
+}
