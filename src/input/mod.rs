@@ -19,13 +19,19 @@ pub use strict::violations;
 /// Text or JSON that should hold a puzzle.
 pub struct Source<'a> {
     text: Cow<'a, str>,
-    /// Decoding drops the mark, but the strict check has to report it.
+    /// These are dropped from the text, but the strict check has to report them.
     had_bom: bool,
+    had_ctrl_z: bool,
 }
 
 impl<'a> Source<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
-        Self { text: decode(bytes), had_bom: encoding_rs::Encoding::for_bom(bytes).is_some() }
+        let content = without_ctrl_z(bytes);
+        Self {
+            text: decode(content),
+            had_bom: encoding_rs::Encoding::for_bom(bytes).is_some(),
+            had_ctrl_z: content.len() < bytes.len(),
+        }
     }
 
     pub fn is_json(&self) -> bool {
@@ -110,6 +116,11 @@ impl Content<'_> {
             Self::Json(fields) => fields.read(),
         }
     }
+}
+
+/// DOS tools end a file with this byte.
+pub fn without_ctrl_z(file: &[u8]) -> &[u8] {
+    file.strip_suffix(b"\x1a").unwrap_or(file)
 }
 
 /// A byte-order mark selects UTF-8 or UTF-16. Bytes that don't decode become U+FFFD.

@@ -68,7 +68,10 @@ fn format(source: &Source, reading: &Reading) -> impl Iterator<Item = Diagnostic
         let details = content.into_iter().chain(ending.map(str::to_owned));
         details.map(move |detail| violation(line, detail))
     });
-    bom.into_iter().chain(lines)
+    let last_line = || source.text.matches('\n').count() + 1;
+    let ctrl_z =
+        source.had_ctrl_z.then(|| violation(last_line(), "text ends with Ctrl-Z".to_owned()));
+    bom.into_iter().chain(lines).chain(ctrl_z)
 }
 
 /// Each line and its ending.

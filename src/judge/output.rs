@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::diagnostic::{Code, Diagnostic};
-use crate::input::decode;
+use crate::input::{decode, without_ctrl_z};
 use crate::quote::excerpt;
 
 /// Why an output is a wrong answer.
@@ -52,7 +52,7 @@ impl Output {
 
 /// Fails unless a grader's own answer file holds the true answer.
 pub fn check_expected(file: &[u8], answer: i64) -> Result<(), Diagnostic> {
-    let expected = Output::read(file);
+    let expected = Output::read(without_ctrl_z(file));
     if expected.fault(answer).is_none() {
         return Ok(());
     }

@@ -78,3 +78,10 @@ fn validate_has_each_protocols_exit_codes() {
     );
     assert_eq!(folder.run("validate 1.in gone.in", "").code, 2);
 }
+
+#[test]
+fn a_final_ctrl_z_is_ignored_in_the_jurys_files_only() {
+    let folder = Folder::with(&[("z.in", "6\r\n0\r\n1\r\n3 D\x1a"), ("z.ans", "9\r\n\x1a")]);
+    assert_eq!(folder.run("check z.in - z.ans", "9").stderr, "ok the answer is 9\n");
+    assert_eq!(folder.run("check z.in z.ans", "").code, 2);
+}

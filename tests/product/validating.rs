@@ -30,6 +30,7 @@ fn each_violation_has_its_code_and_line() {
     for (text, code, line) in [
         ("\u{feff}6\n0\n1\n3 D\n", "format", 1),
         ("6\n0\n1\n3 D", "format", 4),
+        ("6\n0\n1\n3 D\n\x1a", "format", 5),
         ("6\n0\n1\n3 D\n\n", "format", 5),
         ("6\n0\n1\n3 D\n9\n", "format", 5),
         ("6\n0\n1\n3  D\n", "format", 4),
