@@ -1,16 +1,19 @@
 use std::fs;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::protocol::{JURY_FAULT, KATTIS_ACCEPT, KATTIS_REJECT, Protocol};
-use super::{NEGATIVE, SUCCESS, console};
+use super::console;
+use super::protocol::{CheckOutcome, JURY_FAULT, Protocol};
 use crate::diagnostic::Diagnostic;
-use crate::judge::{Attempt, Diagnosis, Output, Reason, Trial, check_expected};
+use crate::game::Game;
+use crate::input::Reading;
+use crate::judge::{Attempt, Diagnosis, Failure, Output, Trial, check_expected};
 use crate::quote::escape;
 use crate::report::Judgement;
 
-const TESTLIB_WRONG_FORMAT: u8 = 2;
+const MAX_OUTPUT_BYTES: usize = 16 << 20;
 
 /// Judge one output, as a testlib checker or a Kattis output validator
 #[derive(clap::Args)]
@@ -30,6 +33,9 @@ pub struct Args {
     /// How the files are given and what the exit code means
     #[arg(long, default_value = "testlib")]
     protocol: Protocol,
+    /// testlib's `-appes`: REPORT is XML
+    #[arg(long, hide = true)]
+    appes: bool,
     /// The files, in the protocol's order; `-` is standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
@@ -47,22 +53,20 @@ pub fn run(args: &Args) -> u8 {
         Ok(files) => files,
         Err(error) => return fail(&error),
     };
-    let (code, message, warnings) = match judge(&files) {
-        Ok((judgement, warnings)) => {
-            (exit_code(args.protocol, &judgement), message(&judgement), warnings)
+    let (outcome, message, warnings) = judge(&files)
+        .unwrap_or_else(|fault| (CheckOutcome::Fail, format!("{fault:#}"), Vec::new()));
+    let line = format!("{} {message}", outcome.opening());
+    if let Some(path) = &files.report {
+        let report =
+            if args.appes { xml_report(outcome, &message) } else { (escape(&line) + "\n").into() };
+        if let Err(error) = fs::write(path, report).with_context(|| console::cannot_write(path)) {
+            return fail(&error);
         }
-        Err(fault) => (JURY_FAULT, format!("FAIL {fault:#}"), Vec::new()),
-    };
-    if let Some(path) = &files.report
-        && let Err(error) =
-            fs::write(path, escape(&message) + "\n").with_context(|| console::cannot_write(path))
-    {
-        return fail(&error);
     }
     // Judges read the verdict from the start of standard error, so warnings come after it.
-    console::print_stderr(&message);
+    console::print_stderr(&line);
     console::warn(files.input, &warnings);
-    code
+    outcome.exit_code(args.protocol)
 }
 
 /// Reports a fault that is not the contestant's.
@@ -91,35 +95,33 @@ fn arrange(args: &Args) -> Result<Files<'_>> {
     Ok(files)
 }
 
-fn judge(files: &Files) -> Result<(Judgement, Vec<Diagnostic>)> {
-    let reading = console::read_puzzle(files.input)?;
-    let output = Output::read(&console::read(files.output)?);
-    let trial = Trial::new(reading.puzzle, Attempt::Finished(output));
+/// The outcome, its message, and the warnings about the input. An error is the jury's fault.
+fn judge(files: &Files) -> Result<(CheckOutcome, String, Vec<Diagnostic>)> {
+    let Reading { puzzle, warnings, .. } = console::read_puzzle(files.input)?;
     if let Some(path) = files.answer {
-        let mismatch = |fault| console::locate_error(path, &fault);
-        check_expected(&console::read(path)?, trial.answer).map_err(mismatch)?;
+        let answer = Game::play(&puzzle).ending.end_second;
+        check_expected(&console::read(path)?, answer)
+            .map_err(|fault| console::locate_error(path, &fault))?;
     }
-    Ok((Judgement::new(&trial, Vec::new(), Diagnosis::of(&trial)), reading.warnings))
-}
-
-fn exit_code(protocol: Protocol, judgement: &Judgement) -> u8 {
-    match (protocol, judgement.reason) {
-        (Protocol::Testlib, None) => SUCCESS,
-        (Protocol::Testlib, Some(Reason::DifferentNumber)) => NEGATIVE,
-        (Protocol::Testlib, Some(_)) => TESTLIB_WRONG_FORMAT,
-        (Protocol::Kattis, None) => KATTIS_ACCEPT,
-        (Protocol::Kattis, Some(_)) => KATTIS_REJECT,
-    }
-}
-
-/// One line in testlib's form. Only the top suspect is explained, to keep it short.
-fn message(judgement: &Judgement) -> String {
-    let opening = match judgement.reason {
-        None => "ok",
-        Some(Reason::DifferentNumber) => "wrong answer",
-        Some(_) => "wrong output format",
+    let attempt = match console::read_start(files.output, MAX_OUTPUT_BYTES + 1) {
+        Ok(bytes) if bytes.len() > MAX_OUTPUT_BYTES => {
+            Attempt::Failed(Failure::OutputLimitExceeded, None)
+        }
+        Ok(bytes) => Attempt::Finished(Output::read(&bytes)),
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            let message = format!("there is no output file {}", files.output.display());
+            return Ok((CheckOutcome::PresentationError, message, warnings));
+        }
+        Err(error) => return Err(error).context(console::cannot_read(files.output)),
     };
-    let mut line = format!("{opening} {}", judgement.message);
+    let trial = Trial::new(puzzle, attempt);
+    let judgement = Judgement::new(&trial, Vec::new(), Diagnosis::of(&trial));
+    Ok((CheckOutcome::of(&judgement), message(&judgement), warnings))
+}
+
+/// Only the top suspect is explained, to keep it to one short line.
+fn message(judgement: &Judgement) -> String {
+    let mut line = judgement.message.clone();
     if let [top, others @ ..] = judgement.suspects.as_slice() {
         line += &format!("; suspect {}: {}", top.id, top.explanation);
         if !others.is_empty() {
@@ -128,4 +130,13 @@ fn message(judgement: &Judgement) -> String {
         }
     }
     line
+}
+
+/// The encoder writes characters that windows-1251 lacks as numeric references, which XML reads.
+fn xml_report(outcome: CheckOutcome, message: &str) -> Vec<u8> {
+    let message = quick_xml::escape::escape(escape(message));
+    let xml = format!(
+        r#"<?xml version="1.0" encoding="windows-1251"?><result outcome = "{outcome}">{message}</result>"#
+    );
+    encoding_rs::WINDOWS_1251.encode(&(xml + "\n")).0.into_owned()
 }

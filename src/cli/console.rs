@@ -1,10 +1,11 @@
 //! Files and standard streams, as every command uses them.
 
 use std::fmt::Display;
+use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde::Serialize;
 
 use crate::diagnostic::Diagnostic;
@@ -13,14 +14,26 @@ use crate::quote::escape;
 
 pub const STDIN: &str = "-";
 
+/// Many of the largest puzzles fit. Without a limit, an endless input would take all memory.
+const MAX_FILE_MIB: usize = 64;
+
 pub fn read(path: &Path) -> Result<Vec<u8>> {
+    let max_bytes = MAX_FILE_MIB << 20;
+    let bytes = read_start(path, max_bytes + 1).with_context(|| cannot_read(path))?;
+    ensure!(
+        bytes.len() <= max_bytes,
+        "{}: over_limit: it is larger than {MAX_FILE_MIB} MiB; split it",
+        name(path)
+    );
+    Ok(bytes)
+}
+
+pub fn read_start(path: &Path, max_bytes: usize) -> io::Result<Vec<u8>> {
+    let file: Box<dyn Read> =
+        if path == STDIN { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
     let mut bytes = Vec::new();
-    let outcome = if path == STDIN {
-        io::stdin().read_to_end(&mut bytes)
-    } else {
-        std::fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes))
-    };
-    outcome.map(|_| bytes).with_context(|| cannot_read(path))
+    file.take(max_bytes as u64).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 pub fn read_puzzle(path: &Path) -> Result<Reading> {

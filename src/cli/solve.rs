@@ -15,7 +15,7 @@ Examples:
   echo '{\"size\": 6, \"turns\": [[3, \"D\"]]}' | snake-judge solve --json
   snake-judge solve --trace-from 9990 long.in")]
 pub struct Args {
-    /// Text or JSON; a text may hold several puzzles
+    /// Text or JSON; a text may hold several puzzles, in up to 64 MiB
     #[arg(value_name = "FILE", default_value = console::STDIN)]
     files: Vec<PathBuf>,
     /// Print each result as /v1/simulate does

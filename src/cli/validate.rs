@@ -17,7 +17,7 @@ pub struct Args {
     /// Use another judge's exit codes
     #[arg(long)]
     protocol: Option<Protocol>,
-    /// The tests; `-` or none is standard input
+    /// The tests, of up to 64 MiB; `-` or none is standard input, and kattis reads nothing else
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
 }
@@ -29,11 +29,11 @@ pub fn run(args: &Args) -> u8 {
         Some(Protocol::Kattis) => (KATTIS_ACCEPT, KATTIS_REJECT, ERROR),
     };
     // Kattis passes a package's own words, such as `max_n=100`, where files would stand.
-    let is_file = |path: &&Path| args.protocol != Some(Protocol::Kattis) || path.is_file();
-    let mut files: Vec<_> = args.files.iter().map(PathBuf::as_path).filter(is_file).collect();
-    if files.is_empty() {
-        files.push(Path::new(console::STDIN));
-    }
+    let files = if args.files.is_empty() || args.protocol == Some(Protocol::Kattis) {
+        vec![Path::new(console::STDIN)]
+    } else {
+        args.files.iter().map(PathBuf::as_path).collect()
+    };
 
     let outcomes: Vec<_> = files.into_iter().map(validate).collect();
     if outcomes.contains(&None) {
