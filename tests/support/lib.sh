@@ -67,3 +67,20 @@ start_server() {
 answer() {
     curl --silent --show-error --noproxy '*' --header 'Accept: text/plain' --data-binary @- "$1/v1/simulate"
 }
+
+# recipe HEADING LANGUAGE prints the first such code block under that heading of docs/grading.md.
+recipe() {
+    awk -v heading="## $1" -v fence='```'"$2" '
+        $0 == heading { is_in_section = 1 }
+        is_in_block && $0 == "```" { exit }
+        is_in_block { print }
+        is_in_section && $0 == fence { is_in_block = 1 }' "$root/docs/grading.md"
+}
+
+# oj looks online for a newer version of itself, unless its cache says that it just has.
+keep_oj_offline() {
+    export XDG_CACHE_HOME=$scratch/cache
+    mkdir -p "$XDG_CACHE_HOME/online-judge-tools"
+    jq --null-input '{time: now | floor, version: "0"} | {"online-judge-tools": ., "online-judge-api-client": .}' \
+        >"$XDG_CACHE_HOME/online-judge-tools/pypi.json"
+}
