@@ -12,7 +12,8 @@ export const badBatch: Schemas["Batch"] = { cases: [42] };
 // @ts-expect-error There is no such failure.
 export const badCase: Schemas["Case"] = { input: "6 0 0", failure: "segfault" };
 
-const client = createClient<paths>({ baseUrl: process.argv[2] });
+// Naming the media type leaves out the text form of a reply.
+const client = createClient<paths, `application/${string}json`>({ baseUrl: process.argv[2] });
 const puzzle: Schemas["PuzzleObject"] = { size: 6, apples: [[3, 4]], turns: [[3, "D"]] };
 
 const game = await client.POST("/v1/simulate", { body: puzzle });
@@ -33,11 +34,12 @@ const cases = (suite.data?.cases ?? []).map((test) => ({ input: test.input, outp
 assert.equal((await client.POST("/v1/judge/batch", { body: { cases } })).data?.passed, 50);
 
 assert.equal((await client.GET("/healthz")).data?.status, "ok");
+const anyType = createClient<paths>({ baseUrl: process.argv[2] });
 for (const reply of [
-  await client.GET("/metrics", { parseAs: "text" }),
-  await client.GET("/openapi.yaml", { parseAs: "text" }),
-  await client.GET("/", { parseAs: "text" }),
-  await client.GET("/assets/{file}", { params: { path: { file: "style.css" } }, parseAs: "text" }),
+  await anyType.GET("/metrics", { parseAs: "text" }),
+  await anyType.GET("/openapi.yaml", { parseAs: "text" }),
+  await anyType.GET("/", { parseAs: "text" }),
+  await anyType.GET("/assets/{file}", { params: { path: { file: "style.css" } }, parseAs: "text" }),
 ]) {
   assert.ok(reply.response.ok && reply.data);
 }
