@@ -1,6 +1,7 @@
-// Draws one frame on the canvas.
+// Draws the current second on the canvas.
 
 import { byId, clamp } from "./dom.js";
+import { state, update, watch } from "./state.js";
 
 /**
  * @import {Cell} from "./api.js"
@@ -8,9 +9,11 @@ import { byId, clamp } from "./dom.js";
  */
 
 /** A larger board is shown through a window that follows the head. */
-export const LARGEST_WHOLE_BOARD = 100;
-const WINDOW = 30;
+export const MAX_WHOLE_BOARD = 100;
+const WINDOW = 20;
 const WALL = 12;
+/** In pixels. Below this, the head is drawn larger than its cell. */
+const FINE_CELL = 10;
 const ANGLES = { right: 0, down: Math.PI / 2, left: Math.PI, up: -Math.PI / 2 };
 
 export const canvas = byId("board", HTMLCanvasElement);
@@ -28,7 +31,7 @@ class View {
    */
   constructor(size, head) {
     this.size = size;
-    this.count = size > LARGEST_WHOLE_BOARD ? WINDOW : size;
+    this.count = size > MAX_WHOLE_BOARD || state.isCloseView ? Math.min(size, WINDOW) : size;
     this.top = clamp(head.row - WINDOW / 2, 1, size - this.count + 1);
     this.left = clamp(head.col - WINDOW / 2, 1, size - this.count + 1);
     this.x0 = 6 + 7 * String(this.top + this.count - 1).length + WALL;
@@ -54,11 +57,28 @@ class View {
   }
 }
 
+export function startBoard() {
+  const closeView = byId("close-view", HTMLInputElement);
+  closeView.addEventListener("change", () => update({ isCloseView: closeView.checked }));
+  const draw = () => {
+    const replay = state.game.value;
+    // The last picture stays, faded, so that the page doesn't flash at every key.
+    canvas.classList.toggle("is-stale", !replay?.has(state.second));
+    if (!replay) return;
+    const { size } = replay.puzzle;
+    byId("close-view-label", HTMLElement).hidden = size <= WINDOW || size > MAX_WHOLE_BOARD;
+    if (replay.has(state.second)) drawBoard(size, replay.frame(state.second));
+  };
+  watch(["game", "page", "second", "isCloseView"], draw);
+  new ResizeObserver(draw).observe(canvas);
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", draw);
+}
+
 /**
  * @param {number} size
  * @param {Frame} frame
  */
-export function drawBoard(size, frame) {
+function drawBoard(size, frame) {
   const pixels = Math.round(canvas.clientWidth * devicePixelRatio);
   if (canvas.width !== pixels || canvas.height !== pixels) canvas.width = canvas.height = pixels;
   pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
@@ -72,6 +92,7 @@ export function drawBoard(size, frame) {
   drawApples(view, frame.apples, false);
   drawSnake(view, frame);
   if (frame.crash) drawCrash(view, frame.crash);
+  drawHead(view, frame);
 }
 
 /** @param {View} view */
@@ -146,7 +167,7 @@ function drawApples(view, apples, isHollow) {
  * @param {View} view
  * @param {Frame} frame
  */
-function drawSnake(view, { body, length, heading, crash }) {
+function drawSnake(view, { body, length, crash }) {
   pen.strokeStyle = colour("body");
   pen.lineWidth = Math.max(view.cell * 0.56, Math.min(view.cell * 0.8, 3));
   pen.beginPath();
@@ -164,8 +185,18 @@ function drawSnake(view, { body, length, heading, crash }) {
     const diamond = isBitten ? [] : [[0.6, 0], [0, 0.6], [-0.6, 0], [0, -0.6]];
     drawBadge(view.centre(tail), Math.max(view.cell * 0.33, 4.5), "body", 0, diamond);
   }
+}
+
+/**
+ * @param {View} view
+ * @param {Frame} frame
+ */
+function drawHead(view, { body, heading, crash }) {
   const arrow = [[0.6, 0], [-0.35, 0.5], [-0.35, -0.5]];
-  drawBadge(view.centre(body[0]), Math.max(view.cell * 0.4, 6), "head", ANGLES[heading], arrow);
+  const [centre, radius] = [view.centre(body[0]), Math.max(view.cell * 0.4, 6)];
+  // On a fine board the head lies on the cross, which is as dark as it is.
+  if (crash && view.cell < FINE_CELL) drawBadge(centre, radius + 1.5, "ground", 0, []);
+  drawBadge(centre, radius, "head", ANGLES[heading], arrow);
 }
 
 /**
@@ -197,7 +228,8 @@ function drawBadge(centre, radius, fill, angle, corners) {
  */
 function drawCrash(view, cell) {
   const [x, y] = view.centre(cell);
-  const reach = clamp(view.cell * 0.3, 4, view.shows(cell) ? 40 : 6);
+  // On a fine board the head covers the cross's centre, so its arms have to reach further.
+  const reach = view.cell < FINE_CELL ? 12 : clamp(view.cell * 0.3, 4, view.shows(cell) ? 40 : 6);
   pen.beginPath();
   for (const slope of [1, -1]) {
     pen.moveTo(x - reach, y - reach * slope);
@@ -205,7 +237,7 @@ function drawCrash(view, cell) {
   }
   for (const [name, extra] of /** @type {const} */ ([["ground", 3], ["crash", 0]])) {
     pen.strokeStyle = colour(name);
-    pen.lineWidth = Math.max(reach / 3, 2.5) + extra;
+    pen.lineWidth = Math.max(reach / 4, 2.5) + extra;
     pen.stroke();
   }
 }

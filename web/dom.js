@@ -34,9 +34,9 @@ export function say(target, text) {
 
 /**
  * @param {number} value
- * @param {number} least
- * @param {number} most
+ * @param {number} min
+ * @param {number} max
  */
-export function clamp(value, least, most) {
-  return Math.max(least, Math.min(value, most));
+export function clamp(value, min, max) {
+  return Math.max(min, Math.min(value, max));
 }

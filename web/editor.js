@@ -1,8 +1,10 @@
 // The puzzle's text: samples, dropped files, line numbers, and the reader's remarks.
 
+import { setPuzzle } from "./actions.js";
+import { startNewEntry } from "./address.js";
 import { byId, element, say } from "./dom.js";
-
-/** @import {Remark} from "./api.js" */
+import { describeRemark } from "./remarks.js";
+import { state, watch } from "./state.js";
 
 export const SAMPLES = [
   "6\n3\n3 4\n2 5\n5 3\n3\n3 D\n15 L\n17 D\n",
@@ -10,6 +12,8 @@ export const SAMPLES = [
   "10\n5\n1 5\n1 3\n1 2\n1 6\n1 7\n4\n8 D\n10 D\n11 D\n13 L\n",
 ];
 const TYPING_PAUSE_MS = 300;
+/** Browsers take seconds to record a longer edit for undo. Back still restores the text. */
+const MAX_UNDOABLE_LENGTH = 20_000;
 
 const field = byId("puzzle", HTMLTextAreaElement);
 const gutter = byId("gutter", HTMLElement);
@@ -18,62 +22,72 @@ const lineHeight = parseFloat(getComputedStyle(field).lineHeight);
 let lineCount = 1;
 let markedLine = 0;
 
-/** @param {(text: string) => void} onChange */
-export function watchEditor(onChange) {
-  let timer = 0;
-  field.addEventListener("input", () => {
-    countLines();
-    clearTimeout(timer);
-    timer = setTimeout(() => onChange(field.value), TYPING_PAUSE_MS);
-  });
+export function startEditor() {
+  field.addEventListener("input", () => setPuzzle(field.value, { delayMs: TYPING_PAUSE_MS }));
   field.addEventListener("scroll", placeGutter);
-
-  /** @param {string} text */
-  const replace = (text) => {
-    clearTimeout(timer);
-    setText(text);
-    onChange(field.value);
-  };
+  new ResizeObserver(placeGutter).observe(field);
   for (const [index, sample] of SAMPLES.entries()) {
     const button = element("button", `Sample ${index + 1}`);
-    button.addEventListener("click", () => replace(sample));
+    button.addEventListener("click", () => replaceText(sample));
     byId("samples", HTMLElement).append(button);
   }
-  watchDrops(replace);
-}
-
-/** @param {string} text */
-export function setText(text) {
-  field.value = text;
-  field.scrollTop = 0;
-  countLines();
+  watchDrops(replaceText);
+  watch(["text"], drawText);
+  watch(["game"], drawRemarks);
 }
 
 /**
- * @param {Remark | null} error
- * @param {Remark[]} warnings
+ * Replaces the puzzle so that both Back and undo bring the old one back.
+ * @param {string} text
  */
-export function showRemarks(error, warnings) {
-  say(byId("puzzle-error", HTMLElement), error ? `Error: ${error.detail}` : "");
-  field.ariaInvalid = String(error !== null);
-  const items = warnings.map(({ line, pointer, detail }) =>
-    element("li", `Warning: ${line ? `line ${line}` : pointer}: ${detail}`, "notice"),
-  );
+function replaceText(text) {
+  if (text !== state.text) {
+    startNewEntry();
+    if (Math.max(text.length, state.text.length) <= MAX_UNDOABLE_LENGTH) insertAsEdit(text);
+  }
+  setPuzzle(text);
+  field.scrollTop = 0;
+}
+
+/**
+ * `execCommand` is the only edit that enters the browser's undo history, and it needs the focus.
+ * @param {string} text
+ */
+function insertAsEdit(text) {
+  const focused = document.activeElement;
+  // This keeps a phone's keyboard closed.
+  field.inputMode = "none";
+  field.focus({ preventScroll: true });
+  field.select();
+  document.execCommand("insertText", false, text);
+  field.blur();
+  field.inputMode = "";
+  if (focused instanceof HTMLElement) focused.focus({ preventScroll: true });
+}
+
+function drawText() {
+  if (field.value !== state.text) field.value = state.text;
+  lineCount = field.value.split("\n").length;
+}
+
+function drawRemarks() {
+  const fault = state.game.failure?.puzzleFault;
+  const error = fault && describeRemark(fault, state.text);
+  say(byId("puzzle-error", HTMLElement), error ? `Error: ${error.message}` : "");
+  field.ariaInvalid = String(error !== undefined);
+  const warnings = (state.game.value?.warnings ?? []).map((warning) => describeRemark(warning, state.text));
+  const items = warnings.map(({ message }) => element("li", `Warning: ${message}`, "notice"));
   byId("warnings", HTMLElement).replaceChildren(...items);
 
   // A text with `\n` escapes has more lines for the reader than for the field.
   markedLine = Math.min(error?.line ?? 0, lineCount);
   marker.hidden = markedLine === 0;
-  marker.dataset.line = String(markedLine);
   const offset = (markedLine - 1) * lineHeight - field.scrollTop;
-  if (markedLine && (offset < 0 || offset > field.clientHeight - lineHeight)) {
+  const isOutOfSight = offset < 0 || offset > field.clientHeight - lineHeight;
+  // Someone who is typing has to keep the caret in sight.
+  if (markedLine && isOutOfSight && document.activeElement !== field) {
     field.scrollTop += offset - field.clientHeight / 2;
   }
-  placeGutter();
-}
-
-function countLines() {
-  lineCount = field.value.split("\n").length;
   placeGutter();
 }
 

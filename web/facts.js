@@ -1,19 +1,20 @@
-// Everything that is said in words about the game and the current second.
+// Everything that is said in words about the current second.
 
-import { LARGEST_WHOLE_BOARD, canvas } from "./board.js";
+import { MAX_WHOLE_BOARD, canvas } from "./board.js";
 import { byId, element, say } from "./dom.js";
+import { state, watch } from "./state.js";
 
 /**
- * @import {Cell, Step, Turn} from "./api.js"
+ * @import {Cell, Turn} from "./api.js"
  * @import {Frame, Replay} from "./replay.js"
  */
 
 /** Enough for any official game. */
-const MOST_LISTED = 101;
+const MAX_LISTED = 101;
 const ARROWS = { right: "→", down: "↓", left: "←", up: "↑" };
 
 const turnList = byId("turns", HTMLOListElement);
-/** What the list of turns was last built from. @type {{turns?: Turn[], next?: number}} */
+/** What the list of turns was last built from. @type {{turns?: Turn[], made?: number, hasCrashed?: boolean}} */
 let listed = {};
 
 /** The space doesn't break, so that a pair stays on one line. @param {Cell} cell */
@@ -22,38 +23,46 @@ const pair = (cell) => `(${cell.row},\u00a0${cell.col})`;
 /** @type {(id: string, text: string) => void} */
 const write = (id, text) => say(byId(id, HTMLElement), text);
 
-/** @param {Step} last */
-export function describeEnding({ second, head, tail, event }) {
-  const part = pair(head) === pair(tail) ? "tail" : "body";
-  const deed = event === "wall" ? "hit the wall" : `entered its own ${part}`;
-  return `second ${second}: the head ${deed} at (${head.row}, ${head.col})`;
+export function startFacts() {
+  watch(["game", "page", "second"], () => {
+    const replay = state.game.value;
+    write("partial", replay ? describeLimits(replay) : "");
+    if (replay?.has(state.second)) showFrame(replay, replay.frame(state.second));
+    else clearFrame();
+  });
 }
 
 /**
  * @param {Replay} replay
  * @param {Frame} frame
  */
-export function showFacts(replay, { second, length, heading, body, crash }) {
-  write("second", String(second));
+function showFrame(replay, { second, length, heading, turn, body, crash }) {
+  let move = String(heading);
+  if (turn) move += `, then turns ${turn}`;
+  if (crash) move += `, crashed into ${replay.obstacle === "wall" ? "the wall" : `its ${replay.obstacle}`}`;
   write("length", String(length));
-  write("heading", `${ARROWS[heading]} ${heading}`);
-  const cells = body.slice(0, MOST_LISTED).map(pair);
+  write("heading", `${ARROWS[heading]} ${move}`);
+  const cells = body.slice(0, MAX_LISTED).map(pair);
   write("cells", cells.join(" ") + (cells.length < length ? ` and ${length - cells.length} more` : ""));
-  write("partial", describeLimits(replay));
-  // No turn is made in the second of the crash.
-  showTurns(replay.puzzle.turns, crash ? second - 1 : second);
-  canvas.ariaLabel = `The board at second ${second}: the head is at ${pair(body[0])}, heading ${heading}`;
+  showTurns(replay.puzzle.turns, second, crash !== null);
+  canvas.ariaLabel = `The board at second ${second}: the head is at ${pair(body[0])}, heading ${move}`;
+}
+
+function clearFrame() {
+  for (const id of ["length", "heading", "cells"]) write(id, "–");
+  listed = {};
+  turnList.replaceChildren();
+  write("turns-title", "Turns");
+  canvas.ariaLabel = "The board, not loaded";
 }
 
 /** @param {Replay} replay */
-function describeLimits({ puzzle, span: [first, last], lastStep }) {
+function describeLimits({ puzzle, span: [first, last], endSecond }) {
   const sentences = [];
-  if (puzzle.size > LARGEST_WHOLE_BOARD) {
+  if (puzzle.size > MAX_WHOLE_BOARD) {
     sentences.push(`The board is ${puzzle.size} cells wide, so the view follows the head.`);
   }
-  if (first > 0 || last < lastStep.second) {
-    sentences.push(`Only part of the game is loaded: seconds ${first} to ${last}.`);
-  }
+  if (first > 0 || last < endSecond) sentences.push(`Only part of the game is loaded: seconds ${first} to ${last}.`);
   if (first > 0) sentences.push("Body from before that is not drawn, and a hollow apple may be gone.");
   return sentences.join(" ");
 }
@@ -61,20 +70,24 @@ function describeLimits({ puzzle, span: [first, last], lastStep }) {
 /**
  * @param {Turn[]} turns
  * @param {number} second
+ * @param {boolean} hasCrashed
  */
-function showTurns(turns, second) {
-  const found = turns.findIndex((turn) => turn.second > second);
-  const next = found < 0 ? turns.length : found;
-  if (listed.turns === turns && listed.next === next) return;
-  listed = { turns, next };
+function showTurns(turns, second, hasCrashed) {
+  // No turn is made in the second of the crash.
+  const made = turns.findLastIndex((turn) => turn.second <= (hasCrashed ? second - 1 : second)) + 1;
+  if (listed.turns === turns && listed.made === made && listed.hasCrashed === hasCrashed) return;
+  listed = { turns, made, hasCrashed };
 
-  const first = Math.max(0, Math.min(next - 20, turns.length - MOST_LISTED));
-  const items = turns.slice(first, first + MOST_LISTED).map((turn, offset) => {
+  const first = Math.max(0, Math.min(made - 20, turns.length - MAX_LISTED));
+  const items = turns.slice(first, first + MAX_LISTED).map((turn, offset) => {
     const [index, text] = [first + offset, `${turn.second} ${turn.direction}`];
-    if (index !== next) return element("li", text, index < next ? "is-past" : "");
+    if (index < made) return element("li", text, "is-past");
+    if (hasCrashed) return element("li", `not made: ${text}`, "is-past");
+    if (index > made) return element("li", text);
     return Object.assign(element("li", `next: ${text}`), { ariaCurrent: "step" });
   });
   turnList.replaceChildren(...(items.length ? items : [element("li", "none")]));
-  write("turns-title", items.length < turns.length ? `Turns ${first + 1} to ${first + items.length} of ${turns.length}` : "Turns");
-  turnList.scrollTop = ((items[next - first] ?? items.at(-1))?.offsetTop ?? 0) - 28;
+  const isPart = items.length < turns.length;
+  write("turns-title", isPart ? `Turns ${first + 1} to ${first + items.length} of ${turns.length}` : "Turns");
+  turnList.scrollTop = ((items[made - first] ?? items.at(-1))?.offsetTop ?? 0) - 28;
 }

@@ -1,128 +1,98 @@
 // Time: play, pause, step and scrub, by mouse and by keyboard.
 
-import { canvas, drawBoard } from "./board.js";
+import { seek } from "./actions.js";
 import { byId, clamp } from "./dom.js";
-import { showFacts } from "./facts.js";
-
-/** @import {Replay} from "./replay.js" */
+import { state, update, watch } from "./state.js";
 
 const scrub = byId("scrub", HTMLInputElement);
+const secondField = byId("second", HTMLInputElement);
 const speed = byId("speed", HTMLSelectElement);
-const playButton = byId("play", HTMLButtonElement);
+let animation = 0;
 
-export class Player {
-  /** @type {Replay | null} */
-  replay = null;
-  second = 0;
-  #animation = 0;
-  #isFetching = false;
-  #onRest;
-  #onError;
+const endSecond = () => state.game.value?.endSecond ?? 0;
 
-  /**
-   * @param {() => void} onRest Called whenever the replay comes to rest on a second.
-   * @param {(error: unknown) => void} onError
-   */
-  constructor(onRest, onError) {
-    this.#onRest = onRest;
-    this.#onError = onError;
-    this.#bindControls();
-    new ResizeObserver(() => this.#draw()).observe(canvas);
-    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.#draw());
+/** @type {{button?: string, keys: string[], act: () => void}[]} */
+const ACTIONS = [
+  { button: "play", keys: [" "], act: togglePlay },
+  { button: "back", keys: ["ArrowLeft"], act: () => seek(state.second - 1) },
+  { button: "forward", keys: ["ArrowRight"], act: () => seek(state.second + 1) },
+  { button: "to-start", keys: ["Home"], act: () => seek(0) },
+  { button: "to-end", keys: ["End"], act: () => seek(endSecond()) },
+  { keys: ["+", "="], act: () => changeSpeed(1) },
+  { keys: ["-"], act: () => changeSpeed(-1) },
+];
+
+export function startPlayer() {
+  for (const { button, act } of ACTIONS) {
+    if (button) byId(button, HTMLButtonElement).addEventListener("click", act);
   }
+  scrub.addEventListener("input", () => seek(Number(scrub.value)));
+  secondField.addEventListener("focus", () => update({ isPlaying: false }));
+  secondField.addEventListener("input", () => {
+    if (secondField.value !== "") seek(Math.floor(secondField.valueAsNumber));
+  });
+  secondField.addEventListener("change", () => (secondField.value = String(state.second)));
+  document.addEventListener("keydown", onKey);
+  returnFocusAfterPointing();
+  watch(["game", "second", "isPlaying"], drawControls);
+}
 
-  /**
-   * @param {Replay | null} replay
-   * @param {number} second
-   */
-  load(replay, second) {
-    this.replay = replay;
-    byId("controls", HTMLFieldSetElement).disabled = !replay;
-    document.body.classList.toggle("is-stale", !replay);
-    scrub.max = String(this.#end);
-    this.seek(second);
-  }
+function drawControls() {
+  byId("controls", HTMLFieldSetElement).disabled = secondField.disabled = !state.game.value;
+  byId("play", HTMLButtonElement).textContent = state.isPlaying ? "Pause" : "Play";
+  scrub.max = secondField.max = String(endSecond());
+  scrub.value = String(state.second);
+  secondField.style.setProperty("--digits", String(secondField.max.length));
+  if (document.activeElement !== secondField) secondField.value = String(state.second);
+}
 
-  /** @param {number} second */
-  seek(second) {
-    cancelAnimationFrame(this.#animation);
-    this.#animation = 0;
-    playButton.textContent = "Play";
-    this.#moveTo(second);
-    this.#onRest();
-  }
+function togglePlay() {
+  cancelAnimationFrame(animation);
+  if (state.isPlaying) return update({ isPlaying: false });
+  seek(state.second === endSecond() ? 0 : state.second, true);
 
-  get #end() {
-    return this.replay?.lastStep.second ?? 0;
-  }
+  let [previous, secondsDue] = [performance.now(), 0];
+  const tick = () => {
+    if (state.page.failure) update({ isPlaying: false });
+    if (!state.isPlaying) return;
+    const now = performance.now();
+    // Time in a hidden tab, or waiting for a page, doesn't count.
+    if (!state.page.isLoading) secondsDue += (Math.min(now - previous, 250) / 1000) * Number(speed.value);
+    previous = now;
+    if (secondsDue >= 1) seek(state.second + Math.floor(secondsDue), true);
+    secondsDue %= 1;
+    animation = requestAnimationFrame(tick);
+  };
+  tick();
+}
 
-  #togglePlay() {
-    if (this.#animation) return this.seek(this.second);
-    if (this.second === this.#end) this.#moveTo(0);
-    playButton.textContent = "Pause";
-    let [then, owed] = [performance.now(), 0];
-    const tick = () => {
-      const now = performance.now();
-      // Time in a hidden tab, or waiting for a page, doesn't count.
-      if (!this.#isFetching) owed += (Math.min(now - then, 250) / 1000) * Number(speed.value);
-      then = now;
-      if (owed >= 1) this.#moveTo(this.second + Math.floor(owed));
-      owed %= 1;
-      if (this.second === this.#end) this.seek(this.second);
-      else this.#animation = requestAnimationFrame(tick);
-    };
-    tick();
-  }
+/** @param {number} by */
+function changeSpeed(by) {
+  speed.selectedIndex = clamp(speed.selectedIndex + by, 0, speed.length - 1);
+}
 
-  /** @param {number} second */
-  #moveTo(second) {
-    this.second = clamp(second, 0, this.#end);
-    scrub.value = String(this.second);
-    this.#draw();
-  }
+/** @param {KeyboardEvent} event */
+function onKey(event) {
+  const action = ACTIONS.find(({ keys }) => keys.includes(event.key));
+  const textFields = "textarea, input:not([type=range], [type=checkbox])";
+  // Someone who came to a control by keyboard needs Space to use it.
+  const owners = event.key === " " ? `${textFields}, button, select, [type=checkbox]` : textFields;
+  const isTaken = event.target instanceof Element && event.target.matches(owners);
+  if (!action || isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
+  event.preventDefault();
+  if (state.game.value) action.act();
+}
 
-  #draw() {
-    const replay = this.replay;
-    if (replay?.has(this.second)) {
-      const frame = replay.frame(this.second);
-      drawBoard(replay.puzzle.size, frame);
-      showFacts(replay, frame);
-    } else if (replay && !this.#isFetching) {
-      this.#isFetching = true;
-      replay
-        .fetchPageAround(this.second)
-        .finally(() => (this.#isFetching = false))
-        .then(() => this.#draw(), this.#onError);
-    }
-  }
-
-  #bindControls() {
-    /** @type {(by: number) => void} */
-    const changeSpeed = (by) => {
-      speed.selectedIndex = clamp(speed.selectedIndex + by, 0, speed.length - 1);
-    };
-    /** @type {{button?: string, keys: string[], act: () => void}[]} */
-    const actions = [
-      { button: "play", keys: [" "], act: () => this.#togglePlay() },
-      { button: "back", keys: ["ArrowLeft"], act: () => this.seek(this.second - 1) },
-      { button: "forward", keys: ["ArrowRight"], act: () => this.seek(this.second + 1) },
-      { button: "to-start", keys: ["Home"], act: () => this.seek(0) },
-      { button: "to-end", keys: ["End"], act: () => this.seek(this.#end) },
-      { keys: ["+", "="], act: () => changeSpeed(1) },
-      { keys: ["-"], act: () => changeSpeed(-1) },
-    ];
-    for (const { button, act } of actions) {
-      if (button) byId(button, HTMLButtonElement).addEventListener("click", act);
-    }
-    scrub.addEventListener("input", () => this.seek(Number(scrub.value)));
-
-    document.addEventListener("keydown", (event) => {
-      const action = actions.find(({ keys }) => keys.includes(event.key));
-      const owners = `textarea, select, input:not(#scrub)${event.key === " " ? ", button" : ""}`;
-      const isTaken = event.target instanceof Element && event.target.matches(owners);
-      if (!action || !this.replay || isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
-      event.preventDefault();
-      action.act();
-    });
-  }
+/** A control that was used with a pointer would otherwise keep the focus, and take Space. */
+function returnFocusAfterPointing() {
+  let isPointing = false;
+  document.addEventListener("pointerdown", () => (isPointing = true));
+  document.addEventListener("keydown", () => (isPointing = false));
+  /** @type {(controls: string) => (event: Event) => void} */
+  const release = (controls) => (event) => {
+    const isControl = event.target instanceof Element && event.target.closest(controls);
+    if (isPointing && isControl) byId("game", HTMLElement).focus({ preventScroll: true });
+  };
+  document.addEventListener("click", release("button, [type=checkbox]"));
+  document.addEventListener("change", release("select"));
 }

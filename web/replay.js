@@ -9,6 +9,7 @@ import { clamp } from "./dom.js";
  * @property {number} second
  * @property {number} length
  * @property {Heading} heading
+ * @property {string | null} turn The one made after this second's move.
  * @property {Cell[]} body Head first. It stops short if the tail is before the page.
  * @property {Cell | null} crash
  * @property {Cell[]} apples
@@ -22,12 +23,21 @@ const START = { row: 1, col: 1 };
 const key = (cell) => `${cell.row} ${cell.col}`;
 
 export class Replay {
-  /** @param {string} text */
-  static async load(text) {
-    const first = await simulate(text, 1, PAGE);
-    const end = first.end_second;
-    const last = first.trace[end - 1] ?? (await simulate(text, end, 1)).trace[0];
-    return new Replay(text, first, last);
+  /**
+   * @param {string} text
+   * @param {AbortSignal} signal
+   */
+  static async load(text, signal) {
+    return new Replay(text, await simulate(text, 1, PAGE, signal));
+  }
+
+  /**
+   * Whether the page around `requested` is sure to show `second` too.
+   * @param {number} requested
+   * @param {number} second
+   */
+  static sharePage(requested, second) {
+    return Math.abs(second - requested) < PAGE / 2 - 1;
   }
 
   /** @type {Step[]} */
@@ -38,14 +48,22 @@ export class Replay {
   /**
    * @param {string} text
    * @param {Simulation} firstPage
-   * @param {Step} lastStep
    */
-  constructor(text, firstPage, lastStep) {
+  constructor(text, firstPage) {
     this.text = text;
     this.puzzle = firstPage.puzzle;
     this.warnings = firstPage.warnings;
-    this.lastStep = lastStep;
+    this.endSecond = firstPage.end_second;
+    this.crashCell = firstPage.crash_cell;
+    const lastStep = firstPage.trace[this.endSecond - 1];
+    /** @type {"wall" | "body" | "tail"} */
+    this.obstacle = lastStep?.event === "body" && key(lastStep.head) === key(lastStep.tail) ? "tail" : firstPage.cause;
     this.#usePage(firstPage.trace);
+  }
+
+  get isAboveOfficialSize() {
+    const { size, apples, turns } = this.puzzle;
+    return Math.max(size, apples.length, turns.length) > 100 || (turns.at(-1)?.second ?? 0) > 10_000;
   }
 
   /** The first and last second that `frame` can show. */
@@ -61,10 +79,13 @@ export class Replay {
     return first <= second && second <= last;
   }
 
-  /** @param {number} second */
-  async fetchPageAround(second) {
-    const from = clamp(second - PAGE / 2, 1, this.lastStep.second - PAGE + 1);
-    this.#usePage((await simulate(this.text, from, PAGE)).trace);
+  /**
+   * @param {number} second
+   * @param {AbortSignal} signal
+   */
+  async loadPageAround(second, signal) {
+    const from = clamp(second - PAGE / 2, 1, this.endSecond - PAGE + 1);
+    this.#usePage((await simulate(this.text, from, PAGE, signal)).trace);
   }
 
   /**
@@ -75,8 +96,8 @@ export class Replay {
     const first = this.#steps[0].second;
     /** @type {Step | undefined} */
     const step = this.#steps[second - first];
-    const { length = 1, heading = "right" } = step ?? {};
-    const crash = second === this.lastStep.second ? this.lastStep.head : null;
+    const { length = 1, heading = "right", turn = null } = step ?? {};
+    const crash = second === this.endSecond ? this.crashCell : null;
 
     // The body is where the head has just been.
     const headSecond = crash ? second - 1 : second;
@@ -90,7 +111,7 @@ export class Replay {
     const unseen = first === 1 ? Infinity : 0;
     const apples = this.puzzle.apples.filter((_, index) => (this.#meals[index] ?? unseen) > second);
     const doubtfulApples = first === 1 ? [] : this.puzzle.apples.filter((_, index) => !this.#meals[index]);
-    return { second, length, heading, body, crash, apples, doubtfulApples };
+    return { second, length, heading, turn, body, crash, apples, doubtfulApples };
   }
 
   /** @param {Step[]} steps */

@@ -1,71 +1,67 @@
-// Judges the output that the user types, and lists the suspects.
+// The verdict on the output that the user types, and its possible causes.
 
-import { Refusal, judge } from "./api.js";
-import { canvas } from "./board.js";
-import { byId, element } from "./dom.js";
+import { judgeOutput, seek, setOutput } from "./actions.js";
+import { byId, element, say } from "./dom.js";
+import { withQuotationMarks } from "./remarks.js";
+import { state, watch } from "./state.js";
 
-/**
- * @import {Suspect} from "./api.js"
- * @import {Player} from "./player.js"
- */
+/** @import {Suspect} from "./api.js" */
 
-const verdict = byId("verdict", HTMLElement);
-const suspects = byId("suspects", HTMLElement);
-/** Only the latest question's answer is shown. */
-let question = 0;
-
-export function clearVerdict() {
-  question++;
-  verdict.replaceChildren();
-  suspects.replaceChildren();
-}
-
-/** @param {Player} player */
-export function watchOutput(player) {
+export function startVerdict() {
   const output = byId("output", HTMLInputElement);
-  output.addEventListener("input", clearVerdict);
-  byId("judge-form", HTMLFormElement).addEventListener("submit", async (event) => {
+  output.addEventListener("input", () => setOutput(output.value));
+  byId("judge-form", HTMLFormElement).addEventListener("submit", (event) => {
     event.preventDefault();
-    clearVerdict();
-    if (!player.replay) return show(false, "No puzzle", "correct the puzzle first");
-    const asked = question;
-    try {
-      const reply = await judge(player.replay.text, output.value);
-      if (asked !== question) return;
-      const isAccepted = reply.verdict === "accepted";
-      show(isAccepted, isAccepted ? "Accepted" : "Wrong answer", reply.message);
-      suspects.append(...reply.suspects.map((suspect) => suspectItem(suspect, player)));
-      if (!isAccepted && reply.suspects.length === 0) {
-        suspects.append(element("li", "No known mistake fits this output."));
-      }
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      if (asked === question) show(false, "Not judged", error.message);
-    }
+    // The browser may have filled the field in after a reload, with no event.
+    setOutput(output.value);
+    judgeOutput();
   });
+  watch(["verdict"], drawVerdict);
+  watch(["verdict", "game"], () => say(byId("no-suspects", HTMLElement), explainNoSuspects()));
+}
+
+function drawVerdict() {
+  const { isLoading, value, failure } = state.verdict;
+  if (value?.verdict === "accepted") showLine("notice good", "Accepted", value.message);
+  else if (value) showLine("notice error", "Wrong answer", withQuotationMarks(value.message));
+  else if (failure?.puzzleFault) showLine("notice error", "Not judged", "correct the puzzle first.");
+  else if (failure) showLine("notice error", "Not judged", `${failure.message} Press Judge to try again.`);
+  else showLine("", "", isLoading ? "Judging…" : "");
+
+  const { clues = [], suspects = [] } = value ?? {};
+  byId("clues", HTMLElement).replaceChildren(...clues.map((clue) => element("li", clue.explanation, "notice")));
+  byId("causes", HTMLElement).hidden = suspects.length === 0;
+  byId("suspects", HTMLElement).replaceChildren(...suspects.map(suspectItem));
 }
 
 /**
- * @param {boolean} isGood
+ * @param {string} className
  * @param {string} title
  * @param {string} message
  */
-function show(isGood, title, message) {
-  verdict.className = isGood ? "notice good" : "notice error";
-  verdict.replaceChildren(element("strong", title), `: ${message}`);
+function showLine(className, title, message) {
+  const line = byId("verdict", HTMLElement);
+  line.className = className;
+  if (title) line.replaceChildren(element("strong", title), `: ${message}`);
+  else line.textContent = message;
 }
 
-/**
- * @param {Suspect} suspect
- * @param {Player} player
- */
-function suspectItem({ id, explanation, second }, player) {
+function explainNoSuspects() {
+  const [judgement, replay] = [state.verdict.value, state.game.value];
+  if (!replay || !judgement || judgement.verdict === "accepted" || judgement.suspects.length > 0) return "";
+  if (replay.isAboveOfficialSize) return "This puzzle is above the official size, so no known mistake was tried.";
+  return judgement.clues.length > 0 ? "" : "No known mistake gives this output.";
+}
+
+/** @param {Suspect} suspect */
+function suspectItem({ id, explanation, second }) {
   const jump = Object.assign(element("button", `Go to second ${second}`), { type: "button" });
   jump.addEventListener("click", () => {
-    player.seek(second);
-    canvas.scrollIntoView({ block: "nearest" });
+    seek(second);
+    byId("game", HTMLElement).scrollIntoView({ block: "nearest" });
   });
   const item = element("li", "");
-  item.append(element("code", id), element("p", explanation), jump);
+  const guess = `Perhaps ${explanation[0].toLowerCase()}${explanation.slice(1)}`;
+  item.append(element("code", id), element("p", guess), jump);
   return item;
 }

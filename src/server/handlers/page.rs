@@ -14,7 +14,29 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
                       connect-src 'self'; base-uri 'none'; form-action 'none'; \
                       frame-ancestors 'none'; require-trusted-types-for 'script'";
 
-const SCRIPT: &str = "text/javascript; charset=utf-8";
+macro_rules! embed {
+    ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../../web/", $name)))),*] };
+}
+
+const ASSETS: &[(&str, &str)] = embed![
+    "actions.js",
+    "address.js",
+    "api.js",
+    "board.js",
+    "dom.js",
+    "editor.js",
+    "facts.js",
+    "icon.svg",
+    "main.js",
+    "player.js",
+    "remarks.js",
+    "replay.js",
+    "state.js",
+    "status.js",
+    "style.css",
+    "token.js",
+    "verdict.js"
+];
 
 /// It ignores a query, which shared links pick up.
 pub async fn index() -> impl IntoResponse {
@@ -22,19 +44,14 @@ pub async fn index() -> impl IntoResponse {
 }
 
 pub async fn asset(uri: Uri, _: Query<NoParams>) -> Result<impl IntoResponse, ApiError> {
-    let (content_type, content) = match uri.path() {
-        "/assets/style.css" => ("text/css; charset=utf-8", include_str!("../../../web/style.css")),
-        "/assets/icon.svg" => ("image/svg+xml", include_str!("../../../web/icon.svg")),
-        "/assets/api.js" => (SCRIPT, include_str!("../../../web/api.js")),
-        "/assets/board.js" => (SCRIPT, include_str!("../../../web/board.js")),
-        "/assets/dom.js" => (SCRIPT, include_str!("../../../web/dom.js")),
-        "/assets/editor.js" => (SCRIPT, include_str!("../../../web/editor.js")),
-        "/assets/facts.js" => (SCRIPT, include_str!("../../../web/facts.js")),
-        "/assets/main.js" => (SCRIPT, include_str!("../../../web/main.js")),
-        "/assets/player.js" => (SCRIPT, include_str!("../../../web/player.js")),
-        "/assets/replay.js" => (SCRIPT, include_str!("../../../web/replay.js")),
-        "/assets/verdict.js" => (SCRIPT, include_str!("../../../web/verdict.js")),
-        _ => return Err(fallback::not_found(uri).await),
+    let name = uri.path().strip_prefix("/assets/").unwrap_or_default();
+    let Some((_, content)) = ASSETS.iter().find(|(known, _)| *known == name) else {
+        return Err(fallback::not_found(uri).await);
+    };
+    let content_type = match name {
+        "style.css" => "text/css; charset=utf-8",
+        "icon.svg" => "image/svg+xml",
+        _ => "text/javascript; charset=utf-8",
     };
     Ok(with_headers(content_type, content))
 }

@@ -1,0 +1,92 @@
+// What the user can do, and the requests that follow from it.
+
+import { Failure, judge } from "./api.js";
+import { clamp } from "./dom.js";
+import { Replay } from "./replay.js";
+import { state, update } from "./state.js";
+
+/** @typedef {"game" | "page" | "verdict"} RequestName */
+
+/** @type {Partial<Record<RequestName, AbortController>>} */
+const running = {};
+let typingTimer = 0;
+/** The second that the latest page was asked for. */
+let requestedSecond = 0;
+
+/**
+ * Makes a request in place of any earlier one of its name, whose outcome is then dropped.
+ * @param {RequestName} name
+ * @param {(signal: AbortSignal) => Promise<unknown>} send
+ */
+async function request(name, send) {
+  running[name]?.abort();
+  const { signal } = (running[name] = new AbortController());
+  update({ [name]: { isLoading: true } });
+  let outcome;
+  try {
+    outcome = { value: await send(signal) };
+  } catch (failure) {
+    if (!(failure instanceof Failure)) throw failure;
+    outcome = { failure };
+  }
+  if (signal.aborted) return;
+  update({ [name]: outcome });
+  // A link may name a second that is past the end, or on another page.
+  if (name === "game" && state.game.value) seek(state.second);
+}
+
+/**
+ * @param {string} text
+ * @param {{second?: number, delayMs?: number}} [options]
+ */
+export function setPuzzle(text, { second = 0, delayMs = 0 } = {}) {
+  for (const controller of Object.values(running)) controller.abort();
+  update({ text, second, game: { isLoading: true }, page: {}, verdict: {}, isPlaying: false });
+  clearTimeout(typingTimer);
+  typingTimer = setTimeout(loadGame, delayMs);
+}
+
+function loadGame() {
+  request("game", (signal) => Replay.load(state.text, signal));
+}
+
+/**
+ * @param {number} second
+ * @param {boolean} [isPlaying]
+ */
+export function seek(second, isPlaying = false) {
+  const replay = state.game.value;
+  if (!replay) return update({ second });
+  second = clamp(second, 0, replay.endSecond);
+  update({ second, isPlaying: isPlaying && second < replay.endSecond });
+
+  if (replay.has(second)) {
+    running.page?.abort();
+    if (state.page.isLoading || state.page.failure) update({ page: {} });
+  } else if (!state.page.isLoading || !Replay.sharePage(requestedSecond, second)) {
+    requestedSecond = second;
+    request("page", (signal) => replay.loadPageAround(second, signal));
+  }
+}
+
+/** @param {string} output */
+export function setOutput(output) {
+  running.verdict?.abort();
+  update({ output, verdict: {} });
+}
+
+export function judgeOutput() {
+  retryGame();
+  request("verdict", (signal) => judge(state.text, state.output, signal));
+}
+
+/** Sends again every request that failed for a reason other than the puzzle. */
+export function retry() {
+  if (state.page.failure) seek(state.second);
+  if (state.verdict.failure) judgeOutput();
+  else retryGame();
+}
+
+function retryGame() {
+  if (state.game.failure && !state.game.failure.puzzleFault) loadGame();
+}
