@@ -1,45 +1,7 @@
+// The main path: load, play, judge and share.
 import assert from "node:assert/strict";
-import { after, before, test } from "node:test";
 
-import { launchChromium, serve } from "./servers.js";
-
-let browser, open, guarded;
-
-before(async () => {
-  [open, guarded] = await Promise.all([serve(), serve({ SNAKE_JUDGE_TOKEN: "sesame" })]);
-  browser = await launchChromium();
-});
-
-after(() => Promise.all([browser?.close(), open.stop(), guarded.stop()]));
-
-/** A test that also fails on a script error, a policy violation, or a request to another origin. */
-function pageTest(name, body, origin = () => open.url) {
-  test(name, async () => {
-    const page = await browser.newPage();
-    const faults = [];
-    page.on("pageerror", (error) => faults.push(error.message));
-    page.on("console", (message) => {
-      // The browser logs each refusal by the API as a failed load.
-      const isRefusal = message.location().url.includes("/v1/");
-      if (message.type() === "error" && !isRefusal) faults.push(message.text());
-    });
-    page.on("request", (request) => request.url().startsWith(origin()) || faults.push(request.url()));
-    await page.goto(origin());
-    await body(page);
-    assert.deepEqual(faults, []);
-    await page.close();
-  });
-}
-
-const shows = (page, selector, text) => page.locator(selector, { hasText: text }).waitFor({ timeout: 15_000 });
-const isAt = (page, second) => shows(page, "#second", new RegExp(`^${second}$`));
-const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
-const picture = (page) => page.locator("#board").evaluate((canvas) => canvas.toDataURL());
-
-async function openSample3(page) {
-  await press(page, "Sample 3");
-  await shows(page, "#ending", "second 13: the head entered its own tail at (1, 8)");
-}
+import { isAt, openSample3, pageTest, picture, press, shows } from "./harness.js";
 
 pageTest("it opens with sample 1 on the board", async (page) => {
   await shows(page, "#ending", "second 9: the head hit the wall at (7, 4)");
@@ -146,15 +108,3 @@ pageTest("a huge game is shown in part, and says so", async (page) => {
   await isAt(page, 1999999999);
   await shows(page, "#cells", "(1000000000, 1000000000) (999999999, 1000000000)");
 });
-
-pageTest(
-  "it asks for a token when the server wants one",
-  async (page) => {
-    await page.getByLabel("This server needs a token").fill("guess");
-    await press(page, "Use token");
-    await page.getByLabel("That token is wrong").fill("sesame");
-    await press(page, "Use token");
-    await shows(page, "#ending", "second 9");
-  },
-  () => guarded.url,
-);

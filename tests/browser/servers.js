@@ -10,7 +10,7 @@ export async function serve(env = {}, address = "127.0.0.1:0") {
   const [log] = await once(child.stderr, "data");
   child.stderr.resume();
   const stop = async () => {
-    if (child.kill()) await once(child, "exit");
+    if (child.exitCode === null && child.kill()) await once(child, "exit");
   };
   return { url: String(log).match(/http:\S+/)[0], stop };
 }
