@@ -159,3 +159,18 @@ fn the_page_and_the_health_check_ignore_a_query() {
         [200; 2]
     );
 }
+
+#[test]
+fn a_client_that_left_is_logged_under_its_request_id() {
+    let server = ServerProcess::start(&["--workers", "1"]);
+    // So many large suites are queued that the last can't be answered before its client leaves.
+    let request = get("/v1/tests?count=1000").header("X-Request-Id", "job-7").bytes();
+    let clients = [(); 50].map(|()| Connection::sending(server.address, &request));
+    let is_queued = || !get("/metrics").send_to(server.address).body.contains("pool_waiting 0");
+    eventually("they are queued", || is_queued().then_some(()));
+    drop(clients);
+    let line = eventually("one is logged", || {
+        server.log().lines().find(|line| line.contains("status=499")).map(str::to_owned)
+    });
+    assert!(line.contains("job-7"), "{line}");
+}

@@ -5,6 +5,7 @@ use std::time::Instant;
 use axum::extract::{MatchedPath, Request, State};
 use axum::middleware::Next;
 use axum::response::Response;
+use tracing::Span;
 
 use super::log::log_outcome;
 use crate::server::AppState;
@@ -12,7 +13,8 @@ use crate::server::error::{CLIENT_LEFT_STATUS, Problem};
 
 pub async fn record(State(state): State<AppState>, request: Request, next: Next) -> Response {
     let route = request.extensions().get::<MatchedPath>().cloned();
-    let mut guard = CountOnDrop { state, route, started: Instant::now(), status: None };
+    let mut guard =
+        CountOnDrop { state, route, span: Span::current(), started: Instant::now(), status: None };
     let response = next.run(request).await;
 
     guard.status = Some(response.status().as_u16());
@@ -26,6 +28,8 @@ pub async fn record(State(state): State<AppState>, request: Request, next: Next)
 struct CountOnDrop {
     state: AppState,
     route: Option<MatchedPath>,
+    /// A future is dropped outside its span.
+    span: Span,
     started: Instant,
     status: Option<u16>,
 }
@@ -36,7 +40,7 @@ impl Drop for CountOnDrop {
         let latency = self.started.elapsed();
         self.state.metrics.count_request(route, self.status.unwrap_or(CLIENT_LEFT_STATUS), latency);
         if self.status.is_none() {
-            log_outcome(CLIENT_LEFT_STATUS, None, latency);
+            self.span.in_scope(|| log_outcome(CLIENT_LEFT_STATUS, None, latency));
         }
     }
 }
