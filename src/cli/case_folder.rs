@@ -27,7 +27,10 @@ pub fn read(folder: &Path) -> Result<Vec<Test>> {
 
     let mut tests = Vec::new();
     for entry in entries {
-        let entry = entry.with_context(|| console::cannot_read(folder))?;
+        let entry = match entry {
+            Err(error) if is_broken_link_to_no_test(&error) => continue,
+            entry => entry.with_context(|| console::cannot_read(folder))?,
+        };
         let answer_names = answer_names(&entry.file_name().to_string_lossy());
         if entry.file_type().is_file() && !answer_names.is_empty() {
             tests.push(read_test(folder, entry.path(), &answer_names)?);
@@ -37,6 +40,15 @@ pub fn read(folder: &Path) -> Result<Vec<Test>> {
         bail!("{} has no tests; name them like 1.in, input1.txt or name.in.1", folder.display());
     }
     Ok(tests)
+}
+
+/// Emacs, for one, leaves such a link beside a file that is being edited.
+fn is_broken_link_to_no_test(error: &walkdir::Error) -> bool {
+    let Some(path) = error.path().filter(|path| error.depth() > 0 && !path.exists()) else {
+        return false;
+    };
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name.starts_with('.') || answer_names(&name).is_empty()
 }
 
 fn read_test(folder: &Path, path: &Path, answer_names: &[String]) -> Result<Test> {

@@ -183,6 +183,7 @@ fn a_folder_is_read_as_people_keep_it_and_a_wrong_answer_file_is_named() {
         ("zmija.in.1", PUZZLE),
         ("zmija.out.1", "9\r\n"),
     ]);
+    std::os::unix::fs::symlink("gone", folder.path().join("secret/.#2.in")).unwrap();
     let outcome = test(&folder, "--json --cases . --time-limit 30", r#""$0" solve"#);
     let report: Value = serde_json::from_str(&outcome.stdout).unwrap();
     assert_eq!(
