@@ -1,4 +1,4 @@
-//! The corner cases of the hidden suite. Each tests what its public namesake does, with numbers
+//! The corner cases of the hidden suite. Each tests what its public namesake, if any, does, with numbers
 //! that the seed chooses.
 //!
 //! A case is a name, a range of board sizes and a [`route`]. Of rows with one name, one is drawn.
@@ -70,6 +70,12 @@ const CASES: &[(&str, RangeInclusive<i64>, &str)] = &[
     ("everything-at-its-maximum", 100..=100, "97×( 99* D ) 1..98 D 1..99 L @10000"),
     ("late-apples-decide-a-long-game", 100..=100, "3* 96 D 84..88×( 99 D ) 30..70 D 30..50 5* 5..15 graze bite +40"),
     ("long-game-on-a-small-board", 12..=14, "1 D 1 L 12..16×( 9* D 9 D 4 D 4 L 5 D 5 D ) +20..40"),
+
+    // The public cases cover these in passing, through numbers that vary here.
+    ("snake-fills-the-smallest-board", 2..=2, "1* D 1* D 1* D @+1..9000"),
+    ("long-snake-on-a-3-by-3-board", 3..=3, "2* D 2* D 1..2* D 1 ? @+1..9000"),
+    ("top-wall-with-no-apples-and-a-turn-left-over", 100..=100, "1..50 D 1..99 L 1..49 L @+1..9000"),
+    ("bites-body-at-length-5", 30..=60, "0..20 4* D 1 D 1 D +3..9"),
 ];
 
 pub fn all(mut random: Random) -> impl Iterator<Item = Test> {
