@@ -29,7 +29,7 @@ impl Body for RequestBody {
         cx: &mut Context,
     ) -> Poll<Option<Result<Frame<Bytes>, hyper::Error>>> {
         let frame = ready!(Pin::new(&mut self.body).poll_frame(cx));
-        if frame.is_none() {
+        if frame.is_none() || self.body.is_end_stream() {
             self.activity.lock().is_body_unread = false;
         }
         Poll::Ready(frame)

@@ -29,7 +29,8 @@ pub async fn receive(state: &AppState, body: Body) -> Result<Bytes, ApiError> {
     // It starts without one, so that announcing a large body takes nothing from others.
     let mut reservation: Option<Reservation> = None;
     let mut deadline = Instant::now() + time_limit;
-    loop {
+    // Asking for more after the announced length would cost every request a wait.
+    while Some(buffer.len()) != announced {
         let chunk = tokio::select! {
             biased;
             chunk = chunks.next() => chunk,

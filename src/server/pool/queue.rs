@@ -29,15 +29,7 @@ struct State {
     waiting: VecDeque<Job>,
     /// Threads that are taking jobs from the queue.
     working: usize,
-}
-
-/// Makes sure that a job is taken off the queue even if its client leaves.
-struct StartWorkerOnDrop<'a>(&'a Arc<Queue>);
-
-impl Drop for StartWorkerOnDrop<'_> {
-    fn drop(&mut self) {
-        self.0.add_worker();
-    }
+    is_about_to_start_workers: bool,
 }
 
 impl Queue {
@@ -56,11 +48,6 @@ impl Queue {
                 let _ = sender.send(span.in_scope(job));
             }
         }))?;
-        // Waking a thread costs more than a small job, so let the other ready requests queue
-        // theirs first.
-        let guard = StartWorkerOnDrop(self);
-        tokio::task::yield_now().await;
-        drop(guard);
         outcome.await.context("the job panicked")?
     }
 
@@ -69,27 +56,38 @@ impl Queue {
         Load { running: state.working, waiting: state.waiting.len() }
     }
 
-    fn push(&self, job: Job) -> Result<(), ApiError> {
+    fn push(self: &Arc<Self>, job: Job) -> Result<(), ApiError> {
         let mut state = self.lock();
         if state.working + state.waiting.len() >= self.workers + self.max_waiting {
             return Err(queue_is_full(self.max_waiting));
         }
         state.waiting.push_back(job);
+        if state.working < self.workers && !state.is_about_to_start_workers {
+            state.is_about_to_start_workers = true;
+            drop(state);
+            tokio::spawn(Arc::clone(self).start_workers());
+        }
         Ok(())
     }
 
-    fn add_worker(self: &Arc<Self>) {
+    async fn start_workers(self: Arc<Self>) {
+        // Waking a thread costs more than a job, so let the other ready requests queue theirs first.
+        tokio::task::yield_now().await;
         let mut state = self.lock();
-        if state.working < self.workers && !state.waiting.is_empty() {
-            state.working += 1;
-            drop(state);
-            let queue = Arc::clone(self);
-            tokio::task::spawn_blocking(move || {
-                while let Some(job) = queue.next_job() {
-                    // The job's sender is dropped, and its caller answers 500.
-                    let _ = catch_unwind(AssertUnwindSafe(job));
-                }
-            });
+        let count = state.waiting.len().min(self.workers - state.working);
+        state.working += count;
+        state.is_about_to_start_workers = false;
+        drop(state);
+        for _ in 0..count {
+            let queue = Arc::clone(&self);
+            tokio::task::spawn_blocking(move || queue.work());
+        }
+    }
+
+    fn work(&self) {
+        while let Some(job) = self.next_job() {
+            // The job's sender is dropped, and its caller answers 500.
+            let _ = catch_unwind(AssertUnwindSafe(job));
         }
     }
 
