@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use axum::Router;
-use axum::middleware::{from_fn, from_fn_with_state};
+use axum::middleware::from_fn_with_state;
 use axum::response::IntoResponse;
 use axum::routing::{get, post};
 use tower::ServiceBuilder;
@@ -43,7 +43,7 @@ pub fn with_middleware(routes: Router<AppState>, state: &AppState) -> Router {
         .layer(log::layer())
         .layer(from_fn_with_state(state.clone(), metrics::record))
         .option_layer(cors::layer(&state.settings.cors_origins))
-        .layer(from_fn(text_errors::rewrite))
+        .layer_fn(text_errors::TextErrors)
         .option_layer(token.map(|token| from_fn_with_state(token, token::require)))
         .map_response(IntoResponse::into_response)
         .layer(CatchPanicLayer::custom(panic::respond));
