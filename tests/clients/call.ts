@@ -22,7 +22,7 @@ const traced = await client.POST("/v1/simulate", { body: puzzle, params: { query
 assert.equal(traced.data?.trace_next, 5);
 
 const games = await client.POST("/v1/simulate/batch", { body: { cases: [{ input: puzzle }, { input: "junk" }] } });
-const outcomes = games.data?.results.map((one) => (one.error === null ? one.end_second : one.error.code));
+const outcomes = games.data?.results.map((one) => ("end_second" in one ? one.end_second : one.error.code));
 assert.deepEqual(outcomes, [9, "empty_input"]);
 
 const judged = await client.POST("/v1/judge", { body: { input: puzzle, output: 9 } });
