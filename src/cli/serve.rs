@@ -9,9 +9,6 @@ use super::{Outcome, SUCCESS, logging, signals};
 use crate::server::{self, CorsOrigins, Settings};
 
 const TOKEN: &str = "SNAKE_JUDGE_TOKEN";
-/// How long the allocator keeps freed pages. Its default raises the peak after a burst, and with 0
-/// every fourth request has a page fault.
-const PURGE_DELAY_MS: std::ffi::c_long = 10;
 
 /// Run the HTTP service
 #[derive(clap::Args)]
@@ -50,7 +47,8 @@ pub fn run(args: Args) -> Outcome {
         ..defaults
     };
     raise_descriptor_limit();
-    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, PURGE_DELAY_MS);
+    // Otherwise the allocator keeps what a burst freed, and the peak nearly doubles.
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
     let runtime = server::runtime(&settings).context("cannot start")?;
     let outcome = runtime.block_on(serve(&args, settings));
     // A job that outlived the shutdown deadline must not hold up the exit.
