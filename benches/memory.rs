@@ -66,7 +66,7 @@ fn kinds() -> Vec<Kind> {
         ),
         kind("8 MiB invalid output", multipart("/v1/judge", &junk), Some("not_a_number")),
         kind(
-            "costliest judge batch",
+            "wrong batch of long games",
             post("/v1/judge/batch", wrong.to_string()),
             Some(r#""explains":1000"#),
         ),
