@@ -21,8 +21,7 @@ impl Batch {
         mut checkpoint: impl FnMut() -> Result<(), E>,
     ) -> Result<Self, E> {
         let runs: Vec<_> = trials.iter().copied().flatten().collect();
-        let wrong_outputs =
-            runs.iter().filter(|run| run.is_comparable() && !run.has_right_number());
+        let wrong_outputs = runs.iter().filter(|run| run.needs_explaining());
         let findings =
             Findings::new(&fitting_models(&runs, &mut checkpoint)?, wrong_outputs.count());
         let clues = clues_of_many(&runs, findings.top_model().is_some(), &mut checkpoint)?;

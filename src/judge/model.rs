@@ -33,7 +33,7 @@ impl Model {
 
     /// Whether the trial's output is wrong, and exactly what this model prints.
     pub fn explains(&self, trial: &Trial) -> bool {
-        trial.is_comparable() && !trial.has_right_number() && self.check(trial).fits
+        trial.needs_explaining() && self.check(trial).fits
     }
 
     /// Whether `puzzle` is small enough to play, and this model prints another answer on it.

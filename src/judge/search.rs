@@ -25,13 +25,16 @@ pub fn fitting_models<E>(
     // Most models fail on the first wrong output, and short games are the cheapest to play.
     trials.sort_by_key(|trial| (trial.has_right_number(), trial.answer));
 
-    let singles = VARIANTS.iter().map(|variant| Model::with(&[variant]));
-    let fitting = keep_fitting(singles, &trials, i64::MAX, &mut checkpoint)?;
+    let fitting = keep_fitting(singles(), &trials, i64::MAX, &mut checkpoint)?;
     let outputs: HashSet<_> = trials.iter().map(|trial| trial.printed()).collect();
     if !fitting.is_empty() || trials.len() < MIN_OUTPUTS_FOR_PAIRS || outputs.len() == 1 {
         return Ok(fitting);
     }
     keep_fitting(pairs(), &trials, MAX_COST_OF_PAIRS, &mut checkpoint)
+}
+
+pub fn singles() -> impl Iterator<Item = Model> {
+    VARIANTS.iter().map(|variant| Model::with(&[variant]))
 }
 
 fn pairs() -> impl Iterator<Item = Model> {

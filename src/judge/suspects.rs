@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
-use super::mistakes::{VARIANTS, general_explanation};
+use super::mistakes::general_explanation;
 use super::model::Model;
+use super::search::singles;
 use super::{Trial, Variant};
 
 #[derive(Clone, Serialize)]
@@ -24,8 +25,7 @@ pub struct Findings(Vec<(Suspect, Model)>);
 
 /// The mistakes that print exactly this trial's wrong output.
 pub fn suspects_of_one(trial: &Trial) -> Vec<Suspect> {
-    let singles = VARIANTS.iter().map(|variant| Model::with(&[variant]));
-    let fitting: Vec<_> = singles.filter(|model| model.explains(trial)).collect();
+    let fitting: Vec<_> = singles().filter(|model| model.explains(trial)).collect();
     Findings::new(&fitting, 1).suspects_for(trial)
 }
 
@@ -58,7 +58,7 @@ impl Findings {
 
     /// The suspects that have a part in the output of `trial`, which their models predict.
     pub(super) fn suspects_for(&self, trial: &Trial) -> Vec<Suspect> {
-        if !trial.is_comparable() || trial.has_right_number() {
+        if !trial.needs_explaining() {
             return Vec::new();
         }
         let involved = self

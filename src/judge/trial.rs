@@ -72,6 +72,11 @@ impl Trial {
         self.printed() != Printed::Unknown && !self.puzzle.exceeds_official_bounds()
     }
 
+    /// Whether there is something wrong here for a known mistake to explain.
+    pub(super) fn needs_explaining(&self) -> bool {
+        self.is_comparable() && !self.has_right_number()
+    }
+
     pub(super) fn printed(&self) -> Printed {
         match &self.attempt {
             Attempt::Finished(output) => match output.last_number {
