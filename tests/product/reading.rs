@@ -151,6 +151,19 @@ fn an_error_names_its_cause_and_place() {
 }
 
 #[test]
+fn a_written_out_line_break_ends_a_comment_only_where_there_are_no_real_ones() {
+    for text in [
+        "4 # printf(\"%d\\n\", t)\n0\n1\n2 D\n",
+        "4\r0 // \"\\r\\n\" 7\r1\r2 D # \\n3 L",
+        "4 # N\\n0\\n1\\n2 D",
+        "\n4 # N\\n0\\n1\\n2 D\r\n",
+    ] {
+        let reply = ask("/v1/simulate", text);
+        assert_eq!((&reply["end_second"], &reply["warnings"]), (&json!(6), &json!([])), "{text}");
+    }
+}
+
+#[test]
 fn a_bad_token_gets_its_column() {
     let problem = send(post("/v1/simulate", "6\n0\n1\n\u{a0} 3 U\n")).json();
     assert_eq!((&problem["line"], &problem["column"]), (&json!(4), &json!(5)));

@@ -13,6 +13,8 @@ pub struct Scanner<'a> {
     offset: usize,
     line: usize,
     line_start: usize,
+    /// If so, a written-out `\n` in a comment is only part of the comment.
+    has_real_line_breaks: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -58,7 +60,8 @@ enum Mark {
 
 impl<'a> Scanner<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, offset: 0, line: 1, line_start: 0 }
+        let has_real_line_breaks = text.trim_matches(is_blank).contains(['\n', '\r']);
+        Self { text, offset: 0, line: 1, line_start: 0, has_real_line_breaks }
     }
 
     /// The next line that has a token.
@@ -131,6 +134,10 @@ impl<'a> Scanner<'a> {
             match mark_at(self.text, self.offset) {
                 Mark::LineEnd(length) => break self.offset += length,
                 Mark::Text(length) | Mark::Separator(length) => self.offset += length,
+                Mark::Comment if self.has_real_line_breaks => {
+                    let comment = &self.text[self.offset..];
+                    self.offset += comment.find(['\n', '\r']).unwrap_or(comment.len());
+                }
                 Mark::Comment => self.offset += 1,
             }
         }
