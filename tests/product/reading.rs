@@ -126,6 +126,8 @@ fn an_error_names_its_cause_and_place() {
         ("6\n0\n1\n3 D\nl5 L\n", "count_mismatch", "line 5: L is 1, but `l5 L` looks like turn 2"),
         ("3\n6\n0\n0\n", "count_mismatch", "line 1: `3` reads as the number of puzzles"),
         ("6\n0\n1\n3 \x1b[2J\n", "bad_value", r"in place of `\u{1b}[2J`"),
+        ("6\n0\n2\n3 D\n15L\n", "bad_value", "a space is missing: write `15 L`"),
+        ("6 0 2 3d 15L", "bad_value", "a space is missing: write `3 d`"),
         ("input=6%0A0%0A0", "bad_request", "URL-encoded"),
         ("6\0\n\x000\0\n\x000\0\n\0", "empty_input", "UTF-16"),
         (r#"[{"size": 6}]"#, "bad_json", "line 1: JSON has to start with `{`"),

@@ -3,6 +3,7 @@
 use super::scanner::{Entry, Shape, Token, Value};
 use crate::diagnostic::{Code, Diagnostic, Place};
 use crate::input::reading::Item;
+use crate::input::token::{Letter, parse_integer};
 use crate::quote::quote;
 
 const LAYOUTS: &str = "put the whole puzzle on one line, or N, K, L and each apple and turn on a \
@@ -125,12 +126,25 @@ fn first_bad_token(item: Item, entry: &Entry) -> (Option<Token>, String) {
         let remedy = match (token.value, wants_direction) {
             _ if position == width => LAYOUTS.to_owned(),
             (Value::Number(_), false) | (Value::Direction(_), true) => continue,
-            (_, false) => format!("write a whole number in place of {shown}"),
+            (_, false) => match (item, with_space_before_direction(entry.text_of(token))) {
+                (Item::Turn(_), Some(turn)) => {
+                    format!("a space is missing: write {}", quote(&turn))
+                }
+                _ => format!("write a whole number in place of {shown}"),
+            },
             (_, true) => format!("write L (left) or D (right) in place of {shown}"),
         };
         return (Some(token), remedy);
     }
     (None, LAYOUTS.to_owned())
+}
+
+/// `15 L` for `15L`.
+fn with_space_before_direction(token: &str) -> Option<String> {
+    let (second, direction) = token.split_at_checked(token.len() - 1)?;
+    parse_integer(second.as_bytes())?;
+    Letter::parse(direction.as_bytes())?;
+    Some(format!("{second} {direction}"))
 }
 
 fn describe(item: Item, counts: Counts) -> String {
