@@ -172,6 +172,23 @@ fn a_bad_token_gets_its_column() {
 }
 
 #[test]
+fn a_json_column_counts_characters() {
+    for (body, line, column) in [
+        (r#"{"input": "예제" 6}"#, 1, 16),
+        ("\n\u{a0}{\"답\": 6,}", 2, 10),
+        ("{\"답\": 6,\n \"é\": 답}", 2, 7),
+        ("{\"input\": \"답", 1, 12),
+    ] {
+        let problem = send(post("/v1/simulate", body)).json();
+        assert_eq!(
+            (&problem["line"], &problem["column"]),
+            (&json!(line), &json!(column)),
+            "{body}"
+        );
+    }
+}
+
+#[test]
 fn warnings_have_places_and_stop_at_twenty() {
     let reply =
         ask("/v1/simulate", r#"{"size": 6, "apples": [[1, 2], [1, 2]], "turns": [[3, "r"]]}"#);

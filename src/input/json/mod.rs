@@ -32,12 +32,11 @@ impl<'a> Node<'a> {
         if !is_json(text) {
             return Ok(None);
         }
-        // Keep the blanks that JSON allows, so that a syntax error gets its true line.
-        let blanks = &text[..text.len() - text.trim_start_matches(is_blank).len()];
-        let start = blanks.trim_end_matches([' ', '\t', '\r', '\n']).len();
-        let text = text[start..].trim_end_matches(is_blank);
-        serde_json::from_str::<IgnoredAny>(text).map_err(|error| syntax_error(text, &error))?;
-        Ok(Some(Self { text: text.trim_start(), pointer: Pointer::ROOT }))
+        let start = text.len() - text.trim_start_matches(is_blank).len();
+        let json = text.trim_matches(is_blank);
+        serde_json::from_str::<IgnoredAny>(json)
+            .map_err(|error| syntax_error(text, start + offset_of(&error, json), &error))?;
+        Ok(Some(Self { text: json, pointer: Pointer::ROOT }))
     }
 
     pub fn is_object(&self) -> bool {
@@ -120,16 +119,23 @@ impl<'a> Node<'a> {
     }
 }
 
-fn syntax_error(text: &str, error: &serde_json::Error) -> Diagnostic {
-    let (line, column) = (error.line().max(1), error.column().max(1));
+/// Where the byte at fault is. serde_json's columns count bytes.
+fn offset_of(error: &serde_json::Error, json: &str) -> usize {
+    let lines_above = json.split_inclusive('\n').take(error.line().saturating_sub(1));
+    lines_above.map(str::len).sum::<usize>() + error.column().saturating_sub(1)
+}
+
+fn syntax_error(text: &str, offset: usize, error: &serde_json::Error) -> Diagnostic {
+    let (before, rest) = text.split_at(text.floor_char_boundary(offset));
+    let line = before.matches('\n').count() + 1;
+    let column = before.chars().rev().take_while(|&character| character != '\n').count() + 1;
+
     let message = error.to_string();
     // When it only checks syntax, serde_json has no word for this commonest of slips.
-    let line_start: usize = text.split_inclusive('\n').take(line - 1).map(str::len).sum();
-    let cause = match text.as_bytes().get(..line_start + column) {
-        Some([before @ .., b'}' | b']']) if before.trim_ascii_end().ends_with(b",") => {
-            "trailing comma"
-        }
-        _ => message.split(" at line ").next().unwrap_or_default(),
+    let cause = if rest.starts_with(['}', ']']) && before.trim_ascii_end().ends_with(',') {
+        "trailing comma"
+    } else {
+        message.split(" at line ").next().unwrap_or_default()
     };
     Code::BadJson
         .because(format!("the JSON is broken at column {column} ({cause}); correct its syntax"))
