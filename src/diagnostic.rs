@@ -33,7 +33,7 @@ pub enum Code {
 impl Code {
     /// A diagnostic with this code and, so far, no place.
     pub fn because(self, detail: impl Into<String>) -> Diagnostic {
-        Diagnostic { code: self, detail: detail.into(), place: Place::default() }
+        Diagnostic { code: self, detail: detail.into(), place: Place::default(), http_advice: None }
     }
 }
 
@@ -68,11 +68,26 @@ pub struct Diagnostic {
     pub detail: String,
     #[serde(flatten)]
     pub place: Place,
+    /// A remedy that speaks of curl or of a route, and so would mislead a command's user.
+    #[serde(skip)]
+    http_advice: Option<&'static str>,
 }
 
 impl Diagnostic {
     pub fn at(self, place: Place) -> Self {
         Self { place, ..self }
+    }
+
+    pub fn with_http_advice(self, advice: &'static str) -> Self {
+        Self { http_advice: Some(advice), ..self }
+    }
+
+    /// The same, with any advice for an HTTP client added to `detail`.
+    pub fn for_http(mut self) -> Self {
+        if let Some(advice) = self.http_advice.take() {
+            self.detail = format!("{} ({advice})", self.detail);
+        }
+        self
     }
 
     /// The form that errors take in replies, where `detail` is often all that a caller shows.

@@ -99,10 +99,9 @@ impl Content<'_> {
 
     fn read(self) -> Result<Reading, Diagnostic> {
         let several = || {
-            Code::SeveralPuzzles.because(
-                "expected one puzzle, but a second starts here; send one at a time, or send the \
-                 text by itself to /v1/simulate/batch",
-            )
+            Code::SeveralPuzzles
+                .because("expected one puzzle, but a second starts here; give one at a time")
+                .with_http_advice("/v1/simulate/batch takes a text of several as its whole body")
         };
         match self {
             Self::Text(source) => {

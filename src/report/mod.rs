@@ -40,7 +40,9 @@ impl<T> CaseResult<T> {
     fn new((name, result): Named<T>) -> Self {
         match result {
             Ok(answer) => Self { name, error: None, answer: Some(answer) },
-            Err(error) => Self { name, error: Some(error.with_place_in_detail()), answer: None },
+            Err(error) => {
+                Self { name, error: Some(error.for_http().with_place_in_detail()), answer: None }
+            }
         }
     }
 }

@@ -98,13 +98,15 @@ pub struct Problem {
 
 impl IntoResponse for ApiError {
     fn into_response(self) -> Response {
-        let detail = self.to_string();
         match self {
             Self::Input(fault) => match input_status(fault.code) {
-                Some(status) => problem(status, fault.code, detail, fault.place),
+                Some(status) => {
+                    let fault = fault.for_http().with_place_in_detail();
+                    problem(status, fault.code, fault.detail, fault.place)
+                }
                 None => internal(&fault.into()),
             },
-            Self::Refused(refusal, _) => {
+            Self::Refused(refusal, detail) => {
                 let mut response = problem(refusal.status(), refusal, detail, Place::default());
                 let header = match refusal {
                     Refusal::Busy => Some((RETRY_AFTER, "1")),

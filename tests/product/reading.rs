@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use snake_judge::Source;
 
-use crate::harness::{ask, each, send};
+use crate::harness::{Folder, ask, each, send};
 use crate::support::games::{self, Random};
 use crate::support::http::post;
 use crate::support::{SAMPLES, shapes};
@@ -185,6 +185,24 @@ fn a_json_column_counts_characters() {
             (&json!(line), &json!(column)),
             "{body}"
         );
+    }
+}
+
+#[test]
+fn only_replies_advise_curl_or_a_route() {
+    let advises = |message: &str| message.contains("curl") || message.contains("/v1/");
+    for text in ["", "input=6%0A0", &SAMPLE.replace('\n', ""), &SAMPLE.repeat(2)] {
+        let batch = json!({"cases": [{"input": text}]}).to_string();
+        for (path, body) in
+            [("/v1/simulate", text), ("/v1/validate", text), ("/v1/simulate/batch", &batch)]
+        {
+            assert!(advises(&send(post(path, body)).body), "{path}: {text}");
+        }
+        let folder = Folder::with(&[("1.in", text), ("1.out", "9")]);
+        for line in ["validate 1.in", "check 1.in 1.out", "test --cases . -- true"] {
+            let message = folder.run(line, "").stderr;
+            assert!(message.contains("1.in") && !advises(&message), "{line}: {message}");
+        }
     }
 }
 

@@ -15,10 +15,11 @@ pub fn diagnose(text: &str) -> Option<Diagnostic> {
 
 fn url_encoded(text: &str) -> Option<Diagnostic> {
     (text.starts_with("input=") || text.contains("&input=")).then(|| {
-        Code::BadRequest.because(
-            "expected a puzzle, found a URL-encoded form (`input=…`); send the puzzle itself as \
-             the body (curl --data-binary @file), or as multipart (curl -F input=@file)",
-        )
+        Code::BadRequest
+            .because(
+                "expected a puzzle, found a URL-encoded form (`input=…`); give the puzzle itself",
+            )
+            .with_http_advice("with curl: --data-binary @file, or -F input=@file")
     })
 }
 
@@ -50,11 +51,12 @@ fn lost_line_breaks(text: &str) -> Option<Diagnostic> {
     let line = lines.next_line().filter(|_| lines.next_line().is_none())?;
     let is_fused = has_fused_turns(&line) || (!text.contains('\n') && has_fused_numbers(&line));
     is_fused.then(|| {
-        let fault = Code::LineBreaksLost.because(
-            "the line breaks are gone and the numbers have run together, as after `curl -d \
-             @file`; send it with `curl --data-binary @file`",
-        );
-        fault.at(line.place())
+        Code::LineBreaksLost
+            .because(
+                "the line breaks are gone and the numbers have run together; keep the line breaks",
+            )
+            .with_http_advice("`curl -d @file` strips them, so use `curl --data-binary @file`")
+            .at(line.place())
     })
 }
 

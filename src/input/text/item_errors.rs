@@ -85,7 +85,7 @@ pub fn thousands_separator(first: &Entry) -> Option<Diagnostic> {
 }
 
 /// A puzzle that fails in its first two lines may have lost its N to the `note` above.
-pub fn below_a_note(fault: Diagnostic, note: &Entry) -> Diagnostic {
+pub fn below_a_note(mut fault: Diagnostic, note: &Entry) -> Diagnostic {
     let text = note.text();
     let is_numeral = text.starts_with(char::is_numeric)
         && text.ends_with(char::is_numeric)
@@ -94,8 +94,8 @@ pub fn below_a_note(fault: Diagnostic, note: &Entry) -> Diagnostic {
         return bad_size(note, "write a whole number in plain digits");
     }
     let (line, skipped) = (note.line(), quote(text));
-    let detail = format!("{} (line {line}, {skipped}, was skipped as a note)", fault.detail);
-    Diagnostic { detail, ..fault }
+    fault.detail += &format!(" (line {line}, {skipped}, was skipped as a note)");
+    fault
 }
 
 fn bad_size(line: &Entry, remedy: &str) -> Diagnostic {

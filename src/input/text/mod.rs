@@ -188,8 +188,9 @@ pub fn no_puzzle(last_note: Option<Entry>) -> Diagnostic {
     let found = last_note.map_or("nothing".to_owned(), |note| {
         format!("no line that starts with a number (the last is {})", quote(note.text()))
     });
-    Code::EmptyInput.because(format!(
-        "expected a puzzle, found {found}; send N, K, the apples, L and the turns (with curl: \
-         --data-binary @file)"
-    ))
+    Code::EmptyInput
+        .because(format!(
+            "expected a puzzle, found {found}; give N, K, the apples, L and the turns"
+        ))
+        .with_http_advice("with curl: --data-binary @file")
 }

@@ -3,7 +3,7 @@
 use axum::extract::State;
 use axum::response::Response;
 
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::input::{self, Source};
 use crate::report::Validation;
 use crate::server::extract::{NoParams, Query, Upload};
@@ -19,7 +19,7 @@ pub async fn validate(
     let job = move || match input::violations(&Source::new(&upload.file()?)) {
         // That fault is the request's, not the puzzle's.
         Err(fault) if fault.code == Code::BadRequest => Err(fault.into()),
-        checked => Reply::json(&Validation::new(checked)),
+        checked => Reply::json(&Validation::new(checked.map_err(Diagnostic::for_http))),
     };
     state.pool.run(size, job).await?.within(&state.budget)
 }
