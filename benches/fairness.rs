@@ -3,33 +3,17 @@
 #[path = "../tests/support/mod.rs"]
 mod support;
 
-use std::net::SocketAddr;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use support::SAMPLES;
 use support::batches::costly_batches;
-use support::http::{Connection, Request, post};
+use support::http::{post, reply_times};
 use support::process::ServerProcess;
 use support::recipe::batch_of_50;
 
 const HEAVY_CLIENTS: usize = 4;
-
-/// The sorted times of `count` requests, of which none may be refused.
-fn times(address: SocketAddr, request: &Request, count: usize) -> Vec<Duration> {
-    let mut client = Connection::open(address);
-    let mut time_one = |_| {
-        // Without a pause, each request would arrive at the same point of a slice.
-        thread::sleep(Duration::from_millis(7));
-        let started = Instant::now();
-        assert_eq!(client.ask(request).status, 200);
-        started.elapsed()
-    };
-    let mut times: Vec<_> = (0..count).map(&mut time_one).collect();
-    times.sort();
-    times
-}
 
 fn main() {
     let server = ServerProcess::start(&["--workers", "2"]);
@@ -40,7 +24,7 @@ fn main() {
     ];
     for batch in costly_batches() {
         let (name, costly) = (batch.name, batch.request());
-        let alone = times(address, &costly, 5)[2];
+        let alone = reply_times(address, &costly, 5)[2];
         println!("{name}: {alone:.0?} alone");
         let is_done = AtomicBool::new(false);
         thread::scope(|scope| {
@@ -52,7 +36,7 @@ fn main() {
                 });
             }
             for (name, request, count) in &cheap {
-                let times = times(address, request, *count);
+                let times = reply_times(address, request, *count);
                 let [median, high] = [50, 99].map(|percent| times[count * percent / 100 - 1]);
                 let share = |time: Duration| alone.as_secs_f64() / time.as_secs_f64();
                 println!(

@@ -9,11 +9,10 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use serde_json::json;
 use support::batches::costly_batches;
 use support::http::{Connection, post, upload_head};
-use support::process::ServerProcess;
+use support::process::{ServerProcess, raise_descriptor_limit};
 use support::recipe::grade_right_program;
 
 const LARGEST_BODY: usize = 8 << 20;
@@ -92,8 +91,7 @@ fn time_largest_body(address: SocketAddr) -> Duration {
 }
 
 fn main() {
-    let limit = getrlimit(Resource::Nofile);
-    setrlimit(Resource::Nofile, Rlimit { current: limit.maximum, ..limit }).unwrap();
+    raise_descriptor_limit();
     let upload = |sent: usize| (upload_head(LARGEST_BODY) + &" ".repeat(sent)).into_bytes();
     let (begun, nearly_done) = (upload(70_000), upload(LARGEST_BODY - 100));
     let wrong = json!({"cases": vec![json!({"input": "6 0 1 3 D", "output": "8"}); 1000]});
@@ -118,4 +116,8 @@ fn main() {
         under_large_batches(64 * times);
         under_idle_connections(3_500 * times);
     }
+    let long_head = format!("GET / HTTP/1.1\r\nCookie: {}", "a".repeat(65_000));
+    under_senders("heads of 64 KiB that never end", 4_000, |mut stream| {
+        stream.write_all(long_head.as_bytes())
+    });
 }

@@ -1,3 +1,4 @@
+use std::convert::Infallible;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -115,7 +116,8 @@ fn judge(files: &Files) -> Result<(CheckOutcome, String, Vec<Diagnostic>)> {
         Err(error) => return Err(error).context(console::cannot_read(files.output)),
     };
     let trial = Trial::new(puzzle, attempt);
-    let judgement = Judgement::new(&trial, Vec::new(), Diagnosis::of(&trial));
+    let Ok(diagnosis) = Diagnosis::of(&trial, || Ok::<_, Infallible>(()));
+    let judgement = Judgement::new(&trial, Vec::new(), diagnosis);
     Ok((CheckOutcome::of(&judgement), message(&judgement), warnings))
 }
 

@@ -88,6 +88,10 @@ pub fn print_json(report: &impl Serialize) -> Result<()> {
     })
 }
 
+pub fn print_pieces(mut pieces: impl Iterator<Item = Vec<u8>>) -> Result<()> {
+    write_out(|out| pieces.try_for_each(|piece| out.write_all(&piece)))
+}
+
 /// A closed pipe is no failure: the reader has what it wanted.
 fn write_out(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());

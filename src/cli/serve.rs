@@ -22,7 +22,7 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     address: Address,
-    /// Threads that parse, play and serialise, for each size of request [default: one a core]
+    /// Threads that parse, play and serialise, for each of the four queues [default: one a core]
     #[arg(long, env = "SNAKE_JUDGE_WORKERS", value_name = "N", value_parser = up_to(1024))]
     workers: Option<usize>,
     /// The largest request body

@@ -3,9 +3,8 @@ use std::path::{Path, PathBuf};
 use clap::value_parser;
 
 use super::{ERROR, Outcome, SUCCESS, console};
-use crate::game::Game;
 use crate::input::{Reading, Source};
-use crate::report::{Simulation, TraceRange};
+use crate::report::{Simulation, TracePage, TraceRange};
 
 /// Print the second at which the snake dies, one line a puzzle
 #[derive(clap::Args)]
@@ -57,11 +56,20 @@ fn read_checked(path: &Path) -> anyhow::Result<Vec<u8>> {
 }
 
 fn solve(args: &Args, path: &Path, reading: Reading) -> anyhow::Result<()> {
-    let range = TraceRange::requested(args.trace, args.trace_from, args.trace_limit);
-    let simulation = Simulation::new(Game::play(&reading.puzzle), reading, range);
-    console::warn(path, &simulation.warnings);
-    if args.json { console::print_json(&simulation) } else { console::print(&simulation) }?;
-    if let Some(TraceRange { from: next, .. }) = simulation.next_page() {
+    console::warn(path, &reading.warnings);
+    let Some(range) = TraceRange::requested(args.trace, args.trace_from, args.trace_limit) else {
+        let simulation = Simulation::play(reading);
+        return if args.json {
+            console::print_json(&simulation)
+        } else {
+            console::print(&simulation)
+        };
+    };
+    let page =
+        if args.json { TracePage::json(reading, range) } else { TracePage::text(reading, range) };
+    let next_page = page.next_page;
+    console::print_pieces(page)?;
+    if let Some(TraceRange { from: next, .. }) = next_page {
         let name = console::name(path);
         console::print_stderr(&format!(
             "{name}: warning: the trace goes on; use --trace-from {next}"

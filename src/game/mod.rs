@@ -80,6 +80,10 @@ impl Game {
         let ending = Ending { end_second, cause, crash_cell: leg.cell_at(end_second), length };
         Self { ending, legs: track.into_legs(), meals }
     }
+
+    pub fn held_bytes(&self) -> usize {
+        self.legs.capacity() * size_of::<Leg>() + self.meals.0.capacity() * size_of::<i64>()
+    }
 }
 
 /// The seconds at which the snake ate, rising. Any from the end second on are never reached.

@@ -11,8 +11,8 @@ pub struct Diagnosis {
 }
 
 impl Diagnosis {
-    /// For an output that stands alone, and not in a batch.
-    pub fn of(trial: &Trial) -> Self {
-        Self { suspects: suspects_of_one(trial), clues: clues_of_one(trial) }
+    /// For an output that stands alone, and not in a batch. An error from `checkpoint` ends the work.
+    pub fn of<E>(trial: &Trial, checkpoint: impl FnMut() -> Result<(), E>) -> Result<Self, E> {
+        Ok(Self { suspects: suspects_of_one(trial, checkpoint)?, clues: clues_of_one(trial) })
     }
 }

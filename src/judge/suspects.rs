@@ -24,9 +24,20 @@ pub struct Suspect {
 pub struct Findings(Vec<(Suspect, Model)>);
 
 /// The mistakes that print exactly this trial's wrong output.
-pub fn suspects_of_one(trial: &Trial) -> Vec<Suspect> {
-    let fitting: Vec<_> = singles().filter(|model| model.explains(trial)).collect();
-    Findings::new(&fitting, 1).suspects_for(trial)
+pub fn suspects_of_one<E>(
+    trial: &Trial,
+    mut checkpoint: impl FnMut() -> Result<(), E>,
+) -> Result<Vec<Suspect>, E> {
+    let mut fitting = Vec::new();
+    if trial.needs_explaining() {
+        for model in singles() {
+            checkpoint()?;
+            if model.explains(trial) {
+                fitting.push(model);
+            }
+        }
+    }
+    Ok(Findings::new(&fitting, 1).suspects_for(trial))
 }
 
 impl Findings {

@@ -8,6 +8,7 @@ mod process;
 mod simulation;
 mod suite;
 mod test_run;
+mod trace;
 mod validation;
 
 use std::fmt::Display;
@@ -22,9 +23,10 @@ pub use board::Board;
 pub use counterexample::{Counterexample, RightGame};
 pub use judgement::{JudgedCase, Judgement, JudgementBatch};
 pub use process::Process;
-pub use simulation::{Simulation, SimulationBatch, TraceRange};
+pub use simulation::{Simulation, SimulationBatch};
 pub use suite::{Suite, SuiteCase};
 pub use test_run::TestRun;
+pub use trace::{TracePage, TraceRange};
 pub use validation::Validation;
 
 /// One result of a batch: `T`'s fields, or an error and none of them.

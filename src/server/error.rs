@@ -5,7 +5,8 @@ use axum::http::{HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 
-use super::reply::negotiated;
+use super::budget::OutOfMemory;
+use super::media::negotiated;
 use crate::diagnostic::{Code, Diagnostic, Place};
 
 /// The status that nginx records for a client that left before its reply.
@@ -18,16 +19,25 @@ pub enum ApiError {
     Input(#[from] Diagnostic),
     #[error("{1}")]
     Refused(Refusal, String),
+    #[error("the client has left")]
+    ClientLeft,
+    /// The pool deals with it, so it never reaches a client.
     #[error(transparent)]
-    ClientLeft(#[from] ClientLeft),
+    Interrupted(#[from] Interrupted),
     /// The cause goes to the log, and not to the client.
     #[error(transparent)]
     Internal(#[from] anyhow::Error),
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("the client has left")]
-pub struct ClientLeft;
+#[error("the job was interrupted")]
+pub struct Interrupted;
+
+impl From<OutOfMemory> for ApiError {
+    fn from(error: OutOfMemory) -> Self {
+        Refusal::Busy.because(error.to_string())
+    }
+}
 
 /// Why a request is refused, whatever puzzle it holds. Once released, a name keeps its spelling.
 #[derive(Clone, Copy, Debug, strum::Display)]
@@ -122,9 +132,10 @@ impl IntoResponse for ApiError {
                 response
             }
             // Nobody is there to read it.
-            Self::ClientLeft(_) => {
+            Self::ClientLeft => {
                 StatusCode::from_u16(CLIENT_LEFT_STATUS).unwrap_or_default().into_response()
             }
+            Self::Interrupted(cause) => internal(&cause.into()),
             Self::Internal(cause) => internal(&cause),
         }
     }

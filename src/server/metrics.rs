@@ -14,6 +14,13 @@ use crate::judge::Verdict;
 
 pub const CONTENT_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
+/// The `route` label of a request that has none.
+pub const NO_ROUTE: &str = "unmatched";
+
+/// An extension of a response: the verdicts in it. They are counted only if it is sent.
+#[derive(Clone)]
+pub struct Verdicts(pub Vec<Verdict>);
+
 type Label = [(&'static str, String); 1];
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
@@ -26,6 +33,7 @@ pub struct Metrics {
     requests: Family<Outcome, Counter>,
     latency: Family<Label, Histogram>,
     refusals: Family<Label, Counter>,
+    cut_replies: Family<Label, Counter>,
     verdicts: Family<Label, Counter>,
 }
 
@@ -37,6 +45,7 @@ impl Default for Metrics {
                 Histogram::new(exponential_buckets(0.000_25, 4.0, 9))
             }),
             refusals: Family::default(),
+            cut_replies: Family::default(),
             verdicts: Family::default(),
         }
     }
@@ -55,6 +64,10 @@ impl Metrics {
     pub fn count_refusal(&self, code: &str) {
         self.refusals.get_or_create(&[("code", code.to_owned())]).inc();
     }
+
+    pub fn count_cut_reply(&self, cause: &str) {
+        self.cut_replies.get_or_create(&[("cause", cause.to_owned())]).inc();
+    }
 }
 
 pub fn render(state: &AppState) -> Result<String, std::fmt::Error> {
@@ -63,11 +76,12 @@ pub fn render(state: &AppState) -> Result<String, std::fmt::Error> {
     registry.register("requests", "Requests, by route and status", metrics.requests.clone());
     registry.register("request_duration_seconds", "Time to a reply", metrics.latency.clone());
     registry.register("refusals", "Refused requests, by code", metrics.refusals.clone());
+    registry.register("cut_replies", "Replies not sent whole", metrics.cut_replies.clone());
     registry.register("verdicts", "Judged cases, by verdict", metrics.verdicts.clone());
 
     let load = state.pool.load();
     for (name, help, value) in [
-        ("pool_workers", "Workers for each size of request", state.settings.workers),
+        ("pool_workers", "Workers for each queue", state.settings.workers),
         ("pool_running", "Jobs that are running", load.running),
         ("pool_waiting", "Jobs that wait for a thread", load.waiting),
         ("memory_used_bytes", "Memory held by bodies and replies", budget.used()),

@@ -5,13 +5,13 @@ mod connection;
 mod error;
 mod extract;
 mod handlers;
+mod media;
 mod metrics;
 mod middleware;
 mod pool;
 mod reply;
 mod router;
 mod settings;
-mod size;
 mod state;
 
 use std::io;
@@ -26,8 +26,7 @@ pub use connection::listen;
 pub use error::ApiError;
 pub use middleware::cors::CorsOrigins;
 pub use router::routes;
-pub use settings::{Deadlines, Memory, Settings};
-pub use size::Size;
+pub use settings::Settings;
 pub use state::AppState;
 
 /// The runtime that [`run`] needs. Sockets get half the cores: more only compete with the pool.

@@ -2,6 +2,7 @@
 
 use std::ops::Deref;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use super::Settings;
 use super::budget::Budget;
@@ -16,6 +17,8 @@ pub struct Shared {
     pub budget: Budget,
     pub pool: Pool,
     pub metrics: Metrics,
+    /// Whether a new client waits for some connection to close.
+    pub is_connection_needed: AtomicBool,
 }
 
 impl AppState {
@@ -24,6 +27,7 @@ impl AppState {
             budget: Budget::new(&settings),
             pool: Pool::new(settings.workers, settings.queue),
             metrics: Metrics::default(),
+            is_connection_needed: AtomicBool::new(false),
             settings,
         }))
     }

@@ -6,7 +6,8 @@ use std::sync::LazyLock;
 use serde_json::{Value, json};
 use snake_judge::server::Settings;
 
-use crate::harness::{Server, send};
+use crate::harness::send;
+use crate::server::Server;
 use crate::support::SAMPLES;
 use crate::support::http::{Request, Response, get, post};
 
@@ -134,9 +135,8 @@ fn routes_and_their_parameters_are_the_same_on_both_sides() {
 #[test]
 fn every_routes_replies_and_refusals_fit() {
     let guarded = Server::start(Settings { token: Some("sesame".into()), ..Settings::default() });
-    let mut cramped = Settings { max_body_bytes: 4, ..Settings::default() };
-    cramped.memory.ordinary_reply_bytes = 0;
-    let cramped = Server::start(cramped);
+    let cramped =
+        Server::start(Settings { max_body_bytes: 4, reply_bytes: [0; 3], ..Settings::default() });
     let case = json!({"input": format!("note\n{}", SAMPLES[2].0), "output": 14});
     let batch = json!({"cases": [case, {"input": "6 0 1 3 U", "output": 1}, {"input": "6 0 0", "failure": "runtime_error"}]});
     let bodies =

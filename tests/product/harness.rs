@@ -1,125 +1,23 @@
-//! Servers inside the test process, and the binary as a command.
+//! A shared server, batches without a socket, and the binary as a command.
 
 use std::convert::Infallible;
 use std::io::Write;
-use std::net::SocketAddr;
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, LazyLock, mpsc};
-use std::thread::{self, JoinHandle};
-use std::time::Duration;
+use std::sync::LazyLock;
 
-use axum::extract::State;
-use axum::{Router, routing};
 use serde_json::{Value, json};
-use snake_judge::server::{self, AppState, Settings, Size};
+use snake_judge::server::Settings;
 use snake_judge::{
     Attempt, Batch, Failure, JudgementBatch, Output, Puzzle, Source, SuiteKind, Trial, generate,
 };
 use tempfile::TempDir;
-use tokio::sync::oneshot;
 
-use crate::support::http::{Request, Response, get, post};
+use crate::server::Server;
+use crate::support::http::{Request, Response, post};
 use crate::support::plain::Input;
-use crate::support::process::{BINARY, eventually};
+use crate::support::process::BINARY;
 use crate::support::programs::{Crash, Program};
-
-/// Stops when dropped.
-pub struct Server {
-    pub address: SocketAddr,
-    stop: oneshot::Sender<()>,
-    thread: JoinHandle<()>,
-}
-
-impl Server {
-    pub fn start(settings: Settings) -> Self {
-        Self::with_routes(settings, server::routes())
-    }
-
-    /// One worker for each size, and the [`test_routes`].
-    pub fn with_one_worker(queue: usize) -> Self {
-        let settings = Settings { workers: 1, queue, ..Settings::default() };
-        Self::with_routes(settings, server::routes().merge(test_routes()))
-    }
-
-    fn with_routes(settings: Settings, routes: Router<AppState>) -> Self {
-        let runtime = server::runtime(&settings).unwrap();
-        let listener =
-            runtime.block_on(async { server::listen(([127, 0, 0, 1], 0).into()) }).unwrap();
-        let address = listener.local_addr().unwrap();
-        let (stop, stopped) = oneshot::channel();
-        let thread = thread::spawn(move || {
-            runtime.block_on(server::run(listener, settings, routes, stopped));
-            runtime.shutdown_background();
-        });
-        Self { address, stop, thread }
-    }
-
-    pub fn send(&self, request: Request) -> Response {
-        request.send_to(self.address)
-    }
-
-    /// Asks it to stop, and returns the thread that ends when it has.
-    pub fn stop(self) -> JoinHandle<()> {
-        self.stop.send(()).unwrap();
-        self.thread
-    }
-
-    pub fn metric(&self, series: &str) -> Option<u64> {
-        let (page, prefix) = (self.send(get("/metrics")).body, format!("snake_judge_{series} "));
-        page.lines().find_map(|line| line.strip_prefix(&prefix)?.parse().ok())
-    }
-
-    pub fn await_metric(&self, series: &str, value: u64) {
-        eventually(&format!("{series} is {value}"), || {
-            (self.metric(series)? == value).then_some(())
-        });
-    }
-}
-
-/// Jobs that hold a worker until the client leaves, count their runs, or panic.
-fn test_routes() -> Router<AppState> {
-    let hold = |size| {
-        routing::get(move |State(state): State<AppState>| async move {
-            let (_request, dropped) = mpsc::channel::<()>();
-            state.pool.run(size, move || Ok(dropped.recv().is_ok().to_string())).await
-        })
-    };
-    let hold_in_slices = |size| {
-        routing::get(move |State(state): State<AppState>| async move {
-            let endless = state.pool.run_in_slices::<()>(size, |slices| {
-                loop {
-                    slices.checkpoint()?;
-                    thread::sleep(Duration::from_millis(1));
-                }
-            });
-            endless.await
-        })
-    };
-    let runs = Arc::new(AtomicUsize::new(0));
-    let count = move |State(state): State<AppState>| async move {
-        state.pool.run(Size::Small, move || Ok(runs.fetch_add(1, SeqCst).to_string())).await
-    };
-    let panic = |size| {
-        routing::get(move |State(state): State<AppState>| async move {
-            state.pool.run::<()>(size, || panic!("on purpose")).await
-        })
-    };
-    async fn panic_at_once() {
-        panic!("on purpose");
-    }
-    Router::new()
-        .route("/hold", hold(Size::Small))
-        .route("/hold-ordinary", hold(Size::Ordinary))
-        .route("/hold-large", hold(Size::Large))
-        .route("/endless-ordinary", hold_in_slices(Size::Ordinary))
-        .route("/endless-large", hold_in_slices(Size::Large))
-        .route("/count", routing::get(count))
-        .route("/panic", panic(Size::Small))
-        .route("/panic-large", panic(Size::Large))
-        .route("/panic-at-once", routing::get(panic_at_once))
-}
 
 pub static SHARED: LazyLock<Server> = LazyLock::new(|| Server::start(Settings::default()));
 

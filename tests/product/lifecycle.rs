@@ -2,14 +2,16 @@
 
 use std::net::TcpListener;
 use std::process::Command;
+use std::time::Duration;
 
 use rustix::process::Signal;
 use serde_json::Value;
 
-use crate::harness::{Folder, Server, finish, send};
-use crate::support::SAMPLES;
+use crate::harness::{Folder, finish, send};
+use crate::server::Server;
 use crate::support::http::{Connection, get, post};
 use crate::support::process::{BINARY, ServerProcess, eventually};
+use crate::support::{SAMPLES, shapes};
 
 #[test]
 fn sigterm_and_sigint_exit_0() {
@@ -37,6 +39,7 @@ fn each_request_is_one_plain_line_without_bodies_or_tokens() {
             .header("Authorization", "Bearer sesame")
             .send_to(server.address);
         get("/\u{202e}").send_to(server.address);
+        get("/healthz").send_to(server.address);
         server.stop(Signal::TERM);
 
         let log = server.log();
@@ -115,16 +118,42 @@ fn healthcheck_follows_the_server() {
 }
 
 #[test]
-fn running_out_of_descriptors_passes() {
-    let server = ServerProcess::spawn(Command::new("sh").args([
-        "-c",
-        r#"ulimit -n 32; exec "$0" serve"#,
-        BINARY,
-    ]));
-    let crowd: Vec<_> = (0..64).map(|_| Connection::open(server.address)).collect();
-    eventually("accept fails", || server.log().contains("could not accept").then_some(()));
-    drop(crowd);
-    assert_eq!(post("/v1/simulate", SAMPLES[0].0).in_text().send_to(server.address).body, "9\n");
+fn idle_connections_make_room_when_descriptors_run_out() {
+    let script = r#"ulimit -n 32; exec "$0" serve"#;
+    let server = ServerProcess::spawn(Command::new("sh").args(["-c", script, BINARY]));
+    let _crowd: Vec<_> = (0..32).map(|_| Connection::open(server.address)).collect();
+    let mut client = Connection::open(server.address);
+    // Well before the 75 s after which they would be closed anyway.
+    client.0.get_ref().set_read_timeout(Some(Duration::from_secs(40))).unwrap();
+    assert_eq!(client.ask(&post("/v1/simulate", SAMPLES[0].0).in_text()).body, "9\n");
+    eventually("it is logged", || server.log().contains("could not accept").then_some(()));
+}
+
+#[test]
+fn a_cut_reply_a_long_head_and_a_malformed_request_are_logged_and_counted() {
+    let server = ServerProcess::start(&[]);
+    let trace = post("/v1/simulate?trace=1", shapes::longest_official().to_string());
+    let trace = trace.header("X-Request-Id", "job-7").bytes();
+    let long_head = get("/").header("Cookie", &"a".repeat(70_000)).bytes();
+    for (request, status, logged, series) in [
+        (
+            &trace[..],
+            200,
+            r#""job-7"}: the reply was cut"#,
+            r#"cut_replies_total{cause="client_left"}"#,
+        ),
+        (&long_head, 431, "status=431", r#"requests_total{route="unmatched",status="431"}"#),
+        (b"sesame\r\n\r\n", 400, "status=400", r#"refusals_total{code="malformed_request"}"#),
+    ] {
+        let mut client = Connection::open_narrow(server.address);
+        client.write(request);
+        assert_eq!(client.read_head().unwrap().status, status);
+        drop(client);
+        eventually(logged, || server.log().contains(logged).then_some(()));
+        let metrics = get("/metrics").send_to(server.address).body;
+        assert!(metrics.contains(&format!("{series} 1\n")), "{metrics}");
+    }
+    assert!(!server.log().contains("sesame"));
 }
 
 #[test]

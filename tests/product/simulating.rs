@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::harness::{ask, each, send};
-use crate::support::SAMPLES;
 use crate::support::http::{get, multipart, post};
+use crate::support::{SAMPLES, shapes};
 
 const SAMPLE: &str = SAMPLES[0].0;
 
@@ -55,6 +55,22 @@ fn the_first_page_carries_the_puzzle_and_a_page_past_the_end_is_empty() {
         let page = ask(&format!("/v1/simulate?trace_from={from}"), SAMPLE);
         assert_eq!((&page["trace"], page.get("trace_next")), (&json!([]), Some(&Value::Null)));
     }
+}
+
+#[test]
+fn a_trace_of_many_pieces_is_one_document() {
+    let input = shapes::staircase(3_000);
+    let reply = send(post("/v1/simulate?trace_limit=2000", format!("note\n{input}")));
+    assert_eq!(reply.header("link"), Some(r#"<?trace_from=2001&trace_limit=2000>; rel="next""#));
+    let page = reply.json();
+    assert_eq!(each(&page["trace"], "second"), (1..=2000).collect::<Value>());
+    assert_eq!(each(&page["puzzle"]["turns"], "second"), (1..=3000).collect::<Value>());
+    assert_eq!((&page["trace_next"], &page["warnings"][0]["line"]), (&json!(2001), &json!(1)));
+
+    let table = send(post("/v1/simulate?trace=1", input.to_string()).in_text()).body;
+    let seconds =
+        table.lines().skip(1).map(|row| row.split('\t').next().unwrap().parse::<i64>().unwrap());
+    assert!(seconds.eq((1..=10_000).chain([page["end_second"].as_i64().unwrap()])));
 }
 
 #[test]

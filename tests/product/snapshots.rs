@@ -1,16 +1,16 @@
 //! What is released, as text that can be reviewed. Only wording may change, and fields be added.
 
 use std::fmt::Write;
-use std::time::Duration;
 
 use insta::assert_snapshot;
 use serde_json::json;
 use sha2::{Digest, Sha256};
 use snake_judge::server::Settings;
 
-use crate::harness::{Folder, Server, finish, send};
+use crate::harness::{Folder, finish, send};
+use crate::server::Server;
 use crate::support::SAMPLES;
-use crate::support::http::{Connection, Request, Response, get, multipart, post};
+use crate::support::http::{Connection, Request, Response, get, multipart, post, upload_head};
 use crate::support::process::BINARY;
 
 const SAMPLE: &str = SAMPLES[0].0;
@@ -81,16 +81,11 @@ fn a_reply_of_each_error_code() {
     let sent_to = |settings, request: Request| Server::start(settings).send(request);
     let mismatch = json!({"input": SAMPLE, "output": 9, "expected": 8}).to_string();
 
-    let mut impatient = Settings::default();
-    impatient.deadlines.upload = Duration::from_millis(100);
-    let impatient = Server::start(impatient);
-    let unfinished = "POST /v1/simulate HTTP/1.1\r\nHost: test\r\nContent-Length: 9\r\n\r\n6";
-
-    let small = Server::with_one_worker(0);
-    let panicked = small.send(get("/panic"));
-    small.await_metric("pool_running", 0);
-    let _holder = Connection::sending(small.address, get("/hold").bytes());
-    small.await_metric("pool_running", 1);
+    let paused = Server::paused(Settings { workers: 1, queue: 0, ..Settings::default() });
+    let mut unfinished = Connection::sending(paused.address, upload_head(9) + "6");
+    let _held = paused.hold_pool();
+    let _first = Connection::sending(paused.address, post("/v1/simulate", SAMPLE).bytes());
+    paused.pass_seconds(31);
 
     for reply in [
         send(get("/v1/tests?count=0")),
@@ -98,7 +93,7 @@ fn a_reply_of_each_error_code() {
         sent_to(Settings { token: Some("sesame".into()), ..Settings::default() }, get("/v1/tests")),
         send(get("/nowhere")),
         send(get("/v1/simulate")),
-        Connection::sending(impatient.address, unfinished).read().unwrap(),
+        unfinished.read().unwrap(),
         sent_to(Settings { max_body_bytes: 4, ..Settings::default() }, post("/v1/judge", SAMPLE)),
         send(post("/v1/simulate", SAMPLE).header("Content-Encoding", "gzip")),
         simulate(""),
@@ -111,8 +106,8 @@ fn a_reply_of_each_error_code() {
         simulate("6 0 2 3 D 3 L"),
         simulate("6 100001"),
         send(post("/v1/judge", mismatch)),
-        panicked,
-        small.send(post("/v1/simulate", SAMPLE)),
+        Server::with_panics().send(get("/panic-in-job")),
+        paused.send(post("/v1/simulate", SAMPLE)),
     ] {
         let name = format!("error_{}", reply.json()["code"].as_str().unwrap());
         assert_snapshot!(name, whole(&reply));

@@ -2,9 +2,10 @@
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{SocketAddr, TcpStream};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
+use socket2::{Domain, Socket, Type};
 
 #[derive(Clone)]
 pub struct Request {
@@ -57,6 +58,20 @@ impl Request {
         [head.as_bytes(), body].concat()
     }
 
+    /// The same request, with its body in chunks of 1,000 bytes.
+    pub fn chunked_bytes(&self) -> Vec<u8> {
+        let Self { method, target, headers, body } = self;
+        let mut bytes = format!(
+            "{method} {target} HTTP/1.1\r\nHost: test\r\nTransfer-Encoding: chunked\r\n{headers}\r\n"
+        )
+        .into_bytes();
+        for chunk in body.chunks(1000).chain([&[][..]]) {
+            write!(bytes, "{:x}\r\n", chunk.len()).unwrap();
+            bytes.extend([chunk, b"\r\n"].concat());
+        }
+        bytes
+    }
+
     pub fn send_to(&self, address: SocketAddr) -> Response {
         Connection::open(address).ask(self)
     }
@@ -89,7 +104,19 @@ pub struct Connection(pub BufReader<TcpStream>);
 
 impl Connection {
     pub fn open(address: SocketAddr) -> Self {
-        let stream = TcpStream::connect(address).unwrap();
+        Self::over(TcpStream::connect(address).unwrap())
+    }
+
+    /// With a real link's packets and a small buffer. Loopback's own would hide a slow reader.
+    pub fn open_narrow(address: SocketAddr) -> Self {
+        let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
+        socket.set_recv_buffer_size(16 << 10).unwrap();
+        socket.set_tcp_mss(1460).unwrap();
+        socket.connect(&address.into()).unwrap();
+        Self::over(socket.into())
+    }
+
+    fn over(stream: TcpStream) -> Self {
         stream.set_nodelay(true).unwrap();
         // It only keeps a broken test from hanging.
         stream.set_read_timeout(Some(Duration::from_secs(180))).unwrap();
@@ -112,27 +139,94 @@ impl Connection {
     }
 
     pub fn read(&mut self) -> io::Result<Response> {
-        let mut response = self.read_head()?;
-        let mut body = vec![0; response.header("content-length").unwrap().parse().unwrap()];
-        self.0.read_exact(&mut body)?;
-        response.body = String::from_utf8(body).unwrap();
-        Ok(response)
+        read_response(&mut self.0)
+    }
+
+    /// Reads a reply, and calls `pause` before each `portion` of it.
+    pub fn read_slowly(&mut self, portion: usize, pause: impl FnMut()) -> io::Result<Response> {
+        let source = Paced { source: self.0.get_mut(), portion, left: 0, pause };
+        read_response(&mut BufReader::new(source))
     }
 
     pub fn read_head(&mut self) -> io::Result<Response> {
-        let mut lines = self.0.by_ref().lines();
-        let status = lines.next().ok_or(io::ErrorKind::UnexpectedEof)??[9..12].parse().unwrap();
-        let mut headers = Vec::new();
-        while let Some((name, value)) =
-            lines.next().transpose()?.unwrap_or_default().split_once(": ")
-        {
-            headers.push((name.to_owned(), value.to_owned()));
-        }
-        Ok(Response { status, headers, body: String::new() })
+        read_head(&mut self.0)
     }
 
     /// Waits for the server to close the connection, and returns how many bytes came first.
     pub fn bytes_until_closed(&mut self) -> u64 {
         io::copy(&mut self.0, &mut io::sink()).unwrap()
     }
+}
+
+struct Paced<R, F> {
+    source: R,
+    portion: usize,
+    left: usize,
+    pause: F,
+}
+
+impl<R: Read, F: FnMut()> Read for Paced<R, F> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.left == 0 {
+            (self.pause)();
+            self.left = self.portion;
+        }
+        let length = buffer.len().min(self.left);
+        let read = self.source.read(&mut buffer[..length])?;
+        self.left -= read;
+        Ok(read)
+    }
+}
+
+fn read_response(source: &mut impl BufRead) -> io::Result<Response> {
+    let mut response = read_head(source)?;
+    let mut body = Vec::new();
+    match response.header("content-length") {
+        Some(length) => append(source, length.parse().unwrap(), &mut body)?,
+        None => loop {
+            let length = usize::from_str_radix(&read_line(source)?, 16);
+            let length = length.map_err(io::Error::other)?;
+            append(source, length, &mut body)?;
+            read_line(source)?;
+            if length == 0 {
+                break;
+            }
+        },
+    }
+    response.body = String::from_utf8(body).unwrap();
+    Ok(response)
+}
+
+fn append(source: &mut impl Read, length: usize, body: &mut Vec<u8>) -> io::Result<()> {
+    let start = body.len();
+    body.resize(start + length, 0);
+    source.read_exact(&mut body[start..])
+}
+
+fn read_head(source: &mut impl BufRead) -> io::Result<Response> {
+    let status = read_line(source)?[9..12].parse().unwrap();
+    let mut headers = Vec::new();
+    while let Some((name, value)) = read_line(source)?.split_once(": ") {
+        headers.push((name.to_owned(), value.to_owned()));
+    }
+    Ok(Response { status, headers, body: String::new() })
+}
+
+fn read_line(source: &mut impl BufRead) -> io::Result<String> {
+    source.lines().next().ok_or(io::ErrorKind::UnexpectedEof)?
+}
+
+/// The sorted times of `count` requests, of which none may be refused.
+pub fn reply_times(address: SocketAddr, request: &Request, count: usize) -> Vec<Duration> {
+    let mut client = Connection::open(address);
+    let time_one = |_| {
+        // Without a pause, each request would arrive at the same point of the server's other work.
+        std::thread::sleep(Duration::from_millis(7));
+        let started = Instant::now();
+        assert_eq!(client.ask(request).status, 200);
+        started.elapsed()
+    };
+    let mut times: Vec<_> = (0..count).map(time_one).collect();
+    times.sort();
+    times
 }

@@ -1,63 +1,60 @@
-//! Memory for request bodies. They wait for it in the order of arrival, so a large one gets its turn.
+//! The memory for request bodies of one size, and the line in which they wait for it.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Context;
 use tokio::sync::{Mutex, OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
 
+use super::OutOfMemory;
 use super::counter::Counter;
-use crate::server::Settings;
-use crate::server::error::{ApiError, Refusal};
 
 /// The bytes that one permit stands for. tokio takes at most 2³² permits at once.
 const UNIT: usize = 1024;
+/// Without a limit, clients that have stopped could make the line as long as they like.
+const MAX_WAIT: Duration = Duration::from_secs(30);
 
 pub struct BodyMemory {
     units: usize,
     free: Arc<Semaphore>,
     waiting: Counter,
-    front_of_queue: Mutex<()>,
-    max_wait: Duration,
+    first_in_line: Mutex<()>,
 }
 
 /// A body's memory, given back when dropped.
 pub struct BodyShare(OwnedSemaphorePermit);
 
 impl BodyMemory {
-    pub fn new(bytes: usize, settings: &Settings) -> Self {
+    pub fn new(bytes: usize, max_waiting: usize) -> Self {
         let units = bytes.div_ceil(UNIT);
         Self {
             units,
             free: Arc::new(Semaphore::new(units)),
-            waiting: Counter::new(settings.queue),
-            front_of_queue: Mutex::new(()),
-            max_wait: settings.deadlines.upload,
+            waiting: Counter::new(max_waiting),
+            first_in_line: Mutex::new(()),
         }
     }
 
-    pub async fn take(&self, bytes: usize) -> Result<BodyShare, ApiError> {
+    /// Bodies are served in the order of arrival, so that small ones can't starve a large one.
+    pub async fn take(&self, bytes: usize) -> Result<BodyShare, OutOfMemory> {
+        const REFUSAL: OutOfMemory = OutOfMemory("bodies");
         let units = bytes.div_ceil(UNIT) as u32;
-        if self.waiting.value() == 0
+        if !self.is_needed()
             && let Ok(permit) = Arc::clone(&self.free).try_acquire_many_owned(units)
         {
             return Ok(BodyShare(permit));
         }
-        let busy = || {
-            Refusal::Busy.because("too many bodies of this size wait for memory; try again shortly")
-        };
-        let _waiting = self.waiting.try_add(1).ok_or_else(busy)?;
-        // The body at the front has no time limit. The larger it is, the longer it stays there.
-        let _front =
-            timeout(self.max_wait, self.front_of_queue.lock()).await.map_err(|_| busy())?;
+        let _waiting = self.waiting.try_add(1).ok_or(REFUSAL)?;
+        // The time limit ends at the front of the line. A large body has to wait there for several
+        // others to finish, so under steady load it would always be the one to run out of time.
+        let _first = timeout(MAX_WAIT, self.first_in_line.lock()).await.or(Err(REFUSAL))?;
         let permit = Arc::clone(&self.free).acquire_many_owned(units).await;
-        Ok(BodyShare(permit.context("the memory budget is closed")?))
+        permit.map(BodyShare).or(Err(REFUSAL))
     }
 
-    /// Resolves when some body waits for this memory.
-    pub fn is_needed(&self) -> impl Future<Output = ()> + Send + use<> {
-        self.waiting.exceeds(0)
+    /// Whether some body waits for this memory.
+    pub fn is_needed(&self) -> bool {
+        self.waiting.value() > 0
     }
 
     pub fn used(&self) -> usize {
@@ -86,13 +83,13 @@ mod tests {
 
     #[tokio::test]
     async fn a_small_body_does_not_pass_a_large_one_that_waits() {
-        let memory = BodyMemory::new(10 * UNIT, &Settings::default());
+        let memory = BodyMemory::new(10 * UNIT, 9);
         let mut holder = memory.take(8 * UNIT).now_or_never().unwrap().unwrap();
-        assert_eq!(memory.is_needed().now_or_never(), None);
+        assert!(!memory.is_needed());
 
         let (mut large, mut small) = (pin!(memory.take(9 * UNIT)), pin!(memory.take(2 * UNIT)));
         assert!((&mut large).now_or_never().is_none() && (&mut small).now_or_never().is_none());
-        assert_eq!(memory.is_needed().now_or_never(), Some(()));
+        assert!(memory.is_needed());
 
         holder.shrink_to(1);
         let large = large.now_or_never().unwrap().unwrap();
@@ -102,11 +99,9 @@ mod tests {
         assert!(small.now_or_never().unwrap().is_ok());
     }
 
-    #[tokio::test]
+    #[tokio::test(start_paused = true)]
     async fn only_the_body_at_the_front_waits_past_the_limit() {
-        let mut settings = Settings::default();
-        settings.deadlines.upload = Duration::from_millis(1);
-        let memory = BodyMemory::new(UNIT, &settings);
+        let memory = BodyMemory::new(UNIT, 9);
         let holder = memory.take(1).await.unwrap();
         let mut front = pin!(memory.take(1));
         assert!((&mut front).now_or_never().is_none());
@@ -117,9 +112,8 @@ mod tests {
 
     #[test]
     fn a_full_queue_refuses() {
-        let memory = BodyMemory::new(UNIT, &Settings { queue: 0, ..Settings::default() });
+        let memory = BodyMemory::new(UNIT, 0);
         let _holder = memory.take(1).now_or_never().unwrap().unwrap();
-        let refused = memory.take(1).now_or_never().unwrap();
-        assert!(matches!(refused, Err(ApiError::Refused(Refusal::Busy, _))));
+        assert!(memory.take(1).now_or_never().unwrap().is_err());
     }
 }

@@ -1,51 +1,39 @@
-//! A bounded count that can be watched.
+//! A count with a limit.
 
-use tokio::sync::watch;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 pub struct Counter {
     pub limit: usize,
-    value: watch::Sender<usize>,
+    value: Arc<AtomicUsize>,
 }
 
 /// An amount that is taken off its counter when dropped.
 pub struct Counted {
     amount: usize,
-    value: watch::Sender<usize>,
+    value: Arc<AtomicUsize>,
 }
 
 impl Counter {
     pub fn new(limit: usize) -> Self {
-        Self { limit, value: watch::Sender::new(0) }
+        Self { limit, value: Arc::default() }
     }
 
     pub fn value(&self) -> usize {
-        *self.value.borrow()
+        self.value.load(Relaxed)
     }
 
     /// Fails at the limit. Below it any amount is taken, so a large one has the same chance as a
     /// small one, and the limit may be passed once.
     pub fn try_add(&self, amount: usize) -> Option<Counted> {
-        let was_added = self.value.send_if_modified(|value| {
-            let has_room = *value < self.limit;
-            if has_room {
-                *value += amount;
-            }
-            has_room
-        });
-        was_added.then(|| Counted { amount, value: self.value.clone() })
-    }
-
-    pub fn exceeds(&self, threshold: usize) -> impl Future<Output = ()> + Send + use<> {
-        let sender = self.value.clone();
-        async move {
-            // It fails only when every sender is gone, and one is here.
-            let _ = sender.subscribe().wait_for(|&value| value > threshold).await;
-        }
+        let add = |value| (value < self.limit).then_some(value + amount);
+        self.value.fetch_update(Relaxed, Relaxed, add).ok()?;
+        Some(Counted { amount, value: Arc::clone(&self.value) })
     }
 }
 
 impl Drop for Counted {
     fn drop(&mut self) {
-        self.value.send_modify(|value| *value -= self.amount);
+        self.value.fetch_sub(self.amount, Relaxed);
     }
 }

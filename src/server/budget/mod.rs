@@ -1,76 +1,68 @@
-//! The memory that bodies and replies take. Each has an ordinary part and a large part.
+//! Bounds the memory that request bodies and replies hold.
+//!
+//! Each [`Size`] has one part of the budget for bodies and one for replies. A body waits for its
+//! memory, because the rest of it can stay in the socket meanwhile. A reply exists already, so it
+//! can't wait without holding memory, and is refused instead.
 
 mod bodies;
 mod counter;
-mod stall;
+mod size;
 
 use bytes::Bytes;
 
-use super::error::Refusal;
-use super::{ApiError, Settings, Size};
-use counter::{Counted, Counter};
+use super::Settings;
+use counter::Counter;
 
 pub use bodies::{BodyMemory, BodyShare};
-pub use stall::StallTimer;
+pub use counter::Counted;
+pub use size::{MAX_UNCOUNTED_BYTES, Size};
 
+const SMALL_BODIES_BYTES: usize = 8 << 20;
+const MEDIUM_BODIES_BYTES: usize = 16 << 20;
+/// How many bodies of the largest allowed length fit at once.
+const LARGEST_BODIES: usize = 5;
+
+#[derive(Debug, thiserror::Error)]
+#[error("the memory for {0} of this size is in use; try again shortly")]
+pub struct OutOfMemory(pub &'static str);
+
+/// Both arrays are indexed by [`Size`].
 pub struct Budget {
-    ordinary_bodies: BodyMemory,
-    large_bodies: BodyMemory,
-    ordinary_replies: Counter,
-    large_replies: Counter,
+    bodies: [BodyMemory; 3],
+    replies: [Counter; 3],
 }
 
 impl Budget {
     pub fn new(settings: &Settings) -> Self {
-        let memory = settings.memory;
-        let large_body_bytes = memory.largest_bodies * settings.max_body_bytes;
+        let large_bodies_bytes = LARGEST_BODIES * settings.max_body_bytes;
         Self {
-            ordinary_bodies: BodyMemory::new(memory.ordinary_body_bytes, settings),
-            large_bodies: BodyMemory::new(large_body_bytes, settings),
-            ordinary_replies: Counter::new(memory.ordinary_reply_bytes),
-            large_replies: Counter::new(memory.large_reply_bytes),
+            bodies: [SMALL_BODIES_BYTES, MEDIUM_BODIES_BYTES, large_bodies_bytes]
+                .map(|bytes| BodyMemory::new(bytes, settings.queue)),
+            replies: settings.reply_bytes.map(Counter::new),
         }
     }
 
     pub fn for_body(&self, bytes: usize) -> &BodyMemory {
-        match Size::of_body(bytes) {
-            Size::Small | Size::Ordinary => &self.ordinary_bodies,
-            Size::Large => &self.large_bodies,
-        }
+        &self.bodies[Size::of(bytes) as usize]
     }
 
-    /// A reply never waits for memory: it has been made already, and only sending it frees any.
-    pub fn take_for_reply(&self, bytes: usize) -> Result<Counted, ApiError> {
-        let replies = match Size::of_reply(bytes) {
-            Size::Small | Size::Ordinary => &self.ordinary_replies,
-            Size::Large => &self.large_replies,
-        };
-        replies.try_add(bytes).ok_or_else(|| {
-            Refusal::Busy
-                .because("the memory for replies of this size is in use; try again shortly")
-        })
-    }
-
-    /// Resolves when replies hold over half of either of their parts.
-    pub fn replies_need_memory(&self) -> impl Future<Output = ()> + Send + use<> {
-        let over_half = |replies: &Counter| replies.exceeds(replies.limit / 2);
-        let (ordinary, large) = (over_half(&self.ordinary_replies), over_half(&self.large_replies));
-        async {
-            tokio::select! {
-                () = ordinary => {}
-                () = large => {}
-            }
+    /// The reply's share, or `None` if it is too small to count.
+    pub fn take_for_reply(&self, bytes: usize) -> Result<Option<Counted>, OutOfMemory> {
+        if bytes <= MAX_UNCOUNTED_BYTES {
+            return Ok(None);
         }
+        let share = self.replies[Size::of(bytes) as usize].try_add(bytes);
+        share.map(Some).ok_or(OutOfMemory("replies"))
     }
 
     pub fn used(&self) -> usize {
-        let bodies = self.ordinary_bodies.used() + self.large_bodies.used();
-        bodies + self.ordinary_replies.value() + self.large_replies.value()
+        let bodies = self.bodies.iter().map(BodyMemory::used);
+        bodies.chain(self.replies.iter().map(Counter::value)).sum()
     }
 
     pub fn limit(&self) -> usize {
-        let bodies = self.ordinary_bodies.limit() + self.large_bodies.limit();
-        bodies + self.ordinary_replies.limit + self.large_replies.limit
+        let bodies = self.bodies.iter().map(BodyMemory::limit);
+        bodies.chain(self.replies.iter().map(|replies| replies.limit)).sum()
     }
 }
 
@@ -99,24 +91,17 @@ mod tests {
     const MIB: usize = 1 << 20;
 
     #[tokio::test]
-    async fn large_bodies_and_replies_leave_the_ordinary_parts_alone() {
+    async fn large_bodies_and_replies_leave_the_other_parts_alone() {
         let budget = Budget::new(&Settings::default());
         let take_body = |bytes| budget.for_body(bytes).take(bytes).now_or_never();
         let bodies: Vec<_> = std::iter::from_fn(|| take_body(MIB)).collect();
         let replies: Vec<_> = std::iter::from_fn(|| budget.take_for_reply(MIB).ok()).collect();
         assert_eq!((bodies.len(), replies.len(), budget.used()), (40, 32, 72 * MIB));
 
-        assert!(take_body(MIB / 2).is_some_and(|share| share.is_ok()));
-        assert!(budget.take_for_reply(MIB / 8).is_ok());
-    }
-
-    #[test]
-    fn replies_need_memory_once_half_is_used() {
-        let budget = Budget::new(&Settings::default());
-        let _half = budget.take_for_reply(16 * MIB).unwrap();
-        assert_eq!(budget.replies_need_memory().now_or_never(), None);
-        let _more = budget.take_for_reply(MIB).unwrap();
-        assert_eq!(budget.replies_need_memory().now_or_never(), Some(()));
+        for bytes in [MIB / 8, MIB / 2] {
+            assert!(take_body(bytes).is_some_and(|share| share.is_ok()));
+            assert!(budget.take_for_reply(bytes).is_ok());
+        }
     }
 
     #[test]

@@ -1,45 +1,76 @@
-//! What a connection is doing, as its socket, its handler and its task all need to know.
+//! What a connection is doing. Its socket and its bodies report here, and its task reads it.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-#[derive(Clone)]
-pub struct SharedActivity(Arc<Mutex<Activity>>);
+use tokio::time::Instant;
 
-pub struct Activity {
-    /// From a request's whole head until its response is ready.
-    pub is_handling: bool,
-    pub is_body_unread: bool,
-    /// The client has yet to take some of a reply.
-    pub is_reply_blocked: bool,
-    /// Read since the last request was handled.
-    pub head_bytes: usize,
-    pub had_long_head: bool,
-    /// The connection's start, or the end of its last reply.
-    pub idle_since: Instant,
+/// A connection goes round these in order. A refusal may go from `Receiving` straight to `Replying`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Phase {
+    /// Waiting for a request, or for the rest of its head.
+    Idle { since: Instant },
+    /// The handler has the request, and has not read all of its body.
+    Receiving,
+    /// The handler has read the body.
+    Working,
+    /// hyper is taking the reply's body.
+    Replying,
+    /// hyper has all of the reply, and the socket has not.
+    Flushing,
 }
 
-impl SharedActivity {
+#[derive(Clone)]
+pub struct Activity(Arc<Mutex<State>>);
+
+struct State {
+    phase: Phase,
+    /// Since when the socket has taken no bytes. It is no phase, because a client that pipelines
+    /// may have its next request handled meanwhile.
+    blocked_since: Option<Instant>,
+}
+
+impl Activity {
     pub fn new() -> Self {
-        Self(Arc::new(Mutex::new(Activity {
-            is_handling: false,
-            is_body_unread: false,
-            is_reply_blocked: false,
-            head_bytes: 0,
-            had_long_head: false,
-            idle_since: Instant::now(),
-        })))
+        let phase = Phase::Idle { since: Instant::now() };
+        Self(Arc::new(Mutex::new(State { phase, blocked_since: None })))
     }
 
-    pub fn lock(&self) -> MutexGuard<'_, Activity> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn phase(&self) -> Phase {
+        self.lock().phase
     }
 
-    /// A head that is half sent, or a refused body that is still coming, counts as idle.
+    pub fn enter(&self, phase: Phase) {
+        self.lock().phase = phase;
+    }
+
+    /// Enters `next` only if the connection is still in `current`.
+    pub fn advance(&self, current: Phase, next: Phase) {
+        let mut state = self.lock();
+        if state.phase == current {
+            state.phase = next;
+        }
+    }
+
+    pub fn set_blocked(&self, is_blocked: bool) {
+        let mut state = self.lock();
+        state.blocked_since = is_blocked.then(|| state.blocked_since.unwrap_or_else(Instant::now));
+    }
+
     pub fn has_idled_for(&self, duration: Duration) -> bool {
-        let activity = self.lock();
-        !activity.is_handling
-            && !activity.is_reply_blocked
-            && activity.idle_since.elapsed() >= duration
+        matches!(self.phase(), Phase::Idle { since } if since.elapsed() >= duration)
+    }
+
+    pub fn has_been_blocked_for(&self, duration: Duration) -> bool {
+        self.lock().blocked_since.is_some_and(|since| since.elapsed() >= duration)
+    }
+
+    pub fn has_unsent_reply(&self) -> bool {
+        let state = self.lock();
+        matches!(state.phase, Phase::Replying | Phase::Flushing) || state.blocked_since.is_some()
+    }
+
+    fn lock(&self) -> MutexGuard<'_, State> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

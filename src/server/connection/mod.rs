@@ -1,28 +1,31 @@
 //! Accepts connections. `axum::serve` has no deadlines and no cap.
 
 mod activity;
-mod request_body;
+mod bodies;
+mod faults;
 mod serve;
 mod socket;
 
 use std::io;
 use std::net::SocketAddr;
-use std::pin::pin;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use axum::Router;
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
-use tokio::sync::{OwnedSemaphorePermit, Semaphore, watch};
+use tokio::sync::{Semaphore, watch};
 use tokio::time::{sleep, timeout};
 
 use super::AppState;
-use serve::{Connection, Notice};
+use serve::Connection;
 
 const BACKLOG: u32 = 4096;
 /// Left to itself the kernel takes megabytes for each client, outside the memory budget.
 const SEND_BUFFER: u32 = 128 << 10;
 const RETRY: Duration = Duration::from_millis(100);
+/// Shorter than the 10 s after which Docker kills a container.
+const SHUTDOWN: Duration = Duration::from_secs(8);
 
 pub fn listen(address: SocketAddr) -> io::Result<TcpListener> {
     let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
@@ -38,55 +41,52 @@ pub async fn accept_until(
     state: &AppState,
     app: &Router,
 ) {
-    let settings = &state.settings;
-    let slots = Arc::new(Semaphore::new(settings.connections));
-    let long_heads = Arc::new(Semaphore::new(settings.long_heads));
-    let notices = watch::Sender::new(Notice::NeedSlot);
-    let mut stop = pin!(stop);
-    loop {
-        let (stream, slot) = tokio::select! {
-            _ = &mut stop => break,
-            accepted = async { (accept(&listener).await, take_slot(&slots, &notices).await) } => accepted,
-        };
-        let connection = Connection::new(state, app, &long_heads);
-        let notices = notices.subscribe();
-        tokio::spawn(async move {
-            connection.serve(stream, notices).await;
-            drop(slot);
-        });
+    let slots = Arc::new(Semaphore::new(state.settings.connections));
+    let stopping = watch::Sender::new(());
+    let accept_all = async {
+        loop {
+            let stream = accept(&listener, state).await;
+            let slot = match Arc::clone(&slots).try_acquire_owned() {
+                Ok(slot) => Ok(slot),
+                Err(_) => wait_for_room(state, Arc::clone(&slots).acquire_owned()).await,
+            };
+            let (connection, stop) =
+                (Connection::new(state.clone(), app.clone()), stopping.subscribe());
+            tokio::spawn(async move {
+                connection.serve(stream, stop).await;
+                drop(slot);
+            });
+        }
+    };
+    tokio::select! {
+        _ = stop => {}
+        () = accept_all => {}
     }
 
     drop(listener);
-    notices.send_replace(Notice::Stop);
+    stopping.send_replace(());
     // Each connection holds a receiver, so the channel closes when the last one ends.
-    match timeout(settings.deadlines.shutdown, notices.closed()).await {
+    match timeout(SHUTDOWN, stopping.closed()).await {
         Ok(()) => tracing::info!("stopped"),
-        Err(_) => tracing::warn!(cut_off = notices.receiver_count(), "stopped at the deadline"),
+        Err(_) => tracing::warn!(cut_off = stopping.receiver_count(), "stopped at the deadline"),
     }
 }
 
-async fn accept(listener: &TcpListener) -> TcpStream {
+async fn accept(listener: &TcpListener, state: &AppState) -> TcpStream {
     loop {
         match listener.accept().await {
             Ok((stream, _)) => return stream,
             // Most likely out of file descriptors, which passes as connections close.
             Err(error) => tracing::warn!(%error, "could not accept a connection"),
         }
-        sleep(RETRY).await;
+        wait_for_room(state, sleep(RETRY)).await;
     }
 }
 
-/// At the cap it asks the idle connections to close. Later clients wait in the backlog meanwhile.
-async fn take_slot(
-    slots: &Arc<Semaphore>,
-    notices: &watch::Sender<Notice>,
-) -> OwnedSemaphorePermit {
-    loop {
-        if slots.available_permits() == 0 {
-            notices.send_replace(Notice::NeedSlot);
-        }
-        if let Ok(Ok(slot)) = timeout(RETRY, Arc::clone(slots).acquire_owned()).await {
-            return slot;
-        }
-    }
+/// While `room` is awaited, idle connections close. Later clients wait in the backlog.
+async fn wait_for_room<T>(state: &AppState, room: impl Future<Output = T>) -> T {
+    state.is_connection_needed.store(true, Relaxed);
+    let room = room.await;
+    state.is_connection_needed.store(false, Relaxed);
+    room
 }

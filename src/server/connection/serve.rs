@@ -1,89 +1,108 @@
 //! Serves one connection to its end.
 
-use std::convert::Infallible;
 use std::future::poll_fn;
 use std::io;
 use std::pin::pin;
-use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, PoisonError};
 use std::task::Poll;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use axum::Router;
 use axum::http::header::CONNECTION;
-use axum::http::{HeaderValue, Request};
-use axum::response::Response;
+use axum::http::{HeaderValue, Request, Response};
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
-use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::rt::TokioIo;
 use tokio::io::AsyncWriteExt;
 use tokio::net::TcpStream;
-use tokio::sync::{Semaphore, watch};
-use tokio::time::timeout;
+use tokio::sync::watch;
+use tokio::time::{Instant, sleep};
 use tower::ServiceExt;
 
-use super::activity::SharedActivity;
-use super::request_body::RequestBody;
+use super::activity::{Activity, Phase};
+use super::bodies::{ReplyBody, RequestBody};
+use super::faults::{self, Cut};
 use super::socket::Socket;
-use crate::server::AppState;
+use crate::server::error::CLIENT_LEFT_STATUS;
+use crate::server::middleware::request_id::REQUEST_ID;
+use crate::server::{ApiError, AppState};
 
 const MAX_HEAD_BYTES: usize = 64 << 10;
-
-/// What the accept loop tells every connection.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Notice {
-    /// A new client waits at the cap.
-    NeedSlot,
-    Stop,
-}
+/// It outlasts the 60 s of common proxies, so that they are the ones to close.
+const MAX_IDLE: Duration = Duration::from_secs(75);
+const MAX_IDLE_WHILE_NEEDED: Duration = Duration::from_secs(1);
+/// A socket takes bytes again only when much of its buffer has drained. So a client that reads
+/// steadily at 16 kB/s can seem to take nothing for over half of this time.
+const MAX_BLOCKED: Duration = Duration::from_secs(20);
+const CHECK_INTERVAL: Duration = Duration::from_millis(500);
 
 pub struct Connection {
     state: AppState,
     app: Router,
-    long_heads: Arc<Semaphore>,
-    activity: SharedActivity,
+    activity: Activity,
+    /// Of the latest reply, to name it in the log if it is cut.
+    request_id: Mutex<Option<HeaderValue>>,
+}
+
+/// Why a connection serves no more requests.
+enum End {
+    /// The client or hyper ended it.
+    Finished(hyper::Result<()>),
+    /// The client idled, or took none of its reply, for too long.
+    Overdue,
+    ServerStopping,
 }
 
 impl Connection {
-    pub fn new(state: &AppState, app: &Router, long_heads: &Arc<Semaphore>) -> Self {
-        let (state, app, long_heads) = (state.clone(), app.clone(), Arc::clone(long_heads));
-        Self { state, app, long_heads, activity: SharedActivity::new() }
+    pub fn new(state: AppState, app: Router) -> Self {
+        Self { state, app, activity: Activity::new(), request_id: Mutex::default() }
     }
 
-    pub async fn serve(&self, mut stream: TcpStream, mut notices: watch::Receiver<Notice>) {
+    pub async fn serve(&self, mut stream: TcpStream, mut stop: watch::Receiver<()>) {
         // It can only fail on a dead socket, which the first read reports.
         let _ = stream.set_nodelay(true);
-        let is_client_sending = self.serve_requests(&mut stream, &mut notices).await;
-        if is_client_sending {
+        let end = self.serve_requests(&mut stream, &mut stop).await;
+
+        if let End::Finished(Err(error)) = &end
+            && error.is_parse()
+        {
+            faults::record_bad_head(&self.state, error);
+        } else if self.activity.has_unsent_reply() {
+            let cut = match &end {
+                End::Overdue => Cut::Stalled,
+                End::Finished(Err(error)) if error.is_user() => Cut::Internal,
+                _ => Cut::ClientLeft,
+            };
+            let request_id = self.request_id.lock().unwrap_or_else(PoisonError::into_inner);
+            return faults::record_cut_reply(&self.state, request_id.as_ref(), cut);
+        }
+
+        if let End::Finished(_) = end {
+            self.activity.enter(Phase::Idle { since: Instant::now() });
             tokio::select! {
-                _ = timeout(self.state.settings.deadlines.upload, drain(stream)) => {}
-                _ = self.asked_to_close(&mut notices) => {}
+                _ = discard_input(stream) => {}
+                () = self.overdue() => {}
+                _ = stop.changed() => {}
             }
         }
     }
 
-    /// Returns whether the client may still be sending a request that was refused.
-    async fn serve_requests(
-        &self,
-        stream: &mut TcpStream,
-        notices: &mut watch::Receiver<Notice>,
-    ) -> bool {
-        let socket = Socket::new(stream, &self.state, &self.activity, &self.long_heads);
+    async fn serve_requests(&self, stream: &mut TcpStream, stop: &mut watch::Receiver<()>) -> End {
+        let socket = TokioIo::new(Socket::new(stream, &self.activity));
         let mut http = pin!(
             http1::Builder::new()
-                .timer(TokioTimer::new())
-                .header_read_timeout(self.state.settings.deadlines.head)
+                .header_read_timeout(None)
                 .max_header_size(MAX_HEAD_BYTES)
                 .max_buf_size(MAX_HEAD_BYTES)
-                .serve_connection(TokioIo::new(socket), service_fn(|request| self.answer(request)))
+                .serve_connection(socket, service_fn(|request| self.answer(request)))
         );
         tokio::select! {
             biased;
-            outcome = &mut http => return match outcome {
-                Ok(()) => self.activity.lock().is_body_unread,
-                Err(error) => error.is_parse(),
-            },
-            () = self.asked_to_close(notices) => {}
+            outcome = &mut http => return End::Finished(outcome),
+            () = self.overdue() => return End::Overdue,
+            _ = stop.changed() => {}
         }
 
         // By itself, hyper would wait for the rest of a head that is half sent.
@@ -91,40 +110,44 @@ impl Connection {
         poll_fn(|cx| {
             let is_done =
                 http.as_mut().poll(cx).is_ready() || self.activity.has_idled_for(Duration::ZERO);
-            if is_done { Poll::Ready(false) } else { Poll::Pending }
+            if is_done { Poll::Ready(End::ServerStopping) } else { Poll::Pending }
         })
         .await
     }
 
-    /// Resolves when the server stops, or when it needs the slot and this connection is idle.
-    async fn asked_to_close(&self, notices: &mut watch::Receiver<Notice>) {
-        let stall = self.state.settings.deadlines.stall;
-        while notices.changed().await.is_ok() {
-            if *notices.borrow() == Notice::Stop || self.activity.has_idled_for(stall) {
+    /// Resolves when the client has kept the connection waiting for too long. An upload has its own
+    /// deadline, because its client is owed a 408.
+    async fn overdue(&self) {
+        loop {
+            sleep(CHECK_INTERVAL).await;
+            let is_needed = self.state.is_connection_needed.load(Relaxed);
+            let max_idle = if is_needed { MAX_IDLE_WHILE_NEEDED } else { MAX_IDLE };
+            if self.activity.has_idled_for(max_idle)
+                || self.activity.has_been_blocked_for(MAX_BLOCKED)
+            {
                 return;
             }
         }
     }
 
-    async fn answer(&self, request: Request<Incoming>) -> Result<Response, Infallible> {
+    async fn answer(&self, request: Request<Incoming>) -> Result<Response<ReplyBody>, ApiError> {
         let request = request.map(|body| RequestBody::new(body, &self.activity));
-        self.activity.lock().is_handling = true;
-        let mut response = self.app.clone().oneshot(request).await?;
-
-        let mut activity = self.activity.lock();
-        activity.is_handling = false;
-        activity.head_bytes = 0;
-        activity.idle_since = Instant::now();
-        // Closing is the only way to free a read buffer that a long head has grown.
-        if activity.is_body_unread || activity.had_long_head {
+        let Ok(mut response) = self.app.clone().oneshot(request).await;
+        if response.status() == CLIENT_LEFT_STATUS {
+            return Err(ApiError::ClientLeft);
+        }
+        // The rest of a refused body is in the way of the next request.
+        if self.activity.phase() == Phase::Receiving {
             response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
         }
-        Ok(response)
+        *self.request_id.lock().unwrap_or_else(PoisonError::into_inner) =
+            response.headers().get(REQUEST_ID).cloned();
+        Ok(response.map(|body| ReplyBody::new(body, &self.activity)))
     }
 }
 
-/// Closing with bytes unread resets the connection, and the client may never see its refusal.
-async fn drain(mut stream: TcpStream) -> io::Result<u64> {
+/// Closing with bytes unread resets the connection, and the client may never see its last reply.
+async fn discard_input(mut stream: TcpStream) -> io::Result<u64> {
     stream.shutdown().await?;
     tokio::io::copy(&mut stream, &mut tokio::io::sink()).await
 }

@@ -1,101 +1,120 @@
 //! Receives a body within the size limit, the memory budget and the deadline.
 
+use std::error::Error;
+use std::io::{self, ErrorKind};
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
 use axum::body::{Body, HttpBody};
 use bytes::Bytes;
 use futures_util::StreamExt;
-use tokio::time::{Instant, sleep_until};
+use tokio::time::{Instant, sleep, sleep_until, timeout_at};
 
-use crate::server::budget::{self, BodyShare, StallTimer};
+use super::pace::Pace;
+use crate::server::budget::{self, BodyShare, MAX_UNCOUNTED_BYTES, OutOfMemory, Size};
 use crate::server::error::Refusal;
-use crate::server::size::{MAX_ORDINARY_BODY_BYTES, MAX_SMALL_BYTES};
 use crate::server::{ApiError, AppState};
 
-/// The memory that a body has been given.
-struct Reservation {
-    bytes: usize,
-    share: BodyShare,
-    stall: StallTimer,
-}
+/// Time spent waiting for memory is not counted.
+const TIME_LIMIT: Duration = Duration::from_secs(30);
+const CHECK_INTERVAL: Duration = Duration::from_millis(100);
 
 pub async fn receive(state: &AppState, body: Body) -> Result<Bytes, ApiError> {
-    let (limit, time_limit) = (state.settings.max_body_bytes, state.settings.deadlines.upload);
+    let limit = state.settings.max_body_bytes;
     let announced = body.size_hint().exact().map(|length| length as usize);
     if announced > Some(limit) {
         return Err(too_large(limit));
     }
 
-    let mut chunks = body.into_data_stream();
-    let mut buffer = Vec::new();
-    // It starts without one, so that announcing a large body takes nothing from others.
-    let mut reservation: Option<Reservation> = None;
-    let mut deadline = Instant::now() + time_limit;
+    let mut upload = Progress::start(state);
+    let (mut chunks, mut buffer) = (body.into_data_stream(), Vec::new());
     // Asking for more after the announced length would cost every request a wait.
     while Some(buffer.len()) != announced {
         let chunk = tokio::select! {
             biased;
             chunk = chunks.next() => chunk,
-            () = sleep_until(deadline) => return Err(Refusal::RequestTimeout
-                .because(format!("the body did not arrive within {time_limit:?}; send it again"))),
-            () = must_give_up(state, &reservation) => return Err(Refusal::RequestTimeout
-                .because("the body stalled while others waited for its memory; send it again")),
+            refusal = upload.timed_out() => return Err(refusal),
         };
-        let Some(chunk) = chunk else { break };
-        let chunk = chunk.map_err(|_| {
-            Refusal::BadRequest.because("the body is cut short or badly chunked; send it again")
-        })?;
+        let Some(chunk) = chunk.transpose().map_err(broken)? else { break };
+        upload.pace.record(chunk.len());
 
         let length = buffer.len() + chunk.len();
         if length > limit {
             return Err(too_large(limit));
         }
-        if length > reservation.as_ref().map_or(MAX_SMALL_BYTES, |held| held.bytes) {
-            // All of it is reserved at once, or many bodies would each get part of the way.
-            let bytes = announced.unwrap_or_else(|| bound_of_chunked_body(length, limit));
-            let waiting_since = Instant::now();
-            reservation = Some(reserve(state, bytes, &reservation).await?);
-            deadline += waiting_since.elapsed();
-            buffer.reserve_exact(bytes - buffer.len());
+        if length > upload.room {
+            // All of it is reserved at once, or many bodies would each get part of the way. A
+            // chunked body has no announced length, so it takes the most that its size can have.
+            upload.reserve(announced.unwrap_or(Size::of(length).max_bytes().min(limit))).await?;
+            buffer.reserve_exact(upload.room - buffer.len());
         }
         buffer.extend_from_slice(&chunk);
-        if let Some(held) = &mut reservation {
-            held.stall.record(chunk.len());
-        }
     }
 
-    let Some(Reservation { mut share, .. }) = reservation else { return Ok(buffer.into()) };
+    let Some(mut share) = upload.share else { return Ok(buffer.into()) };
     buffer.shrink_to_fit();
     share.shrink_to(buffer.len());
     Ok(budget::attach(share, buffer.into()))
 }
 
-fn bound_of_chunked_body(length_so_far: usize, limit: usize) -> usize {
-    if length_so_far <= MAX_ORDINARY_BODY_BYTES {
-        limit.min(MAX_ORDINARY_BODY_BYTES)
-    } else {
-        limit
+/// The time and the memory that an upload has.
+struct Progress<'a> {
+    state: &'a AppState,
+    deadline: Instant,
+    pace: Pace,
+    room: usize,
+    /// It starts without one, so that merely announcing a large body takes nothing from others.
+    share: Option<BodyShare>,
+}
+
+impl<'a> Progress<'a> {
+    fn start(state: &'a AppState) -> Self {
+        let deadline = Instant::now() + TIME_LIMIT;
+        Self { state, deadline, pace: Pace::start(), room: MAX_UNCOUNTED_BYTES, share: None }
+    }
+
+    async fn reserve(&mut self, bytes: usize) -> Result<(), OutOfMemory> {
+        let waiting_since = Instant::now();
+        let share = tokio::select! {
+            biased;
+            share = self.state.budget.for_body(bytes).take(bytes) => share?,
+            () = self.stalls_others() => return Err(OutOfMemory("bodies")),
+        };
+        (self.room, self.share) = (bytes, Some(share));
+        self.deadline += waiting_since.elapsed();
+        self.pace.stalls_at += waiting_since.elapsed();
+        Ok(())
+    }
+
+    async fn timed_out(&self) -> ApiError {
+        let cause = match timeout_at(self.deadline, self.stalls_others()).await {
+            Ok(()) => "stalled while other clients waited".to_owned(),
+            Err(_) => format!("did not arrive within {TIME_LIMIT:?}"),
+        };
+        Refusal::RequestTimeout.because(format!("the body {cause}; send it again"))
+    }
+
+    /// Resolves once the upload has stalled, and another client needs its memory or its connection.
+    async fn stalls_others(&self) {
+        let is_needed = || {
+            self.state.is_connection_needed.load(Relaxed)
+                || (self.share.is_some() && self.state.budget.for_body(self.room).is_needed())
+        };
+        sleep_until(self.pace.stalls_at).await;
+        while !is_needed() {
+            sleep(CHECK_INTERVAL).await;
+        }
     }
 }
 
-/// A chunked body that turns out to be large must not keep ordinary memory from others as it waits.
-async fn reserve(
-    state: &AppState,
-    bytes: usize,
-    held: &Option<Reservation>,
-) -> Result<Reservation, ApiError> {
-    let share = tokio::select! {
-        biased;
-        share = state.budget.for_body(bytes).take(bytes) => share?,
-        () = must_give_up(state, held) => return Err(Refusal::Busy
-            .because("the memory for large bodies is in use; try again shortly")),
-    };
-    Ok(Reservation { bytes, share, stall: StallTimer::start(state.settings.deadlines.stall) })
-}
-
-/// Resolves when the body has stalled and another waits for the memory that it holds.
-async fn must_give_up(state: &AppState, reservation: &Option<Reservation>) {
-    match reservation {
-        Some(held) => held.stall.expired(state.budget.for_body(held.bytes).is_needed()).await,
-        None => std::future::pending().await,
+/// hyper reports bad chunks as invalid data. Any other error means that the connection has ended.
+fn broken(error: axum::Error) -> ApiError {
+    let mut causes = std::iter::successors(error.source(), |&cause| cause.source());
+    match causes.find_map(|cause| cause.downcast_ref()).map(io::Error::kind) {
+        Some(ErrorKind::InvalidData | ErrorKind::InvalidInput) => {
+            Refusal::BadRequest.because("the body is badly chunked; send it again")
+        }
+        _ => ApiError::ClientLeft,
     }
 }
 

@@ -3,6 +3,7 @@
 mod body;
 mod format;
 mod multipart;
+mod pace;
 mod query;
 mod upload;
 

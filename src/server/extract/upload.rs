@@ -1,5 +1,7 @@
 //! A request's body, as bytes. It is parsed later, on the pool.
 
+use std::time::Duration;
+
 use axum::extract::{FromRequest, Request};
 use axum::http::HeaderMap;
 use axum::http::header::CONTENT_ENCODING;
@@ -9,7 +11,9 @@ use super::{body, multipart};
 use crate::input::Part;
 use crate::quote::quote;
 use crate::server::error::Refusal;
-use crate::server::{ApiError, AppState, Size};
+use crate::server::{ApiError, AppState};
+
+const NANOS_PER_BYTE: u64 = 30;
 
 pub struct Upload {
     pub bytes: Bytes,
@@ -29,8 +33,9 @@ impl FromRequest<AppState> for Upload {
 }
 
 impl Upload {
-    pub fn size(&self) -> Size {
-        Size::of_body(self.bytes.len())
+    /// About how long it takes to read and play, if it asks for nothing more.
+    pub fn estimated_work(&self) -> Duration {
+        Duration::from_nanos(NANOS_PER_BYTE * self.bytes.len() as u64)
     }
 
     pub fn is_multipart(&self) -> bool {

@@ -1,5 +1,6 @@
 //! `/v1/judge` and its batch.
 
+use axum::Extension;
 use axum::extract::State;
 use axum::response::Response;
 use strum::VariantNames;
@@ -11,8 +12,9 @@ use crate::quote::quote;
 use crate::report::{JudgedCase, Judgement, JudgementBatch};
 use crate::server::error::Refusal;
 use crate::server::extract::{NoParams, Query, Upload};
-use crate::server::pool::Slices;
-use crate::server::reply::Reply;
+use crate::server::metrics::Verdicts;
+use crate::server::pool::Meter;
+use crate::server::reply::{Reply, respond};
 use crate::server::{ApiError, AppState};
 
 pub async fn one(
@@ -20,18 +22,17 @@ pub async fn one(
     _: Query<NoParams>,
     upload: Upload,
 ) -> Result<Response, ApiError> {
-    let size = upload.size();
-    let job = move || {
+    let estimate = upload.estimated_work();
+    let job = move |meter: &mut Meter| {
         let (trial, warnings) = match upload.parts()? {
             Some(parts) => read_trial(&Case::of_parts(&parts)?)?,
             None => read_trial(&input::case_of_json(&Source::new(&upload.bytes))?)?,
         };
-        let judgement = Judgement::new(&trial, warnings, Diagnosis::of(&trial));
-        Ok((Reply::json(&judgement)?, judgement.verdict))
+        let diagnosis = Diagnosis::of(&trial, || meter.checkpoint())?;
+        let judgement = Judgement::new(&trial, warnings, diagnosis);
+        Ok(Reply::json(&judgement)?.with(Extension(Verdicts(vec![judgement.verdict]))))
     };
-    let (reply, verdict) = state.pool.run(size, job).await?;
-    state.metrics.count_verdict(verdict);
-    reply.within(&state.budget)
+    respond(&state, estimate, job).await
 }
 
 pub async fn batch(
@@ -44,26 +45,24 @@ pub async fn batch(
             Refusal::BadRequest.because(r#"this route takes JSON only; send {"cases": […]}"#)
         );
     }
-    let size = upload.size();
-    let job = move |slices: &mut Slices| {
-        let report = judge_cases(&Source::new(&upload.bytes), slices)?;
-        let verdicts: Vec<_> = report.results.iter().map(JudgedCase::verdict).collect();
-        Ok((Reply::json(&report)?, verdicts))
+    let estimate = upload.estimated_work();
+    let job = move |meter: &mut Meter| {
+        let report = judge_cases(&Source::new(&upload.bytes), meter)?;
+        let verdicts = report.results.iter().map(JudgedCase::verdict).collect();
+        Ok(Reply::json(&report)?.with(Extension(Verdicts(verdicts))))
     };
-    let (reply, verdicts) = state.pool.run_in_slices(size, job).await?;
-    verdicts.into_iter().for_each(|verdict| state.metrics.count_verdict(verdict));
-    reply.within(&state.budget)
+    respond(&state, estimate, job).await
 }
 
-fn judge_cases(source: &Source, slices: &mut Slices) -> Result<JudgementBatch, ApiError> {
+fn judge_cases(source: &Source, meter: &mut Meter) -> Result<JudgementBatch, ApiError> {
     let mut cases = Vec::new();
     for (name, case) in input::batch_of_json(source)? {
-        slices.checkpoint()?;
+        meter.checkpoint()?;
         cases.push((name, case.and_then(|case| read_trial(&case))));
     }
     let trials: Vec<_> =
         cases.iter().map(|(_, case)| case.as_ref().ok().map(|(trial, _)| trial)).collect();
-    let batch = Batch::judge(&trials, || slices.checkpoint())?;
+    let batch = Batch::judge(&trials, || meter.checkpoint())?;
     Ok(JudgementBatch::new(cases, &batch))
 }
 

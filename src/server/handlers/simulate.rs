@@ -2,14 +2,13 @@
 
 use axum::extract::State;
 use axum::http::header::LINK;
-use axum::response::{IntoResponse, Response};
+use axum::response::Response;
 
-use crate::game::Game;
-use crate::input::{self, Case, MAX_CASES, Named, Reading, Source};
-use crate::report::{Simulation, SimulationBatch, TraceRange};
+use crate::input::{self, Case, MAX_CASES, Named, Source};
+use crate::report::{Simulation, SimulationBatch, TracePage, TraceRange};
 use crate::server::extract::{Format, NoParams, Params, Query, QueryString, Upload};
-use crate::server::pool::Slices;
-use crate::server::reply::Reply;
+use crate::server::pool::Meter;
+use crate::server::reply::{Reply, respond};
 use crate::server::{ApiError, AppState};
 
 pub struct TraceParams(Option<TraceRange>);
@@ -32,15 +31,18 @@ pub async fn one(
     format: Format,
     upload: Upload,
 ) -> Result<Response, ApiError> {
-    let size = upload.size();
-    let job = move || {
+    let estimate = upload.estimated_work();
+    let job = move |_: &mut Meter| {
         let reading = Source::new(&upload.file()?).read()?;
-        let simulation = play(reading, range);
-        Ok((Reply::new(format, &simulation)?, simulation.next_page()))
+        let Some(range) = range else { return Reply::new(format, &Simulation::play(reading)) };
+        let page = match format {
+            Format::Json => TracePage::json(reading, range),
+            Format::Text => TracePage::text(reading, range),
+        };
+        let link = page.next_page.map(|next| [(LINK, link_to(next))]);
+        Ok(Reply::trace(format, page).with(link))
     };
-    let (reply, next_page) = state.pool.run(size, job).await?;
-    let link = next_page.map(|next| [(LINK, link_to(next))]);
-    Ok((link, reply.within(&state.budget)?).into_response())
+    respond(&state, estimate, job).await
 }
 
 pub async fn batch(
@@ -49,18 +51,18 @@ pub async fn batch(
     format: Format,
     upload: Upload,
 ) -> Result<Response, ApiError> {
-    let size = upload.size();
-    let job = move |slices: &mut Slices| {
+    let estimate = upload.estimated_work();
+    let job = move |meter: &mut Meter| {
         let results = match upload.parts()? {
-            Some(parts) => play_cases(input::batch_of_files(&parts)?, slices)?,
+            Some(parts) => play_cases(input::batch_of_files(&parts)?, meter)?,
             None => match Source::new(&upload.bytes) {
-                source if source.is_json() => play_cases(input::batch_of_json(&source)?, slices)?,
-                source => play_text(&source, slices)?,
+                source if source.is_json() => play_cases(input::batch_of_json(&source)?, meter)?,
+                source => play_text(&source, meter)?,
             },
         };
         Reply::new(format, &SimulationBatch::new(results))
     };
-    state.pool.run_in_slices(size, job).await?.within(&state.budget)
+    respond(&state, estimate, job).await
 }
 
 /// The reference is relative, so that it also holds behind a proxy's sub-path.
@@ -68,29 +70,25 @@ fn link_to(TraceRange { from, limit }: TraceRange) -> String {
     format!(r#"<?trace_from={from}&trace_limit={limit}>; rel="next""#)
 }
 
-fn play(reading: Reading, range: Option<TraceRange>) -> Simulation {
-    Simulation::new(Game::play(&reading.puzzle), reading, range)
-}
-
 fn play_cases(
     cases: Vec<Named<Case>>,
-    slices: &mut Slices,
+    meter: &mut Meter,
 ) -> Result<Vec<Named<Simulation>>, ApiError> {
     let mut results = Vec::new();
     for (name, case) in cases {
-        slices.checkpoint()?;
+        meter.checkpoint()?;
         let reading = case.and_then(Case::read_input_only);
-        results.push((name, reading.map(|reading| play(reading, None))));
+        results.push((name, reading.map(Simulation::play)));
     }
     Ok(results)
 }
 
-fn play_text(source: &Source, slices: &mut Slices) -> Result<Vec<Named<Simulation>>, ApiError> {
+fn play_text(source: &Source, meter: &mut Meter) -> Result<Vec<Named<Simulation>>, ApiError> {
     let mut results = Vec::new();
     source.read_each::<ApiError>(MAX_CASES, |reading| {
         let position = results.len() + 1;
-        results.push((position.to_string(), Ok(play(reading, None))));
-        Ok(slices.checkpoint()?)
+        results.push((position.to_string(), Ok(Simulation::play(reading))));
+        Ok(meter.checkpoint()?)
     })?;
     Ok(results)
 }

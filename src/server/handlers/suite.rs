@@ -1,5 +1,7 @@
 //! `/v1/tests`.
 
+use std::time::Duration;
+
 use anyhow::Context;
 use axum::extract::State;
 use axum::response::Response;
@@ -8,10 +10,12 @@ use crate::game::Game;
 use crate::judge::caught_by;
 use crate::report::{Suite, SuiteCase};
 use crate::server::extract::{Params, Query, QueryString};
-use crate::server::pool::Slices;
-use crate::server::reply::Reply;
-use crate::server::{ApiError, AppState, Size};
+use crate::server::pool::Meter;
+use crate::server::reply::{Reply, respond};
+use crate::server::{ApiError, AppState};
 use crate::suite::{self, COUNTS, DEFAULT_COUNT, SEEDS, SuiteKind, Test};
+
+const WORK_PER_TEST: Duration = Duration::from_micros(250);
 
 pub struct SuiteParams {
     kind: SuiteKind,
@@ -36,15 +40,15 @@ pub async fn tests(
     Query(SuiteParams { kind, seed, count }): Query<SuiteParams>,
 ) -> Result<Response, ApiError> {
     let seed = seed.map_or_else(|| kind.default_seed(), Ok).context("cannot draw a seed")?;
-    let job = move |slices: &mut Slices| {
+    let job = move |meter: &mut Meter| {
         let mut cases = Vec::new();
         for Test { name, puzzle } in suite::generate(kind, seed, count) {
-            slices.checkpoint()?;
+            meter.checkpoint()?;
             let expected = Game::play(&puzzle).ending.end_second;
             let catches = caught_by(&puzzle, expected);
             cases.push(SuiteCase { name, input: puzzle.to_string(), expected, catches });
         }
         Reply::json(&Suite { version: env!("CARGO_PKG_VERSION"), suite: kind, seed, cases })
     };
-    state.pool.run_in_slices(Size::of_suite(count), job).await?.within(&state.budget)
+    respond(&state, WORK_PER_TEST * count as u32, job).await
 }

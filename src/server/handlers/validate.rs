@@ -7,7 +7,8 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::input::{self, Source};
 use crate::report::Validation;
 use crate::server::extract::{NoParams, Query, Upload};
-use crate::server::reply::Reply;
+use crate::server::pool::Meter;
+use crate::server::reply::{Reply, respond};
 use crate::server::{ApiError, AppState};
 
 pub async fn validate(
@@ -15,11 +16,11 @@ pub async fn validate(
     _: Query<NoParams>,
     upload: Upload,
 ) -> Result<Response, ApiError> {
-    let size = upload.size();
-    let job = move || match input::violations(&Source::new(&upload.file()?)) {
+    let estimate = upload.estimated_work();
+    let job = move |_: &mut Meter| match input::violations(&Source::new(&upload.file()?)) {
         // That fault is the request's, not the puzzle's.
         Err(fault) if fault.code == Code::BadRequest => Err(fault.into()),
         checked => Reply::json(&Validation::new(checked.map_err(Diagnostic::for_http))),
     };
-    state.pool.run(size, job).await?.within(&state.budget)
+    respond(&state, estimate, job).await
 }

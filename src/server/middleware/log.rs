@@ -11,6 +11,10 @@ use super::request_id::REQUEST_ID;
 use crate::quote::excerpt;
 use crate::server::error::Problem;
 
+/// An extension of a response that is not worth a line.
+#[derive(Clone)]
+pub struct Unlogged;
+
 type MakeSpan = fn(&Request) -> Span;
 type OnResponse = fn(&Response, Duration, &Span);
 
@@ -35,6 +39,9 @@ fn make_span(request: &Request) -> Span {
 }
 
 fn on_response(response: &Response, latency: Duration, _: &Span) {
+    if response.extensions().get::<Unlogged>().is_some() {
+        return;
+    }
     let code = response.extensions().get::<Problem>().map(|problem| problem.code.as_str());
     log_outcome(response.status().as_u16(), code, latency);
 }

@@ -1,4 +1,4 @@
-//! Counts requests and refusals.
+//! Counts requests, refusals and verdicts.
 
 use std::time::Instant;
 
@@ -10,6 +10,7 @@ use tracing::Span;
 use super::log::log_outcome;
 use crate::server::AppState;
 use crate::server::error::{CLIENT_LEFT_STATUS, Problem};
+use crate::server::metrics::{NO_ROUTE, Verdicts};
 
 pub async fn record(State(state): State<AppState>, request: Request, next: Next) -> Response {
     let route = request.extensions().get::<MatchedPath>().cloned();
@@ -20,6 +21,9 @@ pub async fn record(State(state): State<AppState>, request: Request, next: Next)
     guard.status = Some(response.status().as_u16());
     if let Some(problem) = response.extensions().get::<Problem>() {
         guard.state.metrics.count_refusal(&problem.code);
+    }
+    if let Some(Verdicts(verdicts)) = response.extensions().get() {
+        verdicts.iter().for_each(|&verdict| guard.state.metrics.count_verdict(verdict));
     }
     response
 }
@@ -36,7 +40,7 @@ struct CountOnDrop {
 
 impl Drop for CountOnDrop {
     fn drop(&mut self) {
-        let route = self.route.as_ref().map_or("unmatched", MatchedPath::as_str);
+        let route = self.route.as_ref().map_or(NO_ROUTE, MatchedPath::as_str);
         let latency = self.started.elapsed();
         self.state.metrics.count_request(route, self.status.unwrap_or(CLIENT_LEFT_STATUS), latency);
         if self.status.is_none() {

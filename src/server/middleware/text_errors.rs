@@ -12,7 +12,7 @@ use tower::Service;
 use crate::report::error_line;
 use crate::server::error::Problem;
 use crate::server::extract::Format;
-use crate::server::reply::TEXT;
+use crate::server::media::TEXT;
 
 /// A plain `Service`, since `from_fn` would box and clone the layers below it for every request.
 #[derive(Clone)]

@@ -1,7 +1,7 @@
-//! The workers for small jobs: blocking threads that take job after job from one queue.
+//! One queue of jobs, and the blocking threads that take them in order.
 //!
-//! A small job takes less time than waking a thread does. With `spawn_blocking` for each job behind
-//! a `Semaphore`, the server answers 0.60 as many requests a second; with `spawn_blocking` alone, 0.81.
+//! Most jobs take less time than waking a thread does, so a thread takes job after job until the
+//! queue is empty.
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -10,17 +10,12 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use anyhow::Context;
 use tokio::sync::oneshot;
 
-use super::{Load, queue_is_full};
-use crate::server::ApiError;
-
-/// Under load the next job is microseconds away, which is less than it takes to sleep and wake.
-const POLLS_BEFORE_SLEEP: usize = 100;
+use super::Load;
 
 type Job = Box<dyn FnOnce() + Send>;
 
 pub struct Queue {
     workers: usize,
-    max_waiting: usize,
     state: Mutex<State>,
 }
 
@@ -33,22 +28,30 @@ struct State {
 }
 
 impl Queue {
-    pub fn new(workers: usize, max_waiting: usize) -> Arc<Self> {
-        Arc::new(Self { workers, max_waiting, state: Mutex::default() })
+    pub fn new(workers: usize) -> Arc<Self> {
+        Arc::new(Self { workers, state: Mutex::default() })
     }
 
+    /// `job` is given a way to ask whether its result is still wanted.
     pub async fn run<T: Send + 'static>(
         self: &Arc<Self>,
-        job: impl FnOnce() -> Result<T, ApiError> + Send + 'static,
-    ) -> Result<T, ApiError> {
+        job: impl FnOnce(&dyn Fn() -> bool) -> T + Send + 'static,
+    ) -> anyhow::Result<T> {
         let (sender, outcome) = oneshot::channel();
         let span = tracing::Span::current();
         self.push(Box::new(move || {
-            if !sender.is_closed() {
-                let _ = sender.send(span.in_scope(job));
+            let is_wanted = || !sender.is_closed();
+            if is_wanted() {
+                let result = span.in_scope(|| job(&is_wanted));
+                let _ = sender.send(result);
             }
-        }))?;
-        outcome.await.context("the job panicked")?
+        }));
+        outcome.await.context("the job panicked")
+    }
+
+    pub fn has_room(&self, max_waiting: usize) -> bool {
+        let Load { running, waiting } = self.load();
+        running + waiting < self.workers + max_waiting
     }
 
     pub fn load(&self) -> Load {
@@ -56,22 +59,18 @@ impl Queue {
         Load { running: state.working, waiting: state.waiting.len() }
     }
 
-    fn push(self: &Arc<Self>, job: Job) -> Result<(), ApiError> {
+    fn push(self: &Arc<Self>, job: Job) {
         let mut state = self.lock();
-        if state.working + state.waiting.len() >= self.workers + self.max_waiting {
-            return Err(queue_is_full(self.max_waiting));
-        }
         state.waiting.push_back(job);
         if state.working < self.workers && !state.is_about_to_start_workers {
             state.is_about_to_start_workers = true;
             drop(state);
             tokio::spawn(Arc::clone(self).start_workers());
         }
-        Ok(())
     }
 
     async fn start_workers(self: Arc<Self>) {
-        // Waking a thread costs more than a job, so let the other ready requests queue theirs first.
+        // The other ready requests queue their jobs first, so that one wake-up serves them all.
         tokio::task::yield_now().await;
         let mut state = self.lock();
         let count = state.waiting.len().min(self.workers - state.working);
@@ -93,19 +92,32 @@ impl Queue {
 
     /// On `None` the calling thread no longer counts as working.
     fn next_job(&self) -> Option<Job> {
-        for _ in 0..POLLS_BEFORE_SLEEP {
-            if let Some(job) = self.lock().waiting.pop_front() {
-                return Some(job);
-            }
-            std::thread::yield_now();
-        }
         let mut state = self.lock();
         let job = state.waiting.pop_front();
-        state.working -= usize::from(job.is_none());
+        if job.is_none() {
+            state.working -= 1;
+        }
         job
     }
 
     fn lock(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+    use futures_util::FutureExt;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_job_that_is_no_longer_wanted_is_skipped() {
+        static HAS_RUN: AtomicBool = AtomicBool::new(false);
+        let queue = Queue::new(1);
+        assert!(queue.run(|_| HAS_RUN.store(true, Relaxed)).now_or_never().is_none());
+        assert!(!queue.run(|_| HAS_RUN.load(Relaxed)).await.unwrap());
     }
 }
