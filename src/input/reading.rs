@@ -72,6 +72,10 @@ impl Draft {
         Ok(Self { builder: Builder::new(size)?, warnings })
     }
 
+    pub fn reserve(&mut self, apples: usize, turns: usize) {
+        self.builder.reserve(apples, turns);
+    }
+
     #[inline]
     pub fn add_apple(&mut self, apple: Cell, place: impl Fn() -> Place) -> Result<(), Diagnostic> {
         self.builder.add_apple(apple).map_err(|fault| fault.at(place()))

@@ -29,6 +29,11 @@ impl Builder {
         check_range("the number of turns L", count, PLAYED.turns)
     }
 
+    pub fn reserve(&mut self, apples: usize, turns: usize) {
+        self.0.apples.reserve_exact(apples);
+        self.0.turns.reserve_exact(turns);
+    }
+
     #[inline]
     pub fn add_apple(&mut self, apple: Cell) -> Result<(), Diagnostic> {
         Self::check_apple_count(self.0.apples.len() as i64 + 1)?;
@@ -39,7 +44,7 @@ impl Builder {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add_turn(&mut self, turn: Turn) -> Result<(), Diagnostic> {
         Self::check_turn_count(self.0.turns.len() as i64 + 1)?;
         check_range("a turn's second X", turn.second, PLAYED.second)?;

@@ -2,7 +2,7 @@
 
 use super::item_errors::{self, Counts};
 use super::scanner::{Entry, Scanner, Shape};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Place};
 use crate::input::reading::{Draft, Item, Places, Reading};
 use crate::puzzle::{Builder, Cell};
 
@@ -24,18 +24,24 @@ pub fn read<'a>(
 
     let mut draft = items.number(Item::Size, |size| Draft::new(size, warnings))?;
     items.counts.apples = items.count(Item::AppleCount, Builder::check_apple_count)?;
+    items.lines.reserve(items.counts.apples + 1);
+    draft.reserve(items.counts.apples, 0);
     for item in (0..items.counts.apples).map(Item::Apple) {
-        let entry = items.next(item)?;
-        let Shape::Pair(row, col) = entry.shape else { return Err(items.unexpected(item, &entry)) };
-        draft.add_apple(Cell { row, col }, || entry.place())?;
+        let (line, apple) = items.apple_or_turn(item, |shape| match shape {
+            Shape::Pair(row, col) => Some(Cell { row, col }),
+            _ => None,
+        })?;
+        draft.add_apple(apple, || Place::line(line))?;
     }
     items.counts.turns = items.count(Item::TurnCount, Builder::check_turn_count)?;
+    items.lines.reserve(items.counts.turns);
+    draft.reserve(0, items.counts.turns);
     for item in (0..items.counts.turns).map(Item::Turn) {
-        let entry = items.next(item)?;
-        let Shape::Turn(second, letter) = entry.shape else {
-            return Err(items.unexpected(item, &entry));
-        };
-        draft.add_turn(second, letter, || entry.place())?;
+        let (line, (second, letter)) = items.apple_or_turn(item, |shape| match shape {
+            Shape::Turn(second, letter) => Some((second, letter)),
+            _ => None,
+        })?;
+        draft.add_turn(second, letter, || Place::line(line))?;
     }
 
     if !items.is_one_line {
@@ -55,7 +61,27 @@ struct Items<'a> {
 }
 
 impl<'a> Items<'a> {
+    /// The item's line, and the value that `of_shape` finds in it.
     #[inline(always)]
+    fn apple_or_turn<T>(
+        &mut self,
+        item: Item,
+        of_shape: impl Fn(Shape) -> Option<T>,
+    ) -> Result<(usize, T), Diagnostic> {
+        let mut ahead = self.scanner;
+        if !self.is_one_line
+            && let Some((line, shape)) = ahead.next_plain_line()
+            && let Some(value) = of_shape(shape)
+        {
+            self.scanner = ahead;
+            self.lines.push(line);
+            return Ok((line, value));
+        }
+        let entry = self.next(item)?;
+        let value = of_shape(entry.shape).ok_or_else(|| self.unexpected(item, &entry))?;
+        Ok((entry.line(), value))
+    }
+
     fn next(&mut self, item: Item) -> Result<Entry<'a>, Diagnostic> {
         let entry = match item {
             _ if !self.is_one_line => self.scanner.next_line(),

@@ -64,8 +64,28 @@ impl<'a> Scanner<'a> {
         Self { text, offset: 0, line: 1, line_start: 0, has_real_line_breaks }
     }
 
-    /// The next line that has a token.
+    /// Takes the next line if it is an apple or a turn, spelt exactly as in an official test, and
+    /// returns its number. Nearly all lines are, and this is much faster than [`Self::next_line`].
     #[inline(always)]
+    pub fn next_plain_line(&mut self) -> Option<(usize, Shape)> {
+        let (first, rest) = leading_number(&self.text.as_bytes()[self.offset..])?;
+        let (shape, rest) = match rest {
+            [b' ', b'L', rest @ ..] => (Shape::Turn(first, Letter::L), rest),
+            [b' ', b'D', rest @ ..] => (Shape::Turn(first, Letter::D), rest),
+            [b' ', rest @ ..] => {
+                let (second, rest) = leading_number(rest)?;
+                (Shape::Pair(first, second), rest)
+            }
+            _ => return None,
+        };
+        let ([b'\n', rest @ ..] | [b'\r', b'\n', rest @ ..]) = rest else { return None };
+        self.offset = self.text.len() - rest.len();
+        self.line_start = self.offset;
+        self.line += 1;
+        Some((self.line - 1, shape))
+    }
+
+    /// The next line that has a token.
     pub fn next_line(&mut self) -> Option<Entry<'a>> {
         while self.offset < self.text.len() {
             let entry = self.take(usize::MAX);
@@ -105,12 +125,10 @@ impl<'a> Scanner<'a> {
         let (text, bytes) = (self.text, self.text.as_bytes());
         loop {
             // Adding digits up as they pass saves a second look at nearly every token.
-            let (start, mut end, mut number) = (self.offset, self.offset, 0_i64);
-            while let Some(digit @ b'0'..=b'9') = bytes.get(end) {
-                number = number.wrapping_mul(10).wrapping_add(i64::from(digit - b'0'));
-                end += 1;
-            }
-            let digits_end = end;
+            let start = self.offset;
+            let number = leading_number(&bytes[start..]);
+            let digits_end = number.map_or(start, |(_, rest)| bytes.len() - rest.len());
+            let mut end = digits_end;
             self.offset = loop {
                 match mark_at(text, end) {
                     Mark::Text(length) => end += length,
@@ -120,9 +138,10 @@ impl<'a> Scanner<'a> {
                 }
             };
             if end > start {
-                let is_plain = end == digits_end && end - start <= SAFE_DIGITS;
-                let value =
-                    if is_plain { Value::Number(number) } else { parse(&bytes[start..end]) };
+                let value = match number {
+                    Some((number, _)) if end == digits_end => Value::Number(number),
+                    _ => parse(&bytes[start..end]),
+                };
                 return Some(Token { start, end, value });
             }
         }
@@ -144,6 +163,17 @@ impl<'a> Scanner<'a> {
         self.line += 1;
         self.line_start = self.offset;
     }
+}
+
+/// The digits that `bytes` starts with, unless there are none or too many, and what follows them.
+#[inline(always)]
+fn leading_number(bytes: &[u8]) -> Option<(i64, &[u8])> {
+    let (mut number, mut rest) = (0_i64, bytes);
+    while let [digit @ b'0'..=b'9', after @ ..] = rest {
+        number = number.wrapping_mul(10).wrapping_add(i64::from(digit - b'0'));
+        rest = after;
+    }
+    (1..=SAFE_DIGITS).contains(&(bytes.len() - rest.len())).then_some((number, rest))
 }
 
 #[inline(always)]
@@ -249,6 +279,19 @@ mod tests {
         ] {
             assert_eq!(lines(line)[0].shape, shape, "{line}");
         }
+    }
+
+    #[test]
+    fn a_plain_line_reads_as_any_other_line_would() {
+        let seen = |entry: Entry| (entry.line(), entry.shape);
+        let text = "3 4\n15 L\r\n007 D\n3 4 5\n3 Dx\n3  4\n3 99999999999999999999\n3 4\r3 4";
+        let (mut scanner, mut plain_lines) = (Scanner::new(text), 0);
+        for expected in lines(text) {
+            let plain = scanner.next_plain_line();
+            plain_lines += usize::from(plain.is_some());
+            assert_eq!(plain.or_else(|| scanner.next_line().map(seen)), Some(seen(expected)));
+        }
+        assert_eq!(plain_lines, 3);
     }
 
     #[test]
