@@ -60,10 +60,8 @@ impl Game {
 
             track.forget_before(meals.tail_second(leg.start));
             apples.eat_along(&leg, &mut meals.0);
-            let bite = (track.crossings(&leg))
-                .filter(|crossing| crossing.earlier >= meals.tail_second(crossing.second - 1))
-                .map(|crossing| crossing.second)
-                .min();
+            let bite =
+                if track.can_be_crossed() { first_bite(&mut track, &leg, &meals) } else { None };
             track.push(leg);
 
             leg = match (bite, turn) {
@@ -84,6 +82,14 @@ impl Game {
     pub fn held_bytes(&self) -> usize {
         self.legs.capacity() * size_of::<Leg>() + self.meals.0.capacity() * size_of::<i64>()
     }
+}
+
+/// The first second on `leg` in which the head enters a cell that the tail has not left.
+fn first_bite(track: &mut Track, leg: &Leg, meals: &Meals) -> Option<i64> {
+    (track.crossings(leg))
+        .filter(|crossing| crossing.earlier >= meals.tail_second(crossing.second - 1))
+        .map(|crossing| crossing.second)
+        .min()
 }
 
 /// The seconds at which the snake ate, rising. Any from the end second on are never reached.

@@ -44,17 +44,24 @@ impl Track {
         }
     }
 
+    /// Whether the body still lies on a leg that the next one could touch.
+    pub fn can_be_crossed(&self) -> bool {
+        self.crossable_legs() > self.oldest
+    }
+
+    /// The last leg ends where the next one starts, and the one before is parallel to that.
+    fn crossable_legs(&self) -> usize {
+        self.legs.len().saturating_sub(2)
+    }
+
     /// Where `leg` first touches each remembered leg.
     ///
     /// Where two legs overlap, only the first shared cell can be fatal. The overlap's apples are
     /// eaten, so the snake does not grow there, and each further cell was visited at least as
     /// long before the head returns to it.
     pub fn crossings(&mut self, leg: &Leg) -> impl Iterator<Item = Crossing> {
-        // The last leg ends where this one starts, and the one before is parallel to it.
-        let mut count = self.legs.len().saturating_sub(2);
-        if count > self.oldest {
-            self.index_up_to(count);
-        }
+        let mut count = self.crossable_legs();
+        self.index_up_to(count);
         let path = leg.entered();
         std::iter::from_fn(move || {
             while count > self.oldest {
