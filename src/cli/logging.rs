@@ -1,10 +1,14 @@
 //! Sends the server's log to standard error from another thread, so that a full pipe can't stall
 //! a request.
 
+use std::fmt;
 use std::io::{self, BufWriter, IsTerminal, Stderr, Write};
 use std::time::Duration;
 
+use tracing::field::Field;
 use tracing_appender::non_blocking::{ErrorCounter, NonBlockingBuilder, WorkerGuard};
+use tracing_subscriber::field::MakeExt;
+use tracing_subscriber::fmt::format::{Writer, debug_fn};
 
 /// Lines past this are dropped, and counted.
 const MAX_WAITING_LINES: usize = 16_384;
@@ -31,11 +35,21 @@ pub fn start(format: Format) -> Log {
     let lines = tracing_subscriber::fmt().with_target(false).with_writer(writer);
     let has_colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
     match format {
-        Format::Text => lines.with_ansi(has_colour).init(),
+        Format::Text => {
+            lines.with_ansi(has_colour).fmt_fields(debug_fn(write_field).delimited(" ")).init()
+        }
         Format::Json => lines.json().flatten_event(true).with_span_list(false).init(),
     }
     std::panic::set_hook(Box::new(|panic| tracing::error!(panic = panic.to_string())));
     Log { dropped, _writer: guard }
+}
+
+/// The default form, without the styling that costs time even when there is no colour.
+fn write_field(line: &mut Writer, field: &Field, value: &dyn fmt::Debug) -> fmt::Result {
+    match field.name() {
+        "message" => write!(line, "{value:?}"),
+        name => write!(line, "{name}={value:?}"),
+    }
 }
 
 impl Log {
@@ -56,8 +70,7 @@ impl Log {
     }
 }
 
-/// Lets lines gather between writes. Waking the thread for each line costs a tenth of the request
-/// rate.
+/// Lets lines gather between writes, so that the thread is not woken for each.
 struct PausingWriter(BufWriter<Stderr>);
 
 impl Write for PausingWriter {

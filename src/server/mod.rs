@@ -10,6 +10,8 @@ mod metrics;
 mod middleware;
 mod pool;
 mod reply;
+mod request_id;
+mod request_log;
 mod router;
 mod settings;
 mod state;
@@ -47,5 +49,13 @@ pub async fn run(
 ) {
     let state = AppState::new(settings);
     let app = router::with_middleware(routes, &state);
-    connection::accept_until(stop, listener, &state, &app).await;
+    let cut_off = tokio::select! {
+        cut_off = connection::accept_until(stop, listener, &state, &app) => cut_off,
+        () = state.request_log.keep_writing() => 0,
+    };
+    state.request_log.flush();
+    match cut_off {
+        0 => tracing::info!("stopped"),
+        _ => tracing::warn!(cut_off, "stopped at the deadline"),
+    }
 }

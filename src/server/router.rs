@@ -8,11 +8,10 @@ use axum::response::IntoResponse;
 use axum::routing::{get, post};
 use tower::ServiceBuilder;
 use tower_http::catch_panic::CatchPanicLayer;
-use tower_http::request_id::PropagateRequestIdLayer;
 
 use super::AppState;
 use super::handlers::{fallback, judge, page, service, simulate, suite, validate};
-use super::middleware::{cors, log, metrics, panic, request_id, text_errors, token};
+use super::middleware::{cors, panic, record, text_errors, token};
 
 pub fn routes() -> Router<AppState> {
     let posts = Router::new()
@@ -37,11 +36,9 @@ pub fn routes() -> Router<AppState> {
 /// CORS is above the token, since a preflight has none and a 401 has to be readable.
 pub fn with_middleware(routes: Router<AppState>, state: &AppState) -> Router {
     let token = state.settings.token.as_deref().map(Arc::<str>::from);
+    let recording_state = state.clone();
     let middleware = ServiceBuilder::new()
-        .map_request(request_id::keep_or_make)
-        .layer(PropagateRequestIdLayer::x_request_id())
-        .layer(log::layer())
-        .layer(from_fn_with_state(state.clone(), metrics::record))
+        .layer_fn(move |inner| record::Record { state: recording_state.clone(), inner })
         .option_layer(cors::layer(&state.settings.cors_origins))
         .layer_fn(text_errors::TextErrors)
         .option_layer(token.map(|token| from_fn_with_state(token, token::require)))

@@ -8,6 +8,7 @@ use super::Settings;
 use super::budget::Budget;
 use super::metrics::Metrics;
 use super::pool::Pool;
+use super::request_log::RequestLog;
 
 #[derive(Clone)]
 pub struct AppState(Arc<Shared>);
@@ -17,6 +18,7 @@ pub struct Shared {
     pub budget: Budget,
     pub pool: Pool,
     pub metrics: Metrics,
+    pub request_log: RequestLog,
     /// Whether a new client waits for some connection to close.
     pub is_connection_needed: AtomicBool,
 }
@@ -27,6 +29,7 @@ impl AppState {
             budget: Budget::new(&settings),
             pool: Pool::new(settings.workers, settings.queue),
             metrics: Metrics::default(),
+            request_log: RequestLog::default(),
             is_connection_needed: AtomicBool::new(false),
             settings,
         }))

@@ -201,5 +201,8 @@ fn a_client_that_left_is_logged_under_its_request_id() {
     let line = eventually("one is logged", || {
         server.log().lines().find(|line| line.contains("status=499")).map(str::to_owned)
     });
-    assert!(line.contains("job-7"), "{line}");
+    assert!(
+        line.contains(r#"request{request_id="job-7" method="GET" path="/v1/tests"}:"#),
+        "{line}"
+    );
 }

@@ -35,12 +35,13 @@ pub fn listen(address: SocketAddr) -> io::Result<TcpListener> {
     socket.listen(BACKLOG)
 }
 
+/// Returns how many connections were still open at the deadline for shutting down.
 pub async fn accept_until(
     stop: impl Future,
     listener: TcpListener,
     state: &AppState,
     app: &Router,
-) {
+) -> usize {
     let slots = Arc::new(Semaphore::new(state.settings.connections));
     let stopping = watch::Sender::new(());
     let accept_all = async {
@@ -66,10 +67,8 @@ pub async fn accept_until(
     drop(listener);
     stopping.send_replace(());
     // Each connection holds a receiver, so the channel closes when the last one ends.
-    match timeout(SHUTDOWN, stopping.closed()).await {
-        Ok(()) => tracing::info!("stopped"),
-        Err(_) => tracing::warn!(cut_off = stopping.receiver_count(), "stopped at the deadline"),
-    }
+    let _ = timeout(SHUTDOWN, stopping.closed()).await;
+    stopping.receiver_count()
 }
 
 async fn accept(listener: &TcpListener, state: &AppState) -> TcpStream {

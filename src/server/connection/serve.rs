@@ -26,7 +26,7 @@ use super::bodies::{ReplyBody, RequestBody};
 use super::faults::{self, Cut};
 use super::socket::Socket;
 use crate::server::error::CLIENT_LEFT_STATUS;
-use crate::server::middleware::request_id::REQUEST_ID;
+use crate::server::request_id::REQUEST_ID;
 use crate::server::{ApiError, AppState};
 
 const MAX_HEAD_BYTES: usize = 64 << 10;

@@ -17,6 +17,10 @@ pub enum Format {
 
 impl Format {
     pub fn preferred_by(headers: &HeaderMap) -> Self {
+        // Most clients send nothing or this, and ranking it would be a waste.
+        if headers.get_all(ACCEPT).iter().all(|value| value == "*/*") {
+            return Self::Json;
+        }
         let json = quality(headers, ["application/json", "application/*", "*/*"]);
         let text = quality(headers, ["text/plain", "text/*", "*/*"]);
         if text > json { Self::Text } else { Self::Json }

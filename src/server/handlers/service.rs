@@ -1,20 +1,18 @@
 //! Routes about the service itself. They don't use the pool, so they answer however busy it is.
 
 use anyhow::Context;
-use axum::Extension;
 use axum::extract::State;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
 
 use crate::server::extract::{NoParams, Query};
 use crate::server::media::JSON;
-use crate::server::middleware::log::Unlogged;
 use crate::server::{ApiError, AppState, metrics};
 
 /// It ignores a query, which monitors add to defeat caches.
 pub async fn health() -> impl IntoResponse {
     let body = concat!(r#"{"status":"ok","version":""#, env!("CARGO_PKG_VERSION"), "\"}\n");
-    (Extension(Unlogged), [(CONTENT_TYPE, JSON)], body)
+    ([(CONTENT_TYPE, JSON)], body)
 }
 
 pub async fn metrics(

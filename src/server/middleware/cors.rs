@@ -9,8 +9,8 @@ use axum::http::header::{
 use axum::http::{HeaderValue, Method, Uri};
 use tower_http::cors::{AllowOrigin, CorsLayer};
 
-use super::request_id::REQUEST_ID;
 use crate::quote::quote;
+use crate::server::request_id::REQUEST_ID;
 
 const PREFLIGHT_LIFETIME: Duration = Duration::from_secs(3600);
 

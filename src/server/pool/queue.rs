@@ -38,11 +38,10 @@ impl Queue {
         job: impl FnOnce(&dyn Fn() -> bool) -> T + Send + 'static,
     ) -> anyhow::Result<T> {
         let (sender, outcome) = oneshot::channel();
-        let span = tracing::Span::current();
         self.push(Box::new(move || {
             let is_wanted = || !sender.is_closed();
             if is_wanted() {
-                let result = span.in_scope(|| job(&is_wanted));
+                let result = job(&is_wanted);
                 let _ = sender.send(result);
             }
         }));
