@@ -8,6 +8,7 @@ mod handlers;
 mod media;
 mod metrics;
 mod middleware;
+mod pace;
 mod pool;
 mod reply;
 mod request_id;

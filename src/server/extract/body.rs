@@ -10,9 +10,9 @@ use bytes::Bytes;
 use futures_util::StreamExt;
 use tokio::time::{Instant, sleep, sleep_until, timeout_at};
 
-use super::pace::Pace;
 use crate::server::budget::{self, BodyShare, MAX_UNCOUNTED_BYTES, OutOfMemory, Size};
 use crate::server::error::Refusal;
+use crate::server::pace::Pace;
 use crate::server::{ApiError, AppState};
 
 /// Time spent waiting for memory is not counted.

@@ -3,7 +3,6 @@
 mod body;
 mod format;
 mod multipart;
-mod pace;
 mod query;
 mod upload;
 
