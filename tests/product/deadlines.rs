@@ -57,7 +57,7 @@ fn a_reader_at_16_kb_a_second_gets_all_of_a_long_reply() {
     for request in [longest_trace(), get("/v1/tests?count=1000")] {
         let whole = server.send(request.clone()).body;
         assert!(whole.len() > 16_000 * 40);
-        for open in [Connection::open, Connection::open_narrow] {
+        for open in [Connection::open, Connection::open_narrow, Connection::open_wide] {
             let mut client = open(server.address);
             client.write(request.bytes());
             let reply = client.read_slowly(16_000, || server.pass_seconds(1)).unwrap();

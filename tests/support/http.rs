@@ -116,6 +116,14 @@ impl Connection {
         Self::over(socket.into())
     }
 
+    /// With a large buffer, which the server sees drain only now and then.
+    pub fn open_wide(address: SocketAddr) -> Self {
+        let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
+        socket.set_recv_buffer_size(256 << 10).unwrap();
+        socket.connect(&address.into()).unwrap();
+        Self::over(socket.into())
+    }
+
     fn over(stream: TcpStream) -> Self {
         stream.set_nodelay(true).unwrap();
         // It only keeps a broken test from hanging.

@@ -5,6 +5,12 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
+use crate::server::pace::Pace;
+
+/// A socket takes bytes again only when much of the buffers on both sides has drained. So a steady
+/// reader seems to take nothing for as long as it needs to read them, and this covers a megabyte.
+const MAX_READING_CREDIT: Duration = Duration::from_secs(60);
+
 /// A connection goes round these in order. A refusal may go from `Receiving` straight to `Replying`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Phase {
@@ -28,12 +34,14 @@ struct State {
     /// Since when the socket has taken no bytes. It is no phase, because a client that pipelines
     /// may have its next request handled meanwhile.
     blocked_since: Option<Instant>,
+    reading: Pace,
 }
 
 impl Activity {
     pub fn new() -> Self {
         let phase = Phase::Idle { since: Instant::now() };
-        Self(Arc::new(Mutex::new(State { phase, blocked_since: None })))
+        let reading = Pace::start(MAX_READING_CREDIT);
+        Self(Arc::new(Mutex::new(State { phase, blocked_since: None, reading })))
     }
 
     pub fn phase(&self) -> Phase {
@@ -52,17 +60,25 @@ impl Activity {
         }
     }
 
-    pub fn set_blocked(&self, is_blocked: bool) {
+    pub fn note_blocked_write(&self) {
+        self.lock().blocked_since.get_or_insert_with(Instant::now);
+    }
+
+    pub fn note_written(&self, bytes: usize) {
         let mut state = self.lock();
-        state.blocked_since = is_blocked.then(|| state.blocked_since.unwrap_or_else(Instant::now));
+        state.blocked_since = None;
+        state.reading.record(bytes);
     }
 
     pub fn has_idled_for(&self, duration: Duration) -> bool {
         matches!(self.phase(), Phase::Idle { since } if since.elapsed() >= duration)
     }
 
-    pub fn has_been_blocked_for(&self, duration: Duration) -> bool {
-        self.lock().blocked_since.is_some_and(|since| since.elapsed() >= duration)
+    /// Whether the client has taken nothing for `duration`, and has had time to read what it took before.
+    pub fn has_stopped_reading_for(&self, duration: Duration) -> bool {
+        let state = self.lock();
+        state.blocked_since.is_some_and(|since| since.elapsed() >= duration)
+            && state.reading.stalls_at <= Instant::now()
     }
 
     pub fn has_unsent_reply(&self) -> bool {

@@ -33,8 +33,6 @@ const MAX_HEAD_BYTES: usize = 64 << 10;
 /// It outlasts the 60 s of common proxies, so that they are the ones to close.
 const MAX_IDLE: Duration = Duration::from_secs(75);
 const MAX_IDLE_WHILE_NEEDED: Duration = Duration::from_secs(1);
-/// A socket takes bytes again only when much of its buffer has drained. So a client that reads
-/// steadily at 16 kB/s can seem to take nothing for over half of this time.
 const MAX_BLOCKED: Duration = Duration::from_secs(20);
 const CHECK_INTERVAL: Duration = Duration::from_millis(500);
 
@@ -123,7 +121,7 @@ impl Connection {
             let is_needed = self.state.is_connection_needed.load(Relaxed);
             let max_idle = if is_needed { MAX_IDLE_WHILE_NEEDED } else { MAX_IDLE };
             if self.activity.has_idled_for(max_idle)
-                || self.activity.has_been_blocked_for(MAX_BLOCKED)
+                || self.activity.has_stopped_reading_for(MAX_BLOCKED)
             {
                 return;
             }

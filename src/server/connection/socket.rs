@@ -45,7 +45,11 @@ impl AsyncWrite for Socket<'_> {
         slices: &[IoSlice],
     ) -> Poll<io::Result<usize>> {
         let written = self.stream.as_mut().poll_write_vectored(cx, slices);
-        self.activity.set_blocked(written.is_pending());
+        match written {
+            Poll::Ready(Ok(bytes)) => self.activity.note_written(bytes),
+            Poll::Ready(Err(_)) => {}
+            Poll::Pending => self.activity.note_blocked_write(),
+        }
         written
     }
 

@@ -17,6 +17,8 @@ use crate::server::{ApiError, AppState};
 
 /// Time spent waiting for memory is not counted.
 const TIME_LIMIT: Duration = Duration::from_secs(30);
+/// Lets a client send in bursts of 64 KiB.
+const MAX_CREDIT: Duration = Duration::from_secs(5);
 const CHECK_INTERVAL: Duration = Duration::from_millis(100);
 
 pub async fn receive(state: &AppState, body: Body) -> Result<Bytes, ApiError> {
@@ -70,7 +72,13 @@ struct Progress<'a> {
 impl<'a> Progress<'a> {
     fn start(state: &'a AppState) -> Self {
         let deadline = Instant::now() + TIME_LIMIT;
-        Self { state, deadline, pace: Pace::start(), room: MAX_UNCOUNTED_BYTES, share: None }
+        Self {
+            state,
+            deadline,
+            pace: Pace::start(MAX_CREDIT),
+            room: MAX_UNCOUNTED_BYTES,
+            share: None,
+        }
     }
 
     async fn reserve(&mut self, bytes: usize) -> Result<(), OutOfMemory> {
