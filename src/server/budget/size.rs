@@ -8,7 +8,7 @@ const MAX_SMALL_BYTES: usize = 128 << 10;
 /// Holds that batch with some kilobytes of output for each test.
 const MAX_MEDIUM_BYTES: usize = 512 << 10;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Size {
     Small,
     Medium,

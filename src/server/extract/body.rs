@@ -10,7 +10,7 @@ use bytes::Bytes;
 use futures_util::StreamExt;
 use tokio::time::{Instant, sleep, sleep_until, timeout_at};
 
-use crate::server::budget::{self, BodyShare, MAX_UNCOUNTED_BYTES, OutOfMemory, Size};
+use crate::server::budget::{self, BodyMemory, BodyShare, MAX_UNCOUNTED_BYTES, OutOfMemory, Size};
 use crate::server::error::Refusal;
 use crate::server::pace::Pace;
 use crate::server::{ApiError, AppState};
@@ -19,6 +19,8 @@ use crate::server::{ApiError, AppState};
 const TIME_LIMIT: Duration = Duration::from_secs(30);
 /// Lets a client send in bursts of 64 KiB.
 const MAX_CREDIT: Duration = Duration::from_secs(5);
+/// How long a body may wait for memory while it holds something that others need.
+const PATIENCE: Duration = Duration::from_secs(1);
 const CHECK_INTERVAL: Duration = Duration::from_millis(100);
 
 pub async fn receive(state: &AppState, body: Body) -> Result<Bytes, ApiError> {
@@ -83,10 +85,14 @@ impl<'a> Progress<'a> {
 
     async fn reserve(&mut self, bytes: usize) -> Result<(), OutOfMemory> {
         let waiting_since = Instant::now();
+        // Large bodies may wait for long, and must not keep smaller ones' memory meanwhile.
+        let gives_up_memory = Size::of(bytes) == Size::Large;
         let share = tokio::select! {
             biased;
             share = self.state.budget.for_body(bytes).take(bytes) => share?,
-            () = self.stalls_others() => return Err(OutOfMemory("bodies")),
+            () = self.in_the_way(waiting_since + PATIENCE, gives_up_memory) => {
+                return Err(OutOfMemory("bodies"));
+            }
         };
         (self.room, self.share) = (bytes, Some(share));
         self.deadline += waiting_since.elapsed();
@@ -95,20 +101,26 @@ impl<'a> Progress<'a> {
     }
 
     async fn timed_out(&self) -> ApiError {
-        let cause = match timeout_at(self.deadline, self.stalls_others()).await {
-            Ok(()) => "stalled while other clients waited".to_owned(),
-            Err(_) => format!("did not arrive within {TIME_LIMIT:?}"),
-        };
+        let cause =
+            match timeout_at(self.deadline, self.in_the_way(self.pace.stalls_at, true)).await {
+                Ok(()) => "stalled while other clients waited".to_owned(),
+                Err(_) => format!("did not arrive within {TIME_LIMIT:?}"),
+            };
         Refusal::RequestTimeout.because(format!("the body {cause}; send it again"))
     }
 
-    /// Resolves once the upload has stalled, and another client needs its memory or its connection.
-    async fn stalls_others(&self) {
+    /// Resolves once, at or after `from`, another client needs the upload's connection or its memory.
+    async fn in_the_way(&self, from: Instant, gives_up_memory: bool) {
+        let memory = self
+            .share
+            .as_ref()
+            .filter(|_| gives_up_memory)
+            .map(|_| self.state.budget.for_body(self.room));
         let is_needed = || {
             self.state.is_connection_needed.load(Relaxed)
-                || (self.share.is_some() && self.state.budget.for_body(self.room).is_needed())
+                || memory.is_some_and(BodyMemory::is_needed)
         };
-        sleep_until(self.pace.stalls_at).await;
+        sleep_until(from).await;
         while !is_needed() {
             sleep(CHECK_INTERVAL).await;
         }
