@@ -142,7 +142,11 @@ fn write_json(out: &mut Vec<u8>, value: impl Serialize) {
 }
 
 fn write_row(out: &mut Vec<u8>, Step { second, head, tail, length, heading, event, turn }: Step) {
+    for number in [second, head.row, head.col, tail.row, tail.col, length] {
+        // It is the same digits, and much faster than `write!`.
+        write_json(out, number);
+        out.push(b'\t');
+    }
     let turn = turn.map_or('-', Direction::letter);
-    let _ = write!(out, "{second}\t{}\t{}\t{}\t{}\t", head.row, head.col, tail.row, tail.col);
-    let _ = writeln!(out, "{length}\t{heading}\t{event}\t{turn}");
+    let _ = writeln!(out, "{heading}\t{event}\t{turn}");
 }
