@@ -63,17 +63,13 @@ impl Places {
 
 /// A [`Reading`] under way. Both formats fill one, so they warn and refuse alike.
 pub struct Draft {
-    builder: Builder,
+    pub builder: Builder,
     warnings: Vec<Diagnostic>,
 }
 
 impl Draft {
     pub fn new(size: i64, warnings: Vec<Diagnostic>) -> Result<Self, Diagnostic> {
         Ok(Self { builder: Builder::new(size)?, warnings })
-    }
-
-    pub fn reserve(&mut self, apples: usize, turns: usize) {
-        self.builder.reserve(apples, turns);
     }
 
     #[inline]

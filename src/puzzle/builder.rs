@@ -34,7 +34,7 @@ impl Builder {
         self.0.turns.reserve_exact(turns);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add_apple(&mut self, apple: Cell) -> Result<(), Diagnostic> {
         Self::check_apple_count(self.0.apples.len() as i64 + 1)?;
         if !apple.is_on_board(self.0.size) || apple == Cell::START {

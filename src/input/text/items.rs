@@ -2,9 +2,9 @@
 
 use super::item_errors::{self, Counts};
 use super::scanner::{Entry, Scanner, Shape};
-use crate::diagnostic::{Diagnostic, Place};
+use crate::diagnostic::Diagnostic;
 use crate::input::reading::{Draft, Item, Places, Reading};
-use crate::puzzle::{Builder, Cell};
+use crate::puzzle::{Builder, Cell, Turn};
 
 /// Reads the puzzle whose first line is `first`, and leaves `lines` just past its last.
 pub fn read<'a>(
@@ -24,24 +24,28 @@ pub fn read<'a>(
 
     let mut draft = items.number(Item::Size, |size| Draft::new(size, warnings))?;
     items.counts.apples = items.count(Item::AppleCount, Builder::check_apple_count)?;
-    items.lines.reserve(items.counts.apples + 1);
-    draft.reserve(items.counts.apples, 0);
-    for item in (0..items.counts.apples).map(Item::Apple) {
-        let (line, apple) = items.apple_or_turn(item, |shape| match shape {
-            Shape::Pair(row, col) => Some(Cell { row, col }),
-            _ => None,
-        })?;
-        draft.add_apple(apple, || Place::line(line))?;
+    draft.builder.reserve(items.counts.apples, 0);
+    let plain_apples = items.take_plain_lines(items.counts.apples, |shape| {
+        matches!(shape, Shape::Pair(row, col) if draft.builder.add_apple(Cell { row, col }).is_ok())
+    });
+    for item in (plain_apples..items.counts.apples).map(Item::Apple) {
+        let entry = items.next(item)?;
+        let Shape::Pair(row, col) = entry.shape else { return Err(items.unexpected(item, &entry)) };
+        draft.add_apple(Cell { row, col }, || entry.place())?;
     }
+
     items.counts.turns = items.count(Item::TurnCount, Builder::check_turn_count)?;
-    items.lines.reserve(items.counts.turns);
-    draft.reserve(0, items.counts.turns);
-    for item in (0..items.counts.turns).map(Item::Turn) {
-        let (line, (second, letter)) = items.apple_or_turn(item, |shape| match shape {
-            Shape::Turn(second, letter) => Some((second, letter)),
-            _ => None,
-        })?;
-        draft.add_turn(second, letter, || Place::line(line))?;
+    draft.builder.reserve(0, items.counts.turns);
+    let plain_turns = items.take_plain_lines(items.counts.turns, |shape| {
+        let Shape::Turn(second, letter) = shape else { return false };
+        draft.builder.add_turn(Turn { second, direction: letter.direction() }).is_ok()
+    });
+    for item in (plain_turns..items.counts.turns).map(Item::Turn) {
+        let entry = items.next(item)?;
+        let Shape::Turn(second, letter) = entry.shape else {
+            return Err(items.unexpected(item, &entry));
+        };
+        draft.add_turn(second, letter, || entry.place())?;
     }
 
     if !items.is_one_line {
@@ -61,27 +65,18 @@ struct Items<'a> {
 }
 
 impl<'a> Items<'a> {
-    /// The item's line, and the value that `of_shape` finds in it.
-    #[inline(always)]
-    fn apple_or_turn<T>(
-        &mut self,
-        item: Item,
-        of_shape: impl Fn(Shape) -> Option<T>,
-    ) -> Result<(usize, T), Diagnostic> {
-        let mut ahead = self.scanner;
-        if !self.is_one_line
-            && let Some((line, shape)) = ahead.next_plain_line()
-            && let Some(value) = of_shape(shape)
-        {
-            self.scanner = ahead;
-            self.lines.push(line);
-            return Ok((line, value));
+    /// Returns how many it took. The line that stops it is left for `next`, and gets any error there.
+    #[inline(never)]
+    fn take_plain_lines(&mut self, max: usize, accept: impl FnMut(Shape) -> bool) -> usize {
+        if self.is_one_line {
+            return 0;
         }
-        let entry = self.next(item)?;
-        let value = of_shape(entry.shape).ok_or_else(|| self.unexpected(item, &entry))?;
-        Ok((entry.line(), value))
+        let lines = self.scanner.take_plain_lines(max, accept);
+        self.lines.extend(lines.clone());
+        lines.len()
     }
 
+    #[inline(always)]
     fn next(&mut self, item: Item) -> Result<Entry<'a>, Diagnostic> {
         let entry = match item {
             _ if !self.is_one_line => self.scanner.next_line(),

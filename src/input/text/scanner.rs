@@ -1,5 +1,7 @@
 //! Cuts text into lines and tokens, and drops separators and comments.
 
+use std::ops::Range;
+
 use crate::diagnostic::Place;
 use crate::input::token::{Letter, is_blank, parse_integer};
 
@@ -64,28 +66,30 @@ impl<'a> Scanner<'a> {
         Self { text, offset: 0, line: 1, line_start: 0, has_real_line_breaks }
     }
 
-    /// Takes the next line if it is an apple or a turn, spelt exactly as in an official test, and
-    /// returns its number. Nearly all lines are, and this is much faster than [`Self::next_line`].
+    /// Takes up to `max` lines while they are spelt exactly as an official test's apples and turns are,
+    /// and `accept` takes them. It returns their numbers. Nearly all lines are like that, and this is
+    /// much faster than [`Self::next_line`].
     #[inline(always)]
-    pub fn next_plain_line(&mut self) -> Option<(usize, Shape)> {
-        let (first, rest) = leading_number(&self.text.as_bytes()[self.offset..])?;
-        let (shape, rest) = match rest {
-            [b' ', b'L', rest @ ..] => (Shape::Turn(first, Letter::L), rest),
-            [b' ', b'D', rest @ ..] => (Shape::Turn(first, Letter::D), rest),
-            [b' ', rest @ ..] => {
-                let (second, rest) = leading_number(rest)?;
-                (Shape::Pair(first, second), rest)
-            }
-            _ => return None,
-        };
-        let ([b'\n', rest @ ..] | [b'\r', b'\n', rest @ ..]) = rest else { return None };
+    pub fn take_plain_lines(
+        &mut self,
+        max: usize,
+        mut accept: impl FnMut(Shape) -> bool,
+    ) -> Range<usize> {
+        let (mut rest, mut count) = (&self.text.as_bytes()[self.offset..], 0);
+        while count < max
+            && let Some((shape, after)) = plain_line(rest)
+            && accept(shape)
+        {
+            (rest, count) = (after, count + 1);
+        }
         self.offset = self.text.len() - rest.len();
         self.line_start = self.offset;
-        self.line += 1;
-        Some((self.line - 1, shape))
+        self.line += count;
+        self.line - count..self.line
     }
 
     /// The next line that has a token.
+    #[inline(always)]
     pub fn next_line(&mut self) -> Option<Entry<'a>> {
         while self.offset < self.text.len() {
             let entry = self.take(usize::MAX);
@@ -163,6 +167,23 @@ impl<'a> Scanner<'a> {
         self.line += 1;
         self.line_start = self.offset;
     }
+}
+
+/// The shape of the line that `bytes` starts with, and what follows that line.
+#[inline(always)]
+fn plain_line(bytes: &[u8]) -> Option<(Shape, &[u8])> {
+    let (first, rest) = leading_number(bytes)?;
+    let (shape, rest) = match rest {
+        [b' ', b'L', rest @ ..] => (Shape::Turn(first, Letter::L), rest),
+        [b' ', b'D', rest @ ..] => (Shape::Turn(first, Letter::D), rest),
+        [b' ', rest @ ..] => {
+            let (second, rest) = leading_number(rest)?;
+            (Shape::Pair(first, second), rest)
+        }
+        _ => return None,
+    };
+    let ([b'\n', rest @ ..] | [b'\r', b'\n', rest @ ..]) = rest else { return None };
+    Some((shape, rest))
 }
 
 /// The digits that `bytes` starts with, unless there are none or too many, and what follows them.
@@ -287,7 +308,9 @@ mod tests {
         let text = "3 4\n15 L\r\n007 D\n3 4 5\n3 Dx\n3  4\n3 99999999999999999999\n3 4\r3 4";
         let (mut scanner, mut plain_lines) = (Scanner::new(text), 0);
         for expected in lines(text) {
-            let plain = scanner.next_plain_line();
+            let mut shape = None;
+            let lines = scanner.take_plain_lines(1, |found| shape.replace(found).is_none());
+            let plain = shape.map(|shape| (lines.start, shape));
             plain_lines += usize::from(plain.is_some());
             assert_eq!(plain.or_else(|| scanner.next_line().map(seen)), Some(seen(expected)));
         }
