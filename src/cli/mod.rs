@@ -1,5 +1,6 @@
 //! The command line: a file for each command.
 
+mod allocator;
 mod args;
 mod case_folder;
 mod check;

@@ -5,7 +5,7 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::signal::unix::SignalKind;
 
 use super::args::{Address, up_to};
-use super::{Outcome, SUCCESS, logging, signals};
+use super::{Outcome, SUCCESS, allocator, logging, signals};
 use crate::server::{self, CorsOrigins, Settings};
 
 const TOKEN: &str = "SNAKE_JUDGE_TOKEN";
@@ -47,8 +47,6 @@ pub fn run(args: Args) -> Outcome {
         ..defaults
     };
     raise_descriptor_limit();
-    // Otherwise the allocator keeps what a burst freed, and the peak nearly doubles.
-    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
     let runtime = server::runtime(&settings).context("cannot start")?;
     let outcome = runtime.block_on(serve(&args, settings));
     // A job that outlived the shutdown deadline must not hold up the exit.
@@ -72,6 +70,7 @@ async fn serve(args: &Args, settings: Settings) -> Outcome {
     tokio::select! {
         () = server::run(listener, settings, server::routes(), stop) => {}
         () = log.report_dropped_lines() => {}
+        () = allocator::keep_returning_memory() => {}
     }
     Ok(SUCCESS)
 }
