@@ -36,13 +36,17 @@ pub fn edits(puzzle: &Puzzle) -> Vec<Edit> {
     edits.extend([2, size / 2, size * 3 / 4, size - 1].map(Edit::Resize));
     for (leg, turn) in turns.iter().enumerate().take(MAX_CHUNKS) {
         let (start, spare) = (leg_start(leg), turn.second - leg_start(leg));
-        edits
-            .extend([spare, spare / 2, 1].map(|skipped| Edit::SkipSeconds(start..start + skipped)));
+        edits.extend(amounts(spare).map(|skipped| Edit::SkipSeconds(start..start + skipped)));
     }
     edits
 }
 
 const MAX_CHUNKS: usize = 256;
+
+/// How much of `spare` to take away, most first: all, all but one or two, half, a quarter, or one.
+fn amounts(spare: i64) -> impl Iterator<Item = i64> {
+    [spare, spare - 1, spare - 2, spare / 2, spare / 4, 1].into_iter().filter(|&amount| amount > 0)
+}
 
 /// The whole of `0..length`, then its halves, its quarters and so on, each from the end.
 fn chunks(length: usize) -> impl Iterator<Item = Range<usize>> {

@@ -39,15 +39,18 @@ impl Shrinker {
     /// Fewer lines come first, then a smaller board, then smaller numbers.
     pub fn weight(puzzle: &Puzzle) -> impl Ord + use<> {
         let apples: i64 = puzzle.apples().iter().map(|apple| apple.row + apple.col).sum();
-        let lines = puzzle.apples().len() + puzzle.turns().len();
-        (lines, puzzle.size(), puzzle.last_turn_second(), apples)
+        (listed(puzzle), puzzle.size(), puzzle.last_turn_second(), apples)
     }
 
-    /// The program fails on `candidate` too. The search goes on from the edit that worked.
+    /// The program fails on `candidate` too.
     pub fn accept(&mut self, candidate: Puzzle) {
+        // An edit that dropped lines is tried again at once. Doing so with one that only lowered a
+        // number could count that number down by ones.
+        if listed(&candidate) < listed(&self.best) {
+            self.next_edit = self.next_edit.saturating_sub(1);
+        }
         self.edits = edits(&candidate);
         self.best = candidate;
-        self.next_edit = self.next_edit.saturating_sub(1);
         self.edits_since_progress = 0;
     }
 
@@ -65,6 +68,10 @@ impl Shrinker {
         }
         None
     }
+}
+
+fn listed(puzzle: &Puzzle) -> usize {
+    puzzle.apples().len() + puzzle.turns().len()
 }
 
 impl Iterator for Shrinker {

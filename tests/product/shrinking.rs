@@ -63,3 +63,23 @@ fn bugs_that_no_small_designed_test_shows_shrink_to_a_fifth() {
         assert!(5 * after <= before, "{name}: from {before} lines to {after}");
     }
 }
+
+#[test]
+fn a_large_number_is_not_counted_down_one_by_one() {
+    let read = |text: &str| Source::new(text.as_bytes()).read().unwrap().puzzle;
+    let fails = |puzzle: &Puzzle| puzzle.turns().first().is_some_and(|turn| turn.second > 3);
+    let (mut best, mut runs) = (read("2 0 1 9867 D"), 0);
+    let mut shrinker = Shrinker::new(best.clone(), std::iter::empty());
+    while let Some(candidate) = shrinker.next() {
+        runs += 1;
+        if fails(&candidate) {
+            shrinker.accept(candidate.clone());
+            best = candidate;
+        }
+    }
+    assert_eq!(best, read("2 0 1 4 D"));
+    assert!(runs < 100, "{runs}");
+
+    let mut shrinker = Shrinker::new(read("2 0 1 9867 D"), std::iter::empty());
+    assert!(shrinker.any(|candidate| candidate == read("2 0 1 2 D")));
+}
