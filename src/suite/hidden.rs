@@ -47,7 +47,7 @@ const CASES: &[(&str, RangeInclusive<i64>, &str)] = &[
     ("99-of-100-apples-decide-in-rows", 100..=100, "3×( 14×( 1* 6 ) D 15..17 D 14×( 6 1* ) L 13..15 L ) 14* 20..60 graze bite +1"),
     ("99-of-100-apples-decide-in-columns", 100..=100, "2..4 D 4×( 11×( 8 1* ) L 10..12 L 11×( 1* 8 ) D 9..11 D ) 30..50 10* 5..15 graze bite +1"),
     ("99-of-100-apples-decide-in-a-heap", 60..=80, "4×( 12* D 1 D 12* L 1 L ) 1* 10..20 D 1* 15..25 L 3..8 graze bite +1"),
-    ("one-apple-too-many-kills-in-rows", 100..=100, "2* 97 16×( D 2..3 D 99 L 3 L 99 ) D 2 D 5..60 graze 1 +98"),
+    ("one-apple-too-many-kills-in-rows", 100..=100, "4* 95 16×( D 2..3 D 99 L 3 L 99 ) D 2 D 5..60 graze 1 +96"),
     ("one-apple-too-many-kills-in-columns", 100..=100, "1 D 2* 97 15×( L 2..3 L 99 D 3 D 99 ) L 2 L 5..60 graze bite +96"),
     ("grazes-tail-among-uneaten-apples", 10..=12, "2* > D 2..3 D > L 2..3 L > D 2 D 3..6 graze +100"),
     ("snake-fills-the-board", 6..=6, ">* D >* D 1* D >1* 2×( L 1* L >* D 1* D >1* ) 1"),
@@ -76,6 +76,13 @@ const CASES: &[(&str, RangeInclusive<i64>, &str)] = &[
     ("long-snake-on-a-3-by-3-board", 3..=3, "2* D 2* D 1..2* D 1 ? @+1..9000"),
     ("top-wall-with-no-apples-and-a-turn-left-over", 100..=100, "1..50 D 1..99 L 1..49 L @+1..9000"),
     ("bites-body-at-length-5", 30..=60, "0..20 4* D 1 D 1 D +3..9"),
+
+    // Few other cases have a body that matters after the last turn, or a first turn that is fatal.
+    ("tail-follows-after-the-last-turn", 30..=60, "6* 3..15 D 3 D 1 D +3..9"),
+    ("long-tail-follows-after-the-last-turn", 40..=99, "1..9 D 12* 5..15 L 4 L 3 L +3..9"),
+    ("first-turn-left-after-eating", 20..=99, "0..5 1..9* 0..4 L @+1..9000 +3..9"),
+    ("first-turn-left-in-the-last-column", 3..=100, "> L @+0 @+1..9000"),
+    ("first-turn-left-at-second-1", 3..=100, "1 L @+1..9000"),
 ];
 
 pub fn all(mut random: Random) -> impl Iterator<Item = Test> {

@@ -8,6 +8,7 @@ use snake_judge::{Source, SuiteKind, generate, violations};
 
 use crate::harness::{Folder, PUBLIC, each, finish, judge_program, send};
 use crate::mutants::mutants;
+use crate::program;
 use crate::support::http::get;
 use crate::support::plain::{self, Input};
 use crate::support::process::BINARY;
@@ -60,6 +61,20 @@ fn three_seeds_catch_every_bug_and_single_out_every_mistake() {
 #[ignore = "takes minutes"]
 fn a_hundred_seeds_catch_every_bug_and_single_out_every_mistake() {
     assert_catches_every_bug_and_singles_out_every_mistake(0..100);
+}
+
+#[test]
+fn a_frozen_body_and_a_fatal_first_turn_each_show_in_several_tests() {
+    let frozen = program!(unmarks: |s| s.turns_made < s.input.turns.len());
+    let ends_at_first_turn = program!(gives_up: |s| s.turns_made == 1 && s.heading == 3);
+    for seed in 0..100 {
+        let inputs = inputs(seed);
+        for program in [&frozen, &ends_at_first_turn] {
+            let fails = |input: &&Input| program.run(input) != Some(plain::play(input, |_| {}));
+            let failures = inputs.iter().filter(fails).count();
+            assert!(failures >= 4, "seed {seed}: {failures}");
+        }
+    }
 }
 
 #[test]
