@@ -7,7 +7,7 @@ use anyhow::{Context, bail};
 use super::args::SuiteArgs;
 use super::{Outcome, SUCCESS, console};
 use crate::game::Game;
-use crate::suite::{self, Test};
+use crate::suite::{self, COUNTS, Test};
 
 /// Write the test suite as NAME.in and NAME.ans
 #[derive(clap::Args)]
@@ -59,8 +59,7 @@ fn warn_of_leftovers(folder: &Path, written: &HashSet<&PathBuf>) -> anyhow::Resu
     for entry in fs::read_dir(folder).with_context(|| console::cannot_read(folder))? {
         let entry = entry.with_context(|| console::cannot_read(folder))?;
         let name = entry.file_name().to_string_lossy().into_owned();
-        let number = name.split_once('-').map_or("", |(number, _)| number);
-        let is_a_tests_file = number.len() == 4 && number.bytes().all(|byte| byte.is_ascii_digit());
+        let is_a_tests_file = is_numbered(&name) && entry.path().with_extension("in").exists();
         if is_a_tests_file && !written.contains(&entry.path()) {
             leftovers.push(entry.path());
         }
@@ -71,6 +70,12 @@ fn warn_of_leftovers(folder: &Path, written: &HashSet<&PathBuf>) -> anyhow::Resu
         console::print_stderr(&format!("{}: warning: {warning}", path.display()));
     }
     Ok(())
+}
+
+/// Whether `name` starts as a test's does, with `0001-` to `1000-`.
+fn is_numbered(name: &str) -> bool {
+    let number = name.split_once('-').map_or("", |(number, _)| number);
+    number.len() == 4 && number.parse().is_ok_and(|number| COUNTS.contains(&number))
 }
 
 fn extension(text: &str) -> Result<String, &'static str> {

@@ -99,7 +99,10 @@ fn a_trace_of_any_length_is_streamed() {
 
 #[test]
 fn generate_warns_of_an_earlier_suites_files() {
-    let folder = Folder::with(&[("notes.txt", "")]);
+    let folder = Folder::with(
+        &["notes.txt", "2026-12-25-notes.md", "2026-12-25.in", "0001-intro.md"]
+            .map(|name| (name, "")),
+    );
     assert_eq!(folder.run("generate --out . --count 2 --answer-ext out", "").stderr, "");
     let said = folder.run("generate --out . --count 1 --force", "").stderr;
     let named: Vec<_> = said.lines().map(|line| line.split_once(": warning").unwrap().0).collect();
