@@ -193,14 +193,16 @@ paths:
         - $ref: "#/components/parameters/RequestId"
         - name: seed
           in: query
-          description: If left out, 0 for the public suite and a random one for the hidden suite.
+          description: If left out, a random one for the hidden suite, and otherwise 0.
           schema: { type: integer, format: int64, minimum: 0, maximum: 9007199254740991 }
         - name: count
           in: query
           schema: { type: integer, minimum: 1, maximum: 1000, default: 50 }
         - name: suite
           in: query
-          description: "`public` if left out. `hidden` has no samples, and all of its tests change with the seed."
+          description: |
+            `public` if left out. `hidden` has no samples, and all of its tests change with the seed. `lessons` are
+            fewer than 50 tiny games that bring in one rule at a time, and are the same for every seed.
           schema: { $ref: "#/components/schemas/SuiteKind" }
       responses:
         "200":
@@ -550,9 +552,19 @@ components:
           code:
             type: string
             description: |
-              `extra_text`. For a whole batch also `same_output`, `no_output`, `board_size`, `apple_count`,
-              `turn_count`, `turn_second`, `game_length`, `snake_length`, `ending`, `turn_made` and `after_last_turn`.
+              `extra_text` and `exit_code`. For a whole batch also `same_output`, `no_output`, `crashes`,
+              `answers_too_large`, `answers_too_small`, `board_size`, `apple_count`, `turn_count`, `turn_second`,
+              `game_length`, `snake_length`, `ending`, `turn_made` and `after_last_turn`.
           explanation: { type: string, description: "A fact about the runs, and what to look at." }
+    Lesson:
+      type: object
+      required: [id, explanation, input, expected, found]
+      properties:
+        id: { type: string }
+        explanation: { type: string, description: "What the program gets right, what is new in this game, and what to look at." }
+        input: { $ref: "#/components/schemas/PuzzleText" }
+        expected: { $ref: "#/components/schemas/Second" }
+        found: { type: [string, "null"], maxLength: 64 }
     Judgement:
       type: object
       required: [verdict, reason, expected, found, message, warnings, suspects, clues]
@@ -569,13 +581,18 @@ components:
         clues: { $ref: "#/components/schemas/Clues" }
     JudgementBatch:
       type: object
-      required: [verdict, passed, total, suspects, clues, results]
+      required: [verdict, passed, total, suspects, clues, lesson, results]
       properties:
         verdict: { $ref: "#/components/schemas/Verdict" }
         passed: { type: integer, minimum: 0 }
         total: { type: integer, minimum: 1 }
         suspects: { $ref: "#/components/schemas/Suspects" }
         clues: { $ref: "#/components/schemas/Clues" }
+        lesson:
+          description: The first lesson that fails, if the batch holds the games of `suite=lessons` up to it.
+          oneOf:
+            - $ref: "#/components/schemas/Lesson"
+            - type: "null"
         results:
           type: array
           items:
@@ -597,7 +614,7 @@ components:
           maxItems: 20
           items: { $ref: "#/components/schemas/Diagnostic" }
         canonical: { type: [string, "null"], description: "The puzzle as clean text, if it can be read." }
-    SuiteKind: { type: string, enum: [public, hidden] }
+    SuiteKind: { type: string, enum: [public, hidden, lessons] }
     Suite:
       type: object
       required: [version, suite, seed, cases]

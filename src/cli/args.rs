@@ -12,14 +12,14 @@ use crate::suite::{COUNTS, DEFAULT_COUNT, SEEDS, SuiteKind};
 
 #[derive(clap::Args)]
 pub struct SuiteArgs {
-    /// `hidden` has no samples, and all of its tests change with the seed
+    /// `hidden` has no samples, and all of its tests change with the seed; `lessons` are tiny games, one rule at a time
     #[arg(long, default_value = "public")]
     #[arg(value_parser = PossibleValuesParser::new(SuiteKind::VARIANTS).try_map(|name| name.parse::<SuiteKind>()))]
     pub suite: SuiteKind,
     /// Chooses the tests that vary [default: 0, or for `hidden` a random one]
     #[arg(long, value_parser = value_parser!(i64).range(SEEDS))]
     seed: Option<i64>,
-    /// How many tests, up to 1000
+    /// How many tests, up to 1000; the default covers all the lessons
     #[arg(long, default_value_t = DEFAULT_COUNT, value_parser = value_parser!(i64).range(COUNTS))]
     pub count: i64,
 }

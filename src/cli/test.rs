@@ -1,7 +1,8 @@
+use std::cell::Cell;
 use std::ffi::OsString;
-use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
+use std::{fs, io};
 
 use anyhow::Context;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -10,10 +11,12 @@ use tokio::signal::unix::SignalKind;
 use super::args::{SuiteArgs, up_to};
 use super::{NEGATIVE, Outcome, SUCCESS, case_folder, console, signals};
 use crate::judge::Verdict;
-use crate::machine::cores;
-use crate::report::TestRun;
-use crate::runner::{self, Options, Orphans, Progress, Solution};
+use crate::machine::{cores, ignores_signal};
+use crate::report::{Limits, TestRun};
+use crate::runner::{self, Options, Progress, Solution};
 use crate::suite;
+
+const TIME_OUTS_BEFORE_HINT: usize = 3;
 
 /// Run a local solution on the suite; on failure, shrink the input and name the mistake
 #[derive(clap::Args)]
@@ -33,6 +36,9 @@ pub struct Args {
     /// Wall-clock time for one run
     #[arg(long, value_name = "SECONDS", default_value = "2", value_parser = seconds)]
     time_limit: Duration,
+    /// Resident memory for one run [default: no limit]
+    #[arg(long, value_name = "MIB", value_parser = up_to(1 << 24))]
+    memory_limit: Option<usize>,
     /// How many runs at once [default: one a core]
     #[arg(long, value_name = "N", value_parser = up_to(1024))]
     jobs: Option<usize>,
@@ -58,50 +64,75 @@ pub fn run(args: &Args) -> Outcome {
             (suite::generate(args.suite.suite, seed, args.suite.count).collect(), Some(seed))
         }
     };
-    // Emptied now, so that a bad path shows at once and an old report is never taken for this run's.
-    write_junit(args, "")?;
+    if let Some(path) = &args.junit {
+        prepare_report_file(path).with_context(|| console::cannot_write(path))?;
+    }
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let runtime = runtime.context("cannot start")?;
 
     let (program, rest) = args.command.split_first().context("give a command after `--`")?;
-    let solution =
-        Solution { program: program.clone(), args: rest.to_vec(), time_limit: args.time_limit };
+    let memory_bytes = args.memory_limit.map(|mebibytes| (mebibytes as u64) << 20);
+    let limits = Limits { time: args.time_limit, memory_bytes };
+    let solution = Solution { program: program.clone(), args: rest.to_vec(), limits };
     let options = Options { jobs: args.jobs.unwrap_or_else(cores), fail_fast: args.fail_fast };
-    let bar = progress_bar(tests.len());
-    let show_progress = move |progress| match progress {
-        Progress::TestFinished => bar.inc(1),
-        Progress::RestartingWithOneJob => {
-            bar.suspend(|| {
-                console::print_stderr(
-                    "a failure did not repeat when run alone; testing again with --jobs 1",
-                )
-            });
-            bar.reset();
-        }
-        Progress::Shrinking => bar.set_message("shrinking"),
-    };
+    let show_progress = progress_display(tests.len(), args.fail_fast);
 
-    let _orphans = Orphans::adopt();
     runtime.block_on(async {
-        let stop = [
-            SignalKind::interrupt(),
-            SignalKind::terminate(),
-            SignalKind::hangup(),
-            SignalKind::quit(),
-        ];
+        let mut stop = vec![SignalKind::interrupt(), SignalKind::terminate(), SignalKind::quit()];
+        // A handler would undo `nohup`.
+        if !ignores_signal(SignalKind::hangup().as_raw_value()) {
+            stop.push(SignalKind::hangup());
+        }
         let report = tokio::select! {
             signal = signals::first_of(&stop)? => return Ok(128 + signal as u8),
             report = runner::test(&solution, tests, options, show_progress) => TestRun { seed, ..report? },
         };
-        write_junit(args, &report.junit().to_string()?)?;
+        if let Some(path) = &args.junit {
+            fs::write(path, report.junit().to_string()?).with_context(|| console::cannot_write(path))?;
+        }
         if args.json { console::print_json(&report) } else { console::print(&report) }?;
         Ok(if report.batch.verdict == Verdict::Accepted { SUCCESS } else { NEGATIVE })
     })
 }
 
-fn write_junit(args: &Args, xml: &str) -> anyhow::Result<()> {
-    let Some(path) = &args.junit else { return Ok(()) };
-    fs::write(path, xml).with_context(|| console::cannot_write(path))
+/// Shows a bad path before the tests are run, and leaves no file: an old report would be taken for
+/// this run's, and CI servers count an empty one as a failure.
+fn prepare_report_file(path: &Path) -> io::Result<()> {
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    match path.symlink_metadata() {
+        // A link or a device, such as /dev/stdout, is not ours to remove.
+        Ok(existing) if !existing.is_file() && !existing.is_dir() => Ok(()),
+        _ => {
+            fs::write(path, "")?;
+            // A file that is mounted into a container can be written, but not removed.
+            let _ = fs::remove_file(path);
+            Ok(())
+        }
+    }
+}
+
+fn progress_display(tests: usize, fail_fast: bool) -> impl Fn(Progress) {
+    let (bar, time_outs) = (progress_bar(tests), Cell::new(0));
+    move |progress| {
+        let say = |line| bar.suspend(|| console::print_stderr(line));
+        match progress {
+            Progress::TestFinished { has_timed_out } => {
+                bar.inc(1);
+                time_outs.set(time_outs.get() + usize::from(has_timed_out));
+                if has_timed_out && time_outs.get() == TIME_OUTS_BEFORE_HINT && !fail_fast {
+                    say(
+                        "several runs have timed out; add --fail-fast to stop at the first failure",
+                    );
+                }
+            }
+            Progress::RestartingWithOneJob => {
+                say("a failure did not repeat when run alone; testing again with --jobs 1");
+                bar.reset();
+            }
+            Progress::RunningLessons => bar.set_message("lessons"),
+            Progress::Shrinking => bar.set_message("shrinking"),
+        }
+    }
 }
 
 /// It draws on standard error, and only if that is a terminal.

@@ -1,39 +1,65 @@
 //! Judges all the runs of one program together.
 
-use super::clues::{clues_of_many, clues_of_one, unstable};
-use super::search::fitting_models;
-use super::{Clue, Diagnosis, Findings, Trial, Verdict};
+use std::borrow::Cow;
+
+use super::clues::{self, clues_of_many, clues_of_one};
+use super::evidence::Evidence;
+use super::search::{Fit, fitting_models};
+use super::{AnswerAt, Clue, Diagnosis, FailedLesson, Findings, Trial, Verdict, lesson};
 
 pub struct Batch {
     pub verdict: Verdict,
     pub passed: usize,
     pub findings: Findings,
     pub clues: Vec<Clue>,
+    pub lesson: Option<FailedLesson>,
+    pub answer_at: AnswerAt,
     /// A case's suspects are those of the batch that have a part in its output.
     pub by_case: Vec<Diagnosis>,
 }
 
 impl Batch {
-    /// A case without a trial is a broken test. `checkpoint` is called between short steps, and
-    /// its error ends the work.
+    /// A case without a trial is a broken test. `other_runs` are evidence, and change neither the
+    /// verdict nor a count. `checkpoint` is called between short steps, and its error ends the work.
     pub fn judge<E>(
-        trials: &[Option<&Trial>],
+        cases: &[Option<&Trial>],
+        other_runs: &[&Trial],
         mut checkpoint: impl FnMut() -> Result<(), E>,
     ) -> Result<Self, E> {
-        let runs: Vec<_> = trials.iter().copied().flatten().collect();
-        let wrong_outputs = runs.iter().filter(|run| run.needs_explaining());
-        let findings =
-            Findings::new(&fitting_models(&runs, &mut checkpoint)?, wrong_outputs.count());
-        let clues = clues_of_many(&runs, findings.top_model().is_some(), &mut checkpoint)?;
+        let runs: Vec<_> = cases.iter().copied().flatten().collect();
+        let answer_at = AnswerAt::of(&runs);
+        let trials: Vec<_> =
+            cases.iter().map(|case| case.map(|trial| answer_at.read(trial))).collect();
+        let other_runs: Vec<_> = other_runs.iter().map(|trial| answer_at.read(trial)).collect();
+        let evidence = Evidence {
+            tests: trials.iter().flatten().map(Cow::as_ref).collect(),
+            others: other_runs.iter().map(Cow::as_ref).collect(),
+        };
+
+        let mut fit = fitting_models(&evidence.all(), &mut checkpoint)?;
+        let leaves_crashes = fit.leaves_crashes;
+        let is_explained =
+            |trial: &Trial| trial.needs_explaining() && !(leaves_crashes && trial.has_crashed());
+        let explained = evidence.tests.iter().filter(|trial| is_explained(trial)).count();
+        if explained == 0 {
+            fit = Fit::default();
+        }
+        let findings = Findings::new(&fit.models, explained);
+        let clues = clues_of_many(&evidence, &fit, &mut checkpoint)?;
+        let lesson = lesson::first_failed(&evidence.all());
 
         let mut by_case = Vec::new();
-        for trial in trials {
+        for trial in &trials {
             checkpoint()?;
             let diagnose = |trial| Diagnosis {
-                suspects: findings.suspects_for(trial),
+                suspects: if is_explained(trial) {
+                    findings.suspects_for(trial)
+                } else {
+                    Vec::new()
+                },
                 clues: clues_of_one(trial),
             };
-            by_case.push(trial.map(diagnose).unwrap_or_default());
+            by_case.push(trial.as_deref().map(diagnose).unwrap_or_default());
         }
 
         let verdicts = || runs.iter().map(|run| run.verdict());
@@ -43,7 +69,7 @@ impl Batch {
             verdicts().find(|&verdict| verdict != Verdict::Accepted).unwrap_or(Verdict::Accepted)
         };
         let passed = verdicts().filter(|&verdict| verdict == Verdict::Accepted).count();
-        Ok(Self { verdict, passed, findings, clues, by_case })
+        Ok(Self { verdict, passed, findings, clues, lesson, answer_at, by_case })
     }
 
     /// When `unrepeated` failures don't repeat, the inputs did not cause them, so nothing that was
@@ -51,6 +77,12 @@ impl Batch {
     pub fn mark_unstable(&mut self, unrepeated: usize) {
         self.findings = Findings::default();
         self.by_case.iter_mut().for_each(|diagnosis| diagnosis.suspects.clear());
-        self.clues = vec![unstable(unrepeated, self.by_case.len() - self.passed)];
+        self.lesson = None;
+        self.clues = vec![clues::unstable_alone(unrepeated)];
+    }
+
+    /// A failure did not repeat, but overlapping runs may have caused it, and this batch had none.
+    pub fn mark_disturbed(&mut self) {
+        self.clues.push(clues::unstable_beside_others());
     }
 }

@@ -2,7 +2,7 @@
 
 use super::clues::clues_of_one;
 use super::suspects::suspects_of_one;
-use super::{Clue, Suspect, Trial};
+use super::{AnswerAt, Clue, Suspect, Trial};
 
 #[derive(Clone, Default)]
 pub struct Diagnosis {
@@ -13,6 +13,7 @@ pub struct Diagnosis {
 impl Diagnosis {
     /// For an output that stands alone, and not in a batch. An error from `checkpoint` ends the work.
     pub fn of<E>(trial: &Trial, checkpoint: impl FnMut() -> Result<(), E>) -> Result<Self, E> {
+        let trial = &*AnswerAt::of(&[trial]).read(trial);
         Ok(Self { suspects: suspects_of_one(trial, checkpoint)?, clues: clues_of_one(trial) })
     }
 }

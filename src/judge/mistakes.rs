@@ -23,14 +23,15 @@ pub static VARIANTS: LazyLock<Vec<Variant>> = LazyLock::new(|| {
         ),
         Variant::changing_rules(
             "apple_not_removed",
-            "Your program leaves an eaten apple on the board, so the snake grows again on every \
-             later visit. An apple is gone once it is eaten.",
+            "Your program leaves an eaten apple on the board, or puts it back when the tail leaves, so \
+             the snake grows again on every later visit. An apple is gone once it is eaten.",
             |rules| rules.eaten_apple_is_removed = false,
         ),
         Variant::changing_rules(
             "tail_moves_first",
-            "Your program moves the tail before it checks the head, so the tail's cell is safe to \
-             enter. The head moves first, and entering the tail's cell ends the game.",
+            "Your program lets the head enter the tail's cell. Either it moves the tail before it \
+             checks the head, or its snake is always one cell too short. The head moves first, and \
+             entering the tail's cell ends the game.",
             |rules| rules.tail_is_solid = false,
         ),
     ];
@@ -40,13 +41,14 @@ pub static VARIANTS: LazyLock<Vec<Variant>> = LazyLock::new(|| {
     variants.extend([
         Variant::changing_rules(
             "turns_too_early",
-            "Your program turns before the move of second X. The snake turns after that move.",
+            "Your program turns a second early. Either it turns before the move of second X, or the \
+             clock that it compares with X is one ahead. The snake turns after that move.",
             |rules| rules.turn_delay = -1,
         ),
         Variant::miscounting(
             "fatal_second_not_counted",
-            "Your program prints the last second that the snake survives. The answer is the next \
-             one, in which it crashes.",
+            "Your program prints one less than the answer. Either it leaves out the second of the \
+             crash, or it counts the first move as second 0. Both of those seconds count.",
             -1,
         ),
         Variant::changing_rules(
@@ -57,14 +59,16 @@ pub static VARIANTS: LazyLock<Vec<Variant>> = LazyLock::new(|| {
         ),
         Variant::changing_rules(
             "no_self_collision",
-            "Your program lets the head pass through the body, so only walls end the game. \
-             Entering any cell of the snake ends it too.",
+            "Only walls end your program's game. Either the head passes through the body, or the snake \
+             never grows, as when no apple is ever found. Each apple adds a cell, and entering any \
+             cell of the snake ends the game.",
             |rules| rules.body_is_solid = false,
         ),
         Variant::changing_rules(
             "tail_never_moves",
-            "Your program keeps every visited cell solid. On a move without an apple the tail \
-             moves up, and the cell that it leaves is free again.",
+            "Your program keeps every visited cell solid. Either the tail never moves, or the cell that \
+             it leaves is never cleared. On a move without an apple the tail moves up, and that cell \
+             is free again.",
             |rules| rules.tail_moves = false,
         ),
     ]);
@@ -72,13 +76,15 @@ pub static VARIANTS: LazyLock<Vec<Variant>> = LazyLock::new(|| {
     variants.extend([
         Variant::changing_rules(
             "seconds_read_as_durations",
-            "Your program counts each X from the previous turn. X counts from the start of the \
-             game.",
+            "Your program counts each X from the previous turn, or restarts its clock at each turn. X \
+             counts from the start of the game.",
             |rules| rules.seconds_are_durations = true,
         ),
         Variant::changing_rules(
             "row_col_swapped",
-            "Your program reads an apple as column, then row. The row comes first.",
+            "Your program has rows and columns swapped. Either it reads an apple as column, then row, \
+             or its snake starts by moving down and not right. The row comes first, and a move to \
+             the right changes the column.",
             |rules| rules.apple_axes_are_swapped = true,
         ),
         Variant::changing_rules(
@@ -95,20 +101,20 @@ pub static VARIANTS: LazyLock<Vec<Variant>> = LazyLock::new(|| {
         ),
         Variant::changing_rules(
             "left_right_swapped",
-            "Your program turns right on L and left on D. L is left and D is right, as the snake \
-             sees it.",
+            "Your program turns right on L and left on D. Either the two are swapped, or its moves up \
+             and down are. L is left and D is right, as the snake sees it, and down is the next row.",
             |rules| rules.turn_table = [[Some(Direction::Right), Some(Direction::Left)]; 4],
         ),
         Variant::changing_rules(
             "turns_too_late",
-            "Your program turns after second X + 1. The snake turns as soon as it has made the \
-             move of second X.",
+            "Your program turns a second late. Either it turns after second X + 1, or the clock that it \
+             compares with X is one behind. The snake turns as soon as it has made the move of second X.",
             |rules| rules.turn_delay = 1,
         ),
         Variant::miscounting(
             "extra_second_counted",
-            "Your program counts one more second after the crash. The answer is the second of the \
-             crash itself.",
+            "Your program prints one more than the answer. Either it counts a second after the crash, \
+             or its count starts at 1 before any move. The answer is the second of the crash itself.",
             1,
         ),
     ]);
@@ -208,7 +214,7 @@ fn wall_off_by_one() -> Vec<Variant> {
                 ([Up, Left], -1) => continue,
                 ([Up], -1) => format!(
                     "Your program ends every game at second 1, as with the top wall one cell too \
-                     near, or the top and left walls. {RULE}"
+                     near, or the top and left walls, or a loop that ends after its first move. {RULE}"
                 ),
                 _ => format!("Your program has the {which} one cell too {error}. {RULE}"),
             };
@@ -229,7 +235,8 @@ fn turns_ignored() -> [Variant; 3] {
     [
         variant(
             "Your program makes no turn at all. Perhaps it misreads the letter, as scanf(\"%d%c\") \
-             reads the space before it, or never finds the turn's second.",
+             reads the space before it, or never finds the turn's second, or works out the new \
+             heading and does not keep it.",
             |_| 0,
         ),
         variant("Your program makes only the first turn. Every turn in the list counts.", |_| 1),

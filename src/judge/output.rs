@@ -24,6 +24,8 @@ pub struct Output {
     pub value: Result<i64, Reason>,
     /// The plain integer that it ends with, whatever comes before.
     pub last_number: Option<i64>,
+    /// The plain integer that is its first word.
+    pub first_number: Option<i64>,
 }
 
 impl Output {
@@ -39,7 +41,15 @@ impl Output {
         } else {
             Err(Reason::NotANumber)
         };
-        Self { shown: excerpt(text).into_owned(), value, last_number: last_number(text) }
+        let first_word =
+            text.split(is_space).next().filter(|word| is_plain_integer(word.as_bytes()));
+        let first_number = first_word.and_then(|word| word.parse().ok());
+        Self {
+            shown: excerpt(text).into_owned(),
+            value,
+            last_number: last_number(text),
+            first_number,
+        }
     }
 
     pub fn fault(&self, answer: i64) -> Option<Reason> {

@@ -1,5 +1,7 @@
 //! One run of a program on one puzzle, and its verdict.
 
+use std::borrow::Cow;
+
 use super::{Failure, Output, Reason, Verdict};
 use crate::game::{Game, Step};
 use crate::puzzle::Puzzle;
@@ -14,12 +16,45 @@ pub enum Attempt {
 /// An output as far as a known mistake can predict it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Printed {
-    /// The number that it ends with.
+    /// The number that is meant as its answer.
     Number(i64),
     Empty,
     Crashed,
     /// It can't be compared with a prediction.
     Unknown,
+}
+
+/// Where a program that prints more than its answer puts that answer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum AnswerAt {
+    End,
+    Start,
+}
+
+impl AnswerAt {
+    pub fn of(trials: &[&Trial]) -> Self {
+        let (mut right_starts, mut right_ends) = (0, 0);
+        for trial in trials {
+            let Some(output) = trial.output().filter(|output| output.value.is_err()) else {
+                continue;
+            };
+            // A program that echoes its input starts with N, which may be the answer by chance.
+            let may_be_an_echo = trial.answer == trial.puzzle.size();
+            right_starts +=
+                usize::from(output.first_number == Some(trial.answer) && !may_be_an_echo);
+            right_ends += usize::from(output.last_number == Some(trial.answer));
+        }
+        let is_usual = 4 * right_starts >= trials.len();
+        if right_starts > right_ends && is_usual { Self::Start } else { Self::End }
+    }
+
+    /// `trial`, with its number taken from this place.
+    pub fn read(self, trial: &Trial) -> Cow<'_, Trial> {
+        if self == trial.answer_at {
+            return Cow::Borrowed(trial);
+        }
+        Cow::Owned(Trial { answer_at: self, ..trial.clone() })
+    }
 }
 
 /// A puzzle, its true answer, and a program's attempt at it.
@@ -29,13 +64,17 @@ pub struct Trial {
     pub answer: i64,
     pub(super) last_step: Step,
     pub attempt: Attempt,
+    /// It ran out of time while hardly running, which says nothing about its code.
+    pub has_waited: bool,
+    pub(super) answer_at: AnswerAt,
 }
 
 impl Trial {
     pub fn new(puzzle: Puzzle, attempt: Attempt) -> Self {
         let game = Game::play(&puzzle);
         let answer = game.ending.end_second;
-        Self { puzzle, answer, last_step: game.step(answer), attempt }
+        let last_step = game.step(answer);
+        Self { puzzle, answer, last_step, attempt, has_waited: false, answer_at: AnswerAt::End }
     }
 
     pub fn verdict(&self) -> Verdict {
@@ -54,9 +93,36 @@ impl Trial {
         }
     }
 
-    /// Whether it finished and its output ends with the answer, accepted or not.
+    /// Whether it came to an end and gave the answer, accepted or not.
     pub fn has_right_number(&self) -> bool {
         self.printed() == Printed::Number(self.answer)
+    }
+
+    /// A lesson is about the game, so the form of the output and the way of ending don't count.
+    pub fn passes_a_lesson(&self) -> bool {
+        // A flood is cut at an arbitrary place.
+        let has_flooded = self.verdict() == Verdict::Failed(Failure::OutputLimitExceeded);
+        self.number() == Some(self.answer) && !has_flooded
+    }
+
+    /// The number that is meant as the answer, if it came to an end and gave one.
+    pub fn given_number(&self) -> Option<i64> {
+        match self.printed() {
+            Printed::Number(number) => Some(number),
+            _ => None,
+        }
+    }
+
+    /// Whether it failed before it gave an answer.
+    pub(super) fn has_crashed(&self) -> bool {
+        self.printed() == Printed::Crashed
+    }
+
+    fn number(&self) -> Option<i64> {
+        match self.answer_at {
+            AnswerAt::End => self.output()?.last_number,
+            AnswerAt::Start => self.output()?.first_number,
+        }
     }
 
     pub(super) fn has_extra_text(&self) -> bool {
@@ -79,11 +145,15 @@ impl Trial {
 
     pub(super) fn printed(&self) -> Printed {
         match &self.attempt {
-            Attempt::Finished(output) => match output.last_number {
+            Attempt::Finished(output) => match self.number() {
                 Some(number) => Printed::Number(number),
                 None if output.value == Err(Reason::Empty) => Printed::Empty,
                 None => Printed::Unknown,
             },
+            // With nothing but a number printed, it got to its answer and failed only on its way out.
+            Attempt::Failed(Failure::RuntimeError, Some(Output { value: Ok(number), .. })) => {
+                Printed::Number(*number)
+            }
             Attempt::Failed(Failure::RuntimeError, _) => Printed::Crashed,
             Attempt::Failed(..) => Printed::Unknown,
         }

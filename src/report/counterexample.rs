@@ -1,4 +1,4 @@
-//! The smallest failing input, and the right game on it.
+//! A failing input, and the right game on it.
 
 use std::fmt;
 
@@ -28,6 +28,8 @@ pub struct Counterexample {
 #[derive(Default)]
 pub struct RightGame {
     pub steps: Vec<Step>,
+    /// The second that the program printed, if the right game goes on after it.
+    pub early_end: Option<i64>,
     pub board: Option<Board>,
 }
 
@@ -50,7 +52,7 @@ impl Counterexample {
 
 impl fmt::Display for Counterexample {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(f, "The smallest failing input found:\n\n{}\n{}", self.input, self.message)?;
+        writeln!(f, "{}\n{}", self.input, self.message)?;
         if !self.stderr.is_empty() {
             writeln!(f, "\nIts standard error:\n")?;
             escaped_lines(&self.stderr).try_for_each(|line| writeln!(f, "  {line}"))?;
@@ -59,6 +61,12 @@ impl fmt::Display for Counterexample {
             writeln!(f, "\nThe right game, to compare with a debug print:\n")?;
             writeln!(f, "  second  head        tail        length")?;
             self.game.steps.iter().try_for_each(|step| write_step(f, step))?;
+        }
+        if let Some(second) = self.game.early_end {
+            writeln!(
+                f,
+                "\nYour program ends the game at second {second}, but the snake lives on."
+            )?;
         }
         self.game.board.iter().try_for_each(|board| write!(f, "\n{board}"))
     }

@@ -5,7 +5,9 @@ use serde::Serialize;
 use super::{CaseResult, Process};
 use crate::diagnostic::Diagnostic;
 use crate::input::Named;
-use crate::judge::{Batch, Clue, Diagnosis, Failure, Reason, Suspect, Trial, Verdict};
+use crate::judge::{
+    Batch, Clue, Diagnosis, FailedLesson, Failure, Reason, Suspect, Trial, Verdict,
+};
 
 #[derive(Serialize)]
 pub struct Judgement {
@@ -64,6 +66,7 @@ pub struct JudgementBatch {
     pub total: usize,
     pub suspects: Vec<Suspect>,
     pub clues: Vec<Clue>,
+    pub lesson: Option<FailedLesson>,
     pub results: Vec<JudgedCase>,
 }
 
@@ -104,6 +107,7 @@ impl JudgementBatch {
             total: results.len(),
             suspects: batch.findings.suspects(),
             clues: batch.clues.clone(),
+            lesson: batch.lesson.clone(),
             results,
         }
     }

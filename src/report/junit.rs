@@ -14,7 +14,11 @@ const NAME: &str = "snake-judge";
 impl TestRun {
     pub fn junit(&self) -> Report {
         let mut suite = TestSuite::new(NAME);
-        suite.add_test_cases(self.batch.results.iter().map(test_case));
+        // GitLab shows only a failure's own text, so the first one carries the whole report.
+        let mut whole_report = Some(self.to_string());
+        suite.add_test_cases(
+            self.batch.results.iter().map(|case| test_case(case, &mut whole_report)),
+        );
         suite.set_time(suite.test_cases.iter().filter_map(|case| case.time).sum());
         suite.set_system_out(self.to_string());
         let mut report = Report::new(NAME);
@@ -23,7 +27,7 @@ impl TestRun {
     }
 }
 
-fn test_case(case: &JudgedCase) -> TestCase {
+fn test_case(case: &JudgedCase, whole_report: &mut Option<String>) -> TestCase {
     let mut status = TestCaseStatus::success();
     if let Some(judgement) =
         case.result.answer.as_ref().filter(|_| case.verdict() != Verdict::Accepted)
@@ -34,7 +38,11 @@ fn test_case(case: &JudgedCase) -> TestCase {
             .suspects
             .iter()
             .map(|suspect| format!("\nSuspect {}: {}", suspect.id, suspect.explanation));
-        status.set_description(judgement.message.clone() + &suspects.collect::<String>());
+        let details = match whole_report.take() {
+            Some(report) => format!("\n\n{report}"),
+            None => suspects.collect(),
+        };
+        status.set_description(judgement.message.clone() + &details);
     }
     let mut test_case = TestCase::new(escape(&case.result.name), status);
     test_case.set_classname(NAME);

@@ -18,29 +18,71 @@ pub struct TestRun {
     pub skipped: usize,
     /// The suite's seed, unless the tests came from a folder.
     pub seed: Option<i64>,
+    /// The smallest failing input found.
     pub counterexample: Option<Counterexample>,
+    /// The game of the batch's `lesson`.
+    #[serde(skip)]
+    pub lesson_example: Option<Counterexample>,
 }
 
 impl fmt::Display for TestRun {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let JudgementBatch { verdict, passed, total, suspects, clues, results } = &self.batch;
-        write!(f, "{verdict}: {passed} of {total} tests passed")?;
-        let Some(first) = results.iter().find(|case| case.verdict() != Verdict::Accepted) else {
-            return writeln!(f);
-        };
-        writeln!(f, "; the first to fail is {}", escape(&first.result.name))?;
-        if self.skipped > 0 {
-            writeln!(f, "{} more tests were not run (--fail-fast)", self.skipped)?;
-        }
+        let JudgementBatch { passed, total, suspects, clues, lesson, .. } = &self.batch;
+        self.write_summary(f)?;
 
+        let leading_lesson = lesson.as_ref().filter(|_| suspects.is_empty());
+        if let Some(lesson) = leading_lesson {
+            write_section(f, &format!("Lesson: {}", lesson.id), &lesson.explanation)?;
+        }
         for clue in clues {
             write_section(f, &format!("Clue: {}", clue.code), &clue.explanation)?;
         }
         write_suspects(f, suspects, total - passed)?;
-        if suspects.is_empty() && clues.is_empty() {
-            writeln!(f, "\nNo known mistake fits these outputs.")?;
+        let has_waited = self.write_waits(f)?;
+        match lesson {
+            Some(lesson) if !suspects.is_empty() => {
+                writeln!(f, "\nThe first lesson that fails is {}.", lesson.id)?;
+            }
+            None if passed < total && suspects.is_empty() && clues.is_empty() && !has_waited => {
+                writeln!(f, "\nNo known mistake fits these outputs.")?;
+            }
+            _ => {}
         }
-        self.counterexample.iter().try_for_each(|example| write!(f, "\n{example}"))
+
+        match (leading_lesson.and(self.lesson_example.as_ref()), &self.counterexample) {
+            (Some(example), _) => write!(f, "\nThe lesson's game that fails:\n\n{example}"),
+            (None, Some(example)) => write!(f, "\nThe smallest failing input found:\n\n{example}"),
+            (None, None) => Ok(()),
+        }
+    }
+}
+
+impl TestRun {
+    fn write_summary(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let JudgementBatch { verdict, passed, total, results, .. } = &self.batch;
+        write!(f, "{verdict}: {passed} of {total} tests passed")?;
+        if let Some(first) = results.iter().find(|case| case.verdict() != Verdict::Accepted) {
+            write!(f, "; the first to fail is {}", escape(&first.result.name))?;
+        }
+        writeln!(f)?;
+        if self.skipped > 0 {
+            writeln!(f, "{} more tests were not run (--fail-fast)", self.skipped)?;
+        }
+        Ok(())
+    }
+
+    /// Returns whether any run waited.
+    fn write_waits(&self, f: &mut fmt::Formatter) -> Result<bool, fmt::Error> {
+        let processes = self.batch.results.iter().filter_map(|case| case.process.as_ref());
+        let count = processes.filter(|process| process.has_waited).count();
+        if count > 0 {
+            let text = format!(
+                "In {count} of the runs that ran out of time, the program used little CPU time. Either \
+                 it waited for something, or the machine is busy. Try again, or raise --time-limit."
+            );
+            write_section(f, "Time-outs", &text)?;
+        }
+        Ok(count > 0)
     }
 }
 
@@ -68,4 +110,16 @@ fn write_suspects(f: &mut fmt::Formatter, suspects: &[Suspect], failures: usize)
 fn write_section(f: &mut fmt::Formatter, heading: &str, text: &str) -> fmt::Result {
     let options = textwrap::Options::new(LINE_WIDTH).initial_indent("  ").subsequent_indent("  ");
     writeln!(f, "\n{heading}\n{}", textwrap::fill(text, options))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_report_says_when_suspects_are_alternatives() {
+        let suspect = |id| Suspect { id, explanation: "", second: None, explains: 1, alone: true };
+        let text = fmt::from_fn(|f| write_suspects(f, &["a", "b"].map(suspect), 1)).to_string();
+        assert!(text.contains("These 2 suspects are alternatives"), "{text}");
+    }
 }

@@ -1,52 +1,78 @@
 //! Keeps a bounded part of what a program writes.
 
 use std::io;
+use std::process::Child;
 
-use tokio::io::{AsyncRead, AsyncReadExt};
+use tokio::io::AsyncReadExt;
+use tokio::process::{ChildStderr, ChildStdout};
 
-pub const MAX_OUTPUT_BYTES: usize = 1 << 20;
+const MAX_OUTPUT_BYTES: usize = 1 << 20;
 /// Of the start of standard error, where Java names the error, and of its end, where Python does.
 const STDERR_PART_BYTES: usize = 1_000;
+const STDERR_BUFFER_BYTES: usize = 64 << 10;
 
-#[derive(Default)]
-pub struct Stdout(pub Vec<u8>);
-
-impl Stdout {
-    /// Reads to the end, or to one byte past the limit.
-    pub async fn read(&mut self, pipe: impl AsyncRead + Unpin) -> io::Result<()> {
-        let mut pipe = pipe.take(MAX_OUTPUT_BYTES as u64 + 1);
-        while pipe.read_buf(&mut self.0).await? > 0 {}
-        Ok(())
-    }
-
-    pub fn is_too_long(&self) -> bool {
-        self.0.len() > MAX_OUTPUT_BYTES
-    }
+pub struct Capture {
+    stdout_pipe: ChildStdout,
+    stderr_pipe: ChildStderr,
+    is_stdout_open: bool,
+    is_stderr_open: bool,
+    pub stdout: Vec<u8>,
+    stderr: Vec<u8>,
+    is_stderr_cut: bool,
 }
 
-#[derive(Default)]
-pub struct Stderr {
-    kept: Vec<u8>,
-    is_cut: bool,
-}
+impl Capture {
+    pub fn of(child: &mut Child) -> io::Result<Self> {
+        let (Some(stdout), Some(stderr)) = (child.stdout.take(), child.stderr.take()) else {
+            return Err(io::Error::other("its pipes are missing"));
+        };
+        Ok(Self {
+            stdout_pipe: ChildStdout::from_std(stdout)?,
+            stderr_pipe: ChildStderr::from_std(stderr)?,
+            is_stdout_open: true,
+            is_stderr_open: true,
+            stdout: Vec::new(),
+            stderr: Vec::with_capacity(STDERR_BUFFER_BYTES),
+            is_stderr_cut: false,
+        })
+    }
 
-impl Stderr {
-    pub async fn read(&mut self, mut pipe: impl AsyncRead + Unpin) -> io::Result<()> {
-        self.kept.reserve(64 << 10);
-        while pipe.read_buf(&mut self.kept).await? > 0 {
-            if self.kept.len() > 2 * STDERR_PART_BYTES {
-                self.kept.drain(STDERR_PART_BYTES..self.kept.len() - STDERR_PART_BYTES);
-                self.is_cut = true;
+    /// Reads until both pipes are closed or the output is too long. It is safe to cancel.
+    pub async fn read(&mut self) -> io::Result<()> {
+        while !self.is_finished() {
+            tokio::select! {
+                read = self.stdout_pipe.read_buf(&mut self.stdout), if self.is_stdout_open => {
+                    self.is_stdout_open = read? > 0;
+                }
+                read = self.stderr_pipe.read_buf(&mut self.stderr), if self.is_stderr_open => {
+                    self.is_stderr_open = read? > 0;
+                    self.cut_stderr();
+                }
             }
         }
         Ok(())
     }
 
-    pub fn text(&self) -> String {
-        if !self.is_cut {
-            return String::from_utf8_lossy(&self.kept).into_owned();
+    pub fn is_finished(&self) -> bool {
+        self.is_too_long() || !(self.is_stdout_open || self.is_stderr_open)
+    }
+
+    pub fn is_too_long(&self) -> bool {
+        self.stdout.len() > MAX_OUTPUT_BYTES
+    }
+
+    pub fn stderr_text(&self) -> String {
+        if !self.is_stderr_cut {
+            return String::from_utf8_lossy(&self.stderr).into_owned();
         }
-        let (start, end) = self.kept.split_at(STDERR_PART_BYTES);
+        let (start, end) = self.stderr.split_at(STDERR_PART_BYTES);
         format!("{}\n[…]\n{}", String::from_utf8_lossy(start), String::from_utf8_lossy(end))
+    }
+
+    fn cut_stderr(&mut self) {
+        if self.stderr.len() > 2 * STDERR_PART_BYTES {
+            self.stderr.drain(STDERR_PART_BYTES..self.stderr.len() - STDERR_PART_BYTES);
+            self.is_stderr_cut = true;
+        }
     }
 }

@@ -9,24 +9,32 @@ use crate::report::{Board, Counterexample, RightGame};
 const MAX_LISTED_SECONDS: i64 = 30;
 
 pub fn describe(Run { trial, process }: Run, batch: &Batch) -> Counterexample {
+    let trial = batch.answer_at.read(&trial);
     let model = batch.findings.top_model().filter(|model| model.explains(&trial));
     let second = model.map_or(trial.answer, |model| model.first_difference(&trial));
 
     let has_clue = |code| batch.clues.iter().any(|clue| clue.code == code);
     let plays_a_game = !has_clue(ClueCode::NoOutput) && !has_clue(ClueCode::SameOutput);
-    if !plays_a_game || trial.has_right_number() {
+    if !plays_a_game || trial.has_right_number() || trial.has_waited {
         return Counterexample::new(&trial, process, second, RightGame::default());
     }
 
     let game = Game::play(&trial.puzzle);
     let listed_seconds = if trial.answer <= MAX_LISTED_SECONDS { trial.answer } else { 0 };
+    let early_end =
+        trial.given_number().filter(|number| model.is_none() && (1..trial.answer).contains(number));
     let board_helps = match model {
         Some(model) => model.changes_the_game(),
-        None => trial.reason() == Some(Reason::DifferentNumber) || has_clue(ClueCode::Ending),
+        None => {
+            early_end.is_some()
+                || trial.reason() == Some(Reason::DifferentNumber)
+                || has_clue(ClueCode::Ending)
+        }
     };
     let right_game = RightGame {
         steps: (1..=listed_seconds).map(|second| game.step(second)).collect(),
-        board: board_helps.then(|| Board::new(&trial.puzzle, &game, second)),
+        early_end,
+        board: board_helps.then(|| Board::new(&trial.puzzle, &game, early_end.unwrap_or(second))),
     };
     Counterexample::new(&trial, process, second, right_game)
 }

@@ -1,17 +1,20 @@
 //! Tests a local program. This is no sandbox: the program has the user's rights.
 
 mod capture;
+mod confirm;
 mod counterexample;
 mod environment;
-mod minimise;
+mod group;
+mod inquiry;
 mod orphans;
 mod passes;
+mod process_table;
 mod solution;
 mod test_run;
+mod watch;
 
 use std::io;
 
-pub use orphans::Orphans;
 pub use solution::{Run, Solution};
 pub use test_run::{Options, Progress, test};
 

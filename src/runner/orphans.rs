@@ -1,10 +1,17 @@
-//! Ends the processes that a solution moved out of its process group.
+//! Reaps and ends the processes that a solution leaves behind.
 //!
 //! On Linux they become our children when their parents die. Elsewhere this finds none.
 
-use std::fs;
+use std::convert::Infallible;
+use std::time::Duration;
 
-use rustix::process::{Pid, Signal, WaitOptions, getpid, kill_process, waitpid};
+use rustix::process::{
+    Pid, Signal, WaitId, WaitIdOptions, WaitOptions, getpid, kill_process, waitid, waitpid,
+};
+
+use super::{group, process_table};
+
+const REAPING_INTERVAL: Duration = Duration::from_millis(50);
 
 /// When dropped, kills every child of this process that was not there at the start.
 pub struct Orphans {
@@ -16,7 +23,20 @@ impl Orphans {
     pub fn adopt() -> Self {
         #[cfg(target_os = "linux")]
         let _ = rustix::process::set_child_subreaper(Some(getpid()));
-        Self { inherited: children() }
+        Self { inherited: children().collect() }
+    }
+
+    /// Runs until dropped. Unreaped processes would count against the user's limit on processes.
+    pub async fn keep_reaping(&self) -> Infallible {
+        let only_look = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        loop {
+            tokio::time::sleep(REAPING_INTERVAL).await;
+            if matches!(waitid(WaitId::All, only_look), Ok(Some(_))) {
+                for orphan in children().filter(|&pid| !group::is_awaited(pid)) {
+                    let _ = waitpid(Some(orphan), WaitOptions::NOHANG);
+                }
+            }
+        }
     }
 }
 
@@ -24,28 +44,19 @@ impl Drop for Orphans {
     fn drop(&mut self) {
         // Each death hands us that process's children.
         loop {
-            let mut orphans = children();
-            orphans.retain(|&pid| {
-                !self.inherited.contains(&pid) && kill_process(pid, Signal::KILL).is_ok()
-            });
-            if orphans.is_empty() {
+            let orphans = children().filter(|pid| !self.inherited.contains(pid));
+            let killed: Vec<_> =
+                orphans.filter(|&pid| kill_process(pid, Signal::KILL).is_ok()).collect();
+            if killed.is_empty() {
                 return;
             }
-            for pid in orphans {
+            for pid in killed {
                 let _ = waitpid(Some(pid), WaitOptions::empty());
             }
         }
     }
 }
 
-fn children() -> Vec<Pid> {
-    let child = |entry: fs::DirEntry| {
-        let pid = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
-        // `PID (NAME) STATE PARENT …`, where NAME may hold anything.
-        let stat = fs::read(entry.path().join("stat")).ok()?;
-        let after_name = str::from_utf8(stat.rsplit(|&byte| byte == b')').next()?).ok()?;
-        let parent = Pid::from_raw(after_name.split_whitespace().nth(1)?.parse().ok()?)?;
-        (parent == getpid()).then_some(pid)
-    };
-    fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(child).collect()
+fn children() -> impl Iterator<Item = Pid> {
+    process_table::all().filter(|entry| entry.parent == Some(getpid())).map(|entry| entry.pid)
 }

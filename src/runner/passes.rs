@@ -5,14 +5,18 @@ use std::cell::Cell;
 
 use futures_util::{StreamExt, TryStreamExt, future, stream};
 
+use super::confirm::{Confirmation, confirm};
 use super::{Options, Progress, Run, RunError, Solution};
 use crate::suite::Test;
 
+#[derive(Default)]
 pub struct Pass {
     /// In the order of the tests. With `fail_fast`, the first failure is the last.
     pub runs: Vec<Run>,
-    /// How many failures did not repeat, though the program ran alone both times.
+    /// How many failures did not repeat.
     pub unrepeated: usize,
+    /// It replaces a pass whose runs overlapped, and in which a failure did not repeat.
+    pub is_second: bool,
 }
 
 pub async fn run_tests(
@@ -21,14 +25,30 @@ pub async fn run_tests(
     options: Options,
     on_progress: &impl Fn(Progress),
 ) -> Result<Pass, RunError> {
-    if options.jobs > 1 {
-        let mut runs = run_together(solution, tests, options, on_progress).await?;
-        if confirm_failures(solution, &mut runs, options.jobs).await? {
-            return Ok(Pass { runs, unrepeated: 0 });
-        }
-        on_progress(Progress::RestartingWithOneJob);
+    let pass = run_pass(solution, tests, options, on_progress).await?;
+    if options.jobs == 1 || pass.unrepeated == 0 {
+        return Ok(pass);
     }
-    run_one_by_one(solution, tests, options, on_progress).await
+    on_progress(Progress::RestartingWithOneJob);
+    let pass = run_pass(solution, tests, Options { jobs: 1, ..options }, on_progress).await?;
+    Ok(Pass { is_second: true, ..pass })
+}
+
+async fn run_pass(
+    solution: &Solution,
+    tests: &[Test],
+    options: Options,
+    on_progress: &impl Fn(Progress),
+) -> Result<Pass, RunError> {
+    let mut pass = Pass::default();
+    // With `fail_fast` it goes round again after a time-out that is forgiven.
+    while pass.runs.len() < tests.len() && !pass.runs.last().is_some_and(Run::has_failed) {
+        let mut runs =
+            run_together(solution, &tests[pass.runs.len()..], options, on_progress).await?;
+        pass.unrepeated += confirm_failures(solution, &mut runs, options.jobs).await?;
+        pass.runs.append(&mut runs);
+    }
+    Ok(pass)
 }
 
 async fn run_together(
@@ -45,7 +65,7 @@ async fn run_together(
         })
         .buffer_unordered(options.jobs)
         .inspect_ok(|(_, run)| {
-            on_progress(Progress::TestFinished);
+            on_progress(Progress::TestFinished { has_timed_out: run.has_timed_out() });
             if options.fail_fast && run.has_failed() {
                 must_stop.set(true);
             }
@@ -62,59 +82,26 @@ async fn run_together(
     Ok(runs)
 }
 
-/// Replaces failed runs by runs of the program alone, and returns whether all failed the same way.
+/// Returns how many of the failures did not repeat.
 async fn confirm_failures(
     solution: &Solution,
     runs: &mut [Run],
     jobs: usize,
-) -> Result<bool, RunError> {
-    let (mut time_outs, others): (Vec<_>, Vec<_>) =
-        runs.iter_mut().filter(|run| run.has_failed()).partition(|run| run.has_timed_out());
+) -> Result<usize, RunError> {
+    let mut failures: Vec<_> = runs.iter_mut().filter(|run| run.has_failed()).collect();
     // A time-out on a short game is the likeliest to be the machine's fault.
-    time_outs.sort_by_key(|run| run.trial.answer);
-    time_outs.truncate(time_outs_to_confirm(time_outs.len(), jobs));
+    failures.sort_by_key(|run| run.trial.answer);
+    // Each costs the whole time limit, so they are believed once a quarter more time has confirmed them.
+    let time_outs = failures.iter().filter(|run| run.has_timed_out()).count();
+    let mut time_outs_to_confirm = (time_outs / jobs / 4).max(1);
 
-    for run in time_outs.into_iter().chain(others) {
-        let again = solution.run(run.trial.puzzle.clone()).await?;
-        if again.trial.verdict() != run.trial.verdict() {
-            return Ok(false);
+    let mut unrepeated = 0;
+    for run in failures {
+        if run.has_timed_out() && time_outs_to_confirm == 0 {
+            continue;
         }
-        *run = again;
+        unrepeated += usize::from(confirm(solution, run).await? == Confirmation::Unrepeated);
+        time_outs_to_confirm -= usize::from(run.has_timed_out());
     }
-    Ok(true)
-}
-
-async fn run_one_by_one(
-    solution: &Solution,
-    tests: &[Test],
-    options: Options,
-    on_progress: &impl Fn(Progress),
-) -> Result<Pass, RunError> {
-    let mut pass = Pass { runs: Vec::new(), unrepeated: 0 };
-    let (mut time_outs, mut confirmed_time_outs) = (0, 0);
-    for test in tests {
-        let mut run = solution.run(test.puzzle.clone()).await?;
-        if run.has_timed_out() {
-            time_outs += 1;
-            if confirmed_time_outs < time_outs_to_confirm(time_outs, 1) {
-                // The second run counts: a slow start or a busy moment is not the program's fault.
-                run = solution.run(test.puzzle.clone()).await?;
-                confirmed_time_outs += usize::from(run.has_timed_out());
-            }
-        } else if run.has_failed() && !solution.run(test.puzzle.clone()).await?.has_failed() {
-            pass.unrepeated += 1;
-        }
-        on_progress(Progress::TestFinished);
-        let must_stop = options.fail_fast && run.has_failed();
-        pass.runs.push(run);
-        if must_stop {
-            break;
-        }
-    }
-    Ok(pass)
-}
-
-/// Each costs the whole time limit, so confirming them may add only a quarter to the time they took.
-fn time_outs_to_confirm(time_outs: usize, jobs: usize) -> usize {
-    (time_outs / jobs / 4).max(1)
+    Ok(unrepeated)
 }

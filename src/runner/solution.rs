@@ -1,32 +1,23 @@
 //! Runs a local solution on one puzzle.
 
 use std::ffi::OsString;
-use std::io;
 use std::os::unix::process::ExitStatusExt;
-use std::pin::pin;
-use std::process::{ExitStatus, Stdio};
-use std::time::{Duration, Instant};
-
-use futures_util::FutureExt;
-use futures_util::future::FusedFuture;
-use rustix::process::{Pid, Signal, kill_process_group};
-use tokio::process::{Child, Command};
-use tokio::time::timeout;
+use std::process::{Command, Stdio};
+use std::time::Duration;
 
 use super::RunError;
-use super::capture::{Stderr, Stdout};
+use super::capture::Capture;
 use super::environment::{COLOUR_VARIABLES, input_file};
+use super::group::Group;
+use super::watch::{Ending, watch};
 use crate::judge::{Attempt, Failure, Output, Trial, Verdict};
 use crate::puzzle::Puzzle;
-use crate::report::Process;
-
-/// How long to wait for pipes that a process outside the group may still hold open.
-const PIPE_GRACE: Duration = Duration::from_millis(200);
+use crate::report::{Limits, Process};
 
 pub struct Solution {
     pub program: OsString,
     pub args: Vec<OsString>,
-    pub time_limit: Duration,
+    pub limits: Limits,
 }
 
 #[derive(Clone)]
@@ -45,53 +36,35 @@ impl Run {
     }
 }
 
-/// Kills a program and its children when dropped, as it also is on Ctrl-C.
-struct ProcessGroup(Option<Pid>);
-
-impl Drop for ProcessGroup {
-    fn drop(&mut self) {
-        // It fails only if they have all ended.
-        let _ = self.0.map(|leader| kill_process_group(leader, Signal::KILL));
-    }
-}
-
-/// Why the pipes are no longer read.
-#[derive(thiserror::Error, Debug)]
-enum PipeError {
-    #[error("the program printed too much")]
-    TooMuchOutput,
-    #[error(transparent)]
-    Read(#[from] io::Error),
-}
-
 impl Solution {
     pub async fn run(&self, puzzle: Puzzle) -> Result<Run, RunError> {
-        let child = self.start(&puzzle)?;
-        let (mut stdout, mut stderr) = (Stdout::default(), Stderr::default());
-        let (status, elapsed) = self.watch(child, &mut stdout, &mut stderr).await?;
+        let mut group = self.start(&puzzle)?;
+        let mut capture = Capture::of(&mut group.leader)?;
+        let Ending { status, failure, elapsed, usage } =
+            watch(group, &mut capture, self.limits).await?;
 
-        let output = Output::read(&stdout.0);
-        let attempt = match status {
-            _ if stdout.is_too_long() => {
-                Attempt::Failed(Failure::OutputLimitExceeded, Some(output))
-            }
-            None => Attempt::Failed(Failure::TimeLimitExceeded, Some(output)),
-            Some(status) if !status.success() => {
-                Attempt::Failed(Failure::RuntimeError, Some(output))
-            }
-            Some(_) => Attempt::Finished(output),
+        let output = Output::read(&capture.stdout);
+        let attempt = match failure {
+            Some(failure) => Attempt::Failed(failure, Some(output)),
+            None => Attempt::Finished(output),
         };
+        let mut trial = Trial::new(puzzle, attempt);
+        trial.has_waited =
+            failure == Some(Failure::TimeLimitExceeded) && usage.cpu_time < self.limits.time / 2;
         let process = Process {
-            seconds: elapsed.as_micros() as f64 / 1e6,
+            seconds: seconds(elapsed),
+            cpu_seconds: seconds(usage.cpu_time),
+            memory_bytes: usage.memory_bytes,
             exit_code: status.and_then(|status| status.code()),
             signal: status.and_then(|status| status.signal()).map(signal_name),
-            stderr: stderr.text(),
-            time_limit: self.time_limit,
+            stderr: capture.stderr_text(),
+            limits: self.limits,
+            has_waited: trial.has_waited,
         };
-        Ok(Run { trial: Trial::new(puzzle, attempt), process })
+        Ok(Run { trial, process })
     }
 
-    fn start(&self, puzzle: &Puzzle) -> Result<Child, RunError> {
+    fn start(&self, puzzle: &Puzzle) -> Result<Group, RunError> {
         let mut command = Command::new(&self.program);
         for name in COLOUR_VARIABLES {
             command.env_remove(name);
@@ -100,51 +73,16 @@ impl Solution {
             .args(&self.args)
             .stdin(input_file(&puzzle.to_string())?)
             .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .process_group(0)
-            .kill_on_drop(true)
-            .spawn()
-            .map_err(|source| RunError::Start {
-                program: self.program.display().to_string(),
-                source,
-            })
+            .stderr(Stdio::piped());
+        Group::start(&mut command).map_err(|source| RunError::Start {
+            program: self.program.display().to_string(),
+            source,
+        })
     }
+}
 
-    /// The exit status, or `None` if the program had to be stopped, and how long it ran.
-    async fn watch(
-        &self,
-        mut child: Child,
-        stdout: &mut Stdout,
-        stderr: &mut Stderr,
-    ) -> io::Result<(Option<ExitStatus>, Duration)> {
-        let started = Instant::now();
-        let group = ProcessGroup(child.id().and_then(|id| Pid::from_raw(id as i32)));
-        let (Some(out), Some(err)) = (child.stdout.take(), child.stderr.take()) else {
-            return Err(io::Error::other("its pipes are missing"));
-        };
-        let read_stdout = async {
-            stdout.read(out).await?;
-            if stdout.is_too_long() { Err(PipeError::TooMuchOutput) } else { Ok(()) }
-        };
-        let read_stderr = async { Ok(stderr.read(err).await?) };
-        let mut pipes = pin!(async { tokio::try_join!(read_stdout, read_stderr) }.fuse());
-
-        let status = tokio::select! {
-            exit = timeout(self.time_limit, child.wait()) => exit.ok().transpose()?,
-            Err(error) = &mut pipes => match error {
-                PipeError::TooMuchOutput => None,
-                PipeError::Read(error) => return Err(error),
-            },
-        };
-        let elapsed = started.elapsed();
-        drop(group);
-        if !pipes.is_terminated()
-            && let Ok(Err(PipeError::Read(error))) = timeout(PIPE_GRACE, pipes).await
-        {
-            return Err(error);
-        }
-        Ok((status, elapsed))
-    }
+fn seconds(duration: Duration) -> f64 {
+    duration.as_micros() as f64 / 1e6
 }
 
 fn signal_name(number: i32) -> String {

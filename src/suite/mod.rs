@@ -1,7 +1,8 @@
-//! The test suites: designed corner cases, then seeded games.
+//! The test suites: designed corner cases and then seeded games, or the lessons.
 
 pub mod designed;
 mod hidden;
+pub mod lessons;
 mod random;
 mod recorder;
 mod route;
@@ -35,12 +36,14 @@ pub enum SuiteKind {
     Public,
     /// Every test depends on the seed.
     Hidden,
+    /// Fixed, tiny games that bring in one rule at a time.
+    Lessons,
 }
 
 impl SuiteKind {
     pub fn default_seed(self) -> Result<i64, getrandom::Error> {
         match self {
-            Self::Public => Ok(0),
+            Self::Public | Self::Lessons => Ok(0),
             Self::Hidden => Ok(getrandom::u64()? as i64 & SEEDS.end()),
         }
     }
@@ -59,6 +62,7 @@ pub fn generate(kind: SuiteKind, seed: i64, count: i64) -> impl Iterator<Item = 
             let cases = hidden::all(Random::new(seed + HIDDEN_CASES_OFFSET));
             Box::new(cases.chain(seeded::endless(seed + HIDDEN_GAMES_OFFSET)))
         }
+        SuiteKind::Lessons => Box::new(lessons::all()),
     };
     let mut seen = HashSet::new();
     tests

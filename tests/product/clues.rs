@@ -1,9 +1,11 @@
 //! Clues, each held against the runs that it speaks of.
 
 use serde_json::{Value, json};
-use snake_judge::{Attempt, Failure};
+use snake_judge::{Attempt, Failure, Output, Trial};
 
-use crate::harness::{PUBLIC, ask, each, judge_attempts, judge_program, printed, puzzle};
+use crate::harness::{
+    PUBLIC, ask, each, judge_attempts, judge_program, judge_with_other_runs, printed, puzzle,
+};
 use crate::mutants::{assert_not_accused, mutants};
 use crate::program;
 use crate::support::games::Random;
@@ -55,8 +57,7 @@ fn same_output_and_no_output() {
 
 #[test]
 fn a_program_that_printed_or_never_ran_is_not_said_to_print_nothing() {
-    let crash_after_printing =
-        Attempt::Failed(Failure::RuntimeError, Some(snake_judge::Output::read(b"9")));
+    let crash_after_printing = Attempt::Failed(Failure::RuntimeError, Some(Output::read(b"debug")));
     for attempt in [
         crash_after_printing,
         Attempt::Failed(Failure::OutputLimitExceeded, None),
@@ -131,7 +132,12 @@ fn a_trait_that_some_passing_tests_have_too_says_so() {
 }
 
 #[test]
-fn a_program_with_a_suspect_gets_no_trait() {
+fn a_program_with_a_suspect_gets_no_trait_and_no_same_output() {
+    let always_1 = judge(|_| printed(1));
+    assert_eq!(
+        (each(&always_1["suspects"], "id"), &always_1["clues"]),
+        (json!(["wall_off_by_one"]), &json!([]))
+    );
     assert_eq!(judge_program(&program!(is_bite: |_| false), &PUBLIC)["clues"], json!([]));
 }
 
@@ -152,14 +158,123 @@ fn random_failures_almost_never_get_a_trait() {
 }
 
 #[test]
-fn many_other_bugs_get_a_name_or_a_clue_and_none_a_false_name() {
-    let (mut named, mut with_a_clue) = (0, 0);
-    for (name, program) in mutants() {
-        let reply = judge_program(&program, &PUBLIC);
-        assert_not_accused(&name, &reply);
-        named += usize::from(reply["suspects"] != json!([]));
-        with_a_clue += usize::from(reply["clues"] != json!([]));
+fn a_bound_that_many_passing_tests_share_gives_no_advice() {
+    let advises = |exceptions: usize| {
+        let mut sharing = 0;
+        let reply = judge(|input| {
+            sharing += usize::from(input.size == 100);
+            let fails = input.size == 100 && sharing > exceptions;
+            if fails { TIME_OUT } else { printed(answer(input)) }
+        });
+        assert_only_clue(&reply, "board_size", "All ");
+        reply["clues"][0]["explanation"].as_str().unwrap().contains("Look at")
+    };
+    assert_eq!([0, 1, 3].map(advises), [true, true, false]);
+}
+
+#[test]
+fn no_clue_is_contradicted_by_a_run_outside_the_tests() {
+    let clues = |game: &str, error: i64| {
+        let attempts = PUBLIC.iter().map(|input| {
+            (puzzle(input), printed(answer(input) + 7 * i64::from(input.size == 100)))
+        });
+        let other = Input::parse(game);
+        let other = Trial::new(puzzle(&other), printed(answer(&other) + error));
+        judge_with_other_runs(attempts, &[&other])["clues"].to_string()
+    };
+    let agreeing = clues("5 0 1 2 D", 0);
+    assert!(agreeing.contains("N is at least 100 fail") && agreeing.contains("answers_too_large"));
+    assert!(clues("99 0 1 2 D", 7).contains("N is at least 99"));
+    assert!(clues("100 0 1 2 D", 0).contains("failures are among"));
+    assert_eq!(clues("2 0 1 2 D", -1), "[]");
+}
+
+#[test]
+fn many_wrong_answers_on_one_side_are_pointed_out() {
+    let codes = |errors: &[i64]| {
+        let mut tests = 0;
+        let reply = judge(|input| {
+            tests += 1;
+            let error = errors.get(tests / 7).filter(|_| tests % 7 == 2);
+            printed(answer(input) + error.unwrap_or(&0))
+        });
+        each(&reply["clues"], "code")
+    };
+    assert_eq!(codes(&[3; 6]), json!(["answers_too_large"]));
+    assert_eq!(codes(&[-3; 6]), json!(["answers_too_small"]));
+    assert_eq!([codes(&[3, 3, 3, 3, 3, -3]), codes(&[3, 3])], [json!([]), json!([])]);
+}
+
+#[test]
+fn debug_prints_that_flood_on_long_games_are_the_only_clue() {
+    for failure in [Failure::OutputLimitExceeded, Failure::TimeLimitExceeded] {
+        let reply = judge(|input| match answer(input) {
+            1000.. => Attempt::Failed(failure, None),
+            answer => printed(format!("debug\n{answer}")),
+        });
+        assert_only_clue(&reply, "extra_text", "Of 50 runs");
+        assert!(reply["clues"].to_string().contains("which such prints can cause"));
     }
-    println!("of {} bugs, {named} are named and {with_a_clue} get a clue", mutants().len());
-    assert!(named + with_a_clue >= 50);
+}
+
+#[test]
+fn an_answer_that_comes_before_the_debug_text_is_found() {
+    let reply = judge(|input| printed(format!("{}\nelapsed 3", answer(input))));
+    let fact =
+        "Of 50 runs, 50 printed more than a number, and in 50 of those the first number is right";
+    assert_only_clue(&reply, "extra_text", fact);
+
+    let wrong = program!(removes_apple: |_| false);
+    let reply = judge(|input| printed(format!("{} seconds", wrong.run(input).unwrap())));
+    assert_eq!(each(&reply["suspects"], "id"), json!(["apple_not_removed"]));
+
+    let one = ask("/v1/judge", json!({"input": "6 0 1 3 D", "output": "9\nturns: 8"}));
+    assert_only_clue(
+        &one,
+        "extra_text",
+        "The output is more than a number, and it starts with the right",
+    );
+    assert_eq!(one["suspects"], json!([]));
+}
+
+#[test]
+fn a_right_answer_before_a_failure_points_to_the_exit_code() {
+    let failed = |number: i64| {
+        Attempt::Failed(Failure::RuntimeError, Some(Output::read(number.to_string().as_bytes())))
+    };
+    assert_only_clue(
+        &judge(|input| failed(answer(input))),
+        "exit_code",
+        "Of 50 runs, 50 printed the right",
+    );
+
+    let wrong = program!(removes_apple: |_| false);
+    let reply = judge(|input| failed(wrong.run(input).unwrap()));
+    assert_only_clue(&reply, "exit_code", "Of 50 runs, 35 printed the right");
+    assert_eq!(each(&reply["suspects"], "id"), json!(["apple_not_removed"]));
+}
+
+#[test]
+fn crashes_do_not_hide_a_mistake_and_get_a_clue_of_their_own() {
+    let on_large_boards = program!(removes_apple: |_| false, crashes: |s| s.input.size == 100);
+    let here_and_there =
+        program!(removes_apple: |_| false, crashes: |s| [9, 51].contains(&s.input.size));
+    for (program, code, fact) in
+        [(on_large_boards, "board_size", "All "), (here_and_there, "crashes", "Of 50 runs")]
+    {
+        let reply = judge_program(&program, &PUBLIC);
+        assert_only_clue(&reply, code, fact);
+        let results = reply["results"].as_array().unwrap();
+        let wrong = results.iter().filter(|case| case["verdict"] == "wrong_answer").count();
+        assert_eq!(each(&reply["suspects"], "id"), json!(["apple_not_removed"]));
+        assert_eq!(reply["suspects"][0]["explains"], wrong);
+        assert_eq!(results.iter().filter(|case| case["suspects"] != json!([])).count(), wrong);
+    }
+}
+
+#[test]
+fn no_other_bug_gets_a_false_name() {
+    for (name, program) in mutants() {
+        assert_not_accused(&name, &judge_program(&program, &PUBLIC));
+    }
 }

@@ -34,10 +34,8 @@ fn compiled(prologue: &str) -> Folder {
 
 #[test]
 fn runs_that_share_a_file_are_judged_one_at_a_time() {
-    assert_accepted(
-        "--count 12 --jobs 4 --time-limit 30",
-        r#"cat > input.txt; sleep 0.05; "$0" solve input.txt"#,
-    );
+    let shares = r#"cat > input.txt; sleep 0.05; "$0" solve input.txt"#;
+    assert_accepted("--count 12 --jobs 4 --time-limit 30", shares);
 }
 
 #[test]
@@ -145,4 +143,73 @@ fn fail_fast_stops_at_the_first_confirmed_failure() {
     }
     let disturbed_once = r#"if mkdir once; then echo 0; else "$0" solve; fi"#;
     assert_accepted("--fail-fast --count 5 --jobs 2 --time-limit 30", disturbed_once);
+}
+
+#[test]
+fn one_wrong_answer_that_does_not_repeat_is_in_the_report_whatever_the_jobs() {
+    let wrong_once = r#"if mkdir once 2>/dev/null; then echo 0; else "$0" solve; fi"#;
+    for (jobs, code) in [(1, 1), (2, 0)] {
+        let outcome = test(
+            &Folder::with(&[]),
+            &format!("--count 5 --jobs {jobs} --time-limit 30"),
+            wrong_once,
+        );
+        assert!(outcome.code == code && outcome.stdout.contains("Clue: unstable"), "{outcome:?}");
+    }
+}
+
+#[test]
+fn output_that_passes_through_a_child_is_waited_for() {
+    assert_accepted("--count 10 --time-limit 30", r#"exec bash -c '"$0" solve > >(cat)' "$0""#);
+    assert_accepted(
+        "--count 1 --time-limit 30",
+        r#"exec bash -c '"$0" solve > >(sleep 0.3; cat)' "$0""#,
+    );
+}
+
+#[test]
+fn a_time_out_that_used_little_cpu_time_blames_no_code() {
+    let waits_on_long_games =
+        r#"answer=$("$0" solve); [ $answer -lt 100 ] || sleep 1000; echo $answer"#;
+    let outcome = test(&Folder::with(&[]), "--json --jobs 8 --time-limit 0.3", waits_on_long_games);
+    assert_eq!(outcome.stderr.matches("add --fail-fast").count(), 1, "{outcome:?}");
+    let reply: Value = serde_json::from_str(&outcome.stdout).unwrap();
+    assert_eq!([&reply["clues"], &reply["lesson"]], [&json!([]), &Value::Null]);
+
+    let text = test(&Folder::with(&[]), "--count 1 --time-limit 0.3", "sleep 1000").stdout;
+    assert!(text.contains("waited or the machine is busy") && !text.contains("loop"), "{text}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_cpu_time_of_a_loop_in_a_child_is_counted() {
+    let reply = report("--count 1 --time-limit 0.5", "(while :; do :; done); true");
+    let result = &reply["results"][0];
+    let cpu_seconds = result["cpu_seconds"].as_f64().unwrap();
+    assert!(cpu_seconds >= 0.02, "{result}");
+    assert_eq!(result["message"].as_str().unwrap().contains("waited"), cpu_seconds < 0.25);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn memory_is_measured_and_limited_by_what_is_resident() {
+    const USES_100_MIB: &str = "memset(mmap(0, 1L << 32, 3, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0), 1, 100 << 20);";
+    let first_result = |prologue: &str, limit: &str| {
+        let flags = format!("--json --count 1 --time-limit 30 {limit}");
+        let outcome = test(&compiled(prologue), &flags, r#"./a.out "$0"; true"#);
+        serde_json::from_str::<Value>(&outcome.stdout).unwrap()["results"][0].take()
+    };
+    for limit in ["", "--memory-limit 200"] {
+        let result = first_result(USES_100_MIB, limit);
+        assert_eq!(result["verdict"], "accepted");
+        assert!(
+            (100 << 20..200 << 20).contains(&result["memory_bytes"].as_u64().unwrap()),
+            "{result}"
+        );
+    }
+    for prologue in [USES_100_MIB, &format!("{USES_100_MIB} pause();")] {
+        let result = first_result(prologue, "--memory-limit 50");
+        assert_eq!(result["verdict"], "memory_limit_exceeded");
+        assert!(result["message"].as_str().unwrap().contains("more than 50 MiB"), "{result}");
+    }
 }

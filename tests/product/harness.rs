@@ -60,9 +60,16 @@ pub fn puzzle(input: &Input) -> Puzzle {
 
 /// What `/v1/judge/batch` would answer, without a socket.
 pub fn judge_attempts(attempts: impl Iterator<Item = (Puzzle, Attempt)>) -> Value {
+    judge_with_other_runs(attempts, &[])
+}
+
+pub fn judge_with_other_runs(
+    attempts: impl Iterator<Item = (Puzzle, Attempt)>,
+    others: &[&Trial],
+) -> Value {
     let trials: Vec<_> = attempts.map(|(puzzle, attempt)| Trial::new(puzzle, attempt)).collect();
     let listed: Vec<_> = trials.iter().map(Some).collect();
-    let Ok(batch) = Batch::judge(&listed, || Ok::<_, Infallible>(()));
+    let Ok(batch) = Batch::judge(&listed, others, || Ok::<_, Infallible>(()));
     let cases = trials.into_iter().map(|trial| (String::new(), Ok((trial, Vec::new()))));
     json!(JudgementBatch::new(cases.collect(), &batch))
 }

@@ -12,6 +12,7 @@ mod fair_running;
 mod harness;
 mod hidden_suite;
 mod judging;
+mod lessons;
 mod lifecycle;
 mod limits;
 mod mutants;

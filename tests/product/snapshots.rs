@@ -115,9 +115,14 @@ fn a_reply_of_each_error_code() {
     assert_snapshot!("error_as_text", whole(&send(post("/v1/simulate", "6 1 1 1 0").in_text())));
 }
 
-fn without_seconds(json: &str) -> String {
-    let Some((before, rest)) = json.split_once(r#""seconds":"#) else { return json.to_owned() };
-    format!(r#"{before}"seconds":…{}"#, &rest[rest.find(',').unwrap()..])
+fn without_measurements(json: &str) -> String {
+    let mut json = json.to_owned();
+    for key in [r#""seconds":"#, r#""cpu_seconds":"#, r#""memory_bytes":"#] {
+        if let Some((before, rest)) = json.split_once(key) {
+            json = format!("{before}{key}…{}", &rest[rest.find(',').unwrap()..]);
+        }
+    }
+    json
 }
 
 #[test]
@@ -142,7 +147,7 @@ fn each_commands_output() {
     ] {
         let outcome = finish(&mut folder.command(&args), "");
         let (code, stdout, stderr) = (outcome.code, outcome.stdout, outcome.stderr);
-        let stdout = without_seconds(&stdout);
+        let stdout = without_measurements(&stdout);
         let shown = format!("exit {code}\n--- stdout\n{stdout}--- stderr\n{stderr}");
         assert_snapshot!(format!("command_{name}"), shown);
     }

@@ -226,3 +226,21 @@ fn where_several_variants_fit_the_explanation_holds_for_all() {
         .find(|suspect| suspect["id"] == "turns_ignored");
     assert!(ignored.unwrap()["explanation"].as_str().unwrap().contains("some or all"));
 }
+
+#[test]
+fn an_explanation_names_each_cause_that_prints_the_same() {
+    let one_short = |s: &State| usize::from(!s.just_ate() || s.meals.len() == 1);
+    let upside_down = |s: &State, letter| (s.heading + if letter == 'D' { 3 } else { 1 }) % 4;
+    for (id, cause, twin) in [
+        ("no_self_collision", "never grows", program!(eats: |_| false)),
+        ("tail_moves_first", "one cell too short", program!(tail_steps: one_short)),
+        ("tail_never_moves", "never cleared", program!(unmarks: |_| false)),
+        ("left_right_swapped", "up and down", program!(turn: upside_down)),
+        ("turns_ignored", "does not keep it", program!(turn: |s, _| s.heading)),
+        ("wall_off_by_one", "ends after its first move", program!(gives_up: |s| s.second == 1)),
+    ] {
+        let suspects = judge_program(&twin, &PUBLIC)["suspects"].take();
+        assert_eq!(each(&suspects, "id"), json!([id]));
+        assert!(suspects[0]["explanation"].as_str().unwrap().contains(cause), "{suspects}");
+    }
+}

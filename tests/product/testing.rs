@@ -1,5 +1,7 @@
 //! `test`: running local programs, and shrinking what they fail on.
 
+use std::process::{Command, Stdio};
+
 use rustix::process::{Pid, Signal, kill_process, test_kill_process};
 use serde_json::{Value, json};
 
@@ -86,6 +88,33 @@ fn ctrl_c_leaves_nothing_running() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_hang_up_stops_it_unless_it_runs_under_nohup() {
+    let script = r#"touch started; until [ -e go ]; do sleep 0.01; done; "$0" solve"#;
+    for (wrapper, code) in [("nohup", 0), ("env", 129)] {
+        let folder = Folder::with(&[]);
+        let mut command = Command::new("env");
+        command
+            .args(["--default-signal=HUP", wrapper, BINARY])
+            .args(arguments("--count 1 --time-limit 30", script));
+        let mut child = command.current_dir(folder.path()).stdout(Stdio::null()).spawn().unwrap();
+        eventually("it starts", || folder.path().join("started").exists().then_some(()));
+        kill_process(Pid::from_child(&child), Signal::HUP).unwrap();
+        std::fs::write(folder.path().join("go"), "").unwrap();
+        assert_eq!(child.wait().unwrap().code(), Some(code));
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_child_that_is_left_behind_is_reaped_when_it_ends() {
+    // The run ends only once its orphan is gone from /proc.
+    let script = r#"(setsid true & echo $! > pid); while [ -e /proc/$(cat pid) ]; do sleep 0.01; done; "$0" solve"#;
+    let outcome = test(&Folder::with(&[]), "--count 2 --jobs 1 --time-limit 30", script);
+    assert_eq!(outcome.code, 0, "{outcome:?}");
+}
+
+#[test]
 fn a_command_that_cannot_start_or_a_broken_test_is_a_usage_error() {
     let folder = Folder::with(&[]);
     assert!(folder.run("test -- ./gone", "").stderr.starts_with("error: cannot start `./gone`"));
@@ -119,16 +148,14 @@ fn a_report_has_the_cause_first_and_then_the_input_and_the_right_game() {
 }
 
 #[test]
-fn a_report_says_when_suspects_are_alternatives() {
-    let report = test(&Folder::with(&[]), "--count 1 --time-limit 30", "echo 8").stdout;
-    assert!(report.contains("These 3 suspects are alternatives"), "{report}");
-}
-
-#[test]
 fn a_report_leaves_out_a_game_that_has_nothing_to_do_with_the_failure() {
-    for (script, clue) in
-        [(r#"echo N?; "$0" solve"#, "extra_text"), ("echo 9", "same_output"), ("true", "no_output")]
-    {
+    for (script, clue) in [
+        (r#"echo N?; "$0" solve"#, "extra_text"),
+        (r#""$0" solve; echo took 3"#, "extra_text"),
+        (r#""$0" solve; exit 3"#, "exit_code"),
+        ("echo 9", "same_output"),
+        ("true", "no_output"),
+    ] {
         let report = test(&Folder::with(&[]), "--count 5 --time-limit 30", script).stdout;
         assert!(
             report.contains(&format!("Clue: {clue}\n")) && !report.contains("right game"),
@@ -160,13 +187,23 @@ fn programs_that_give_up_or_hang_shrink_to_the_smallest_board() {
 #[test]
 fn a_junit_report_is_written_beside_the_usual_output() {
     let folder = Folder::with(&[]);
-    let outcome =
-        test(&folder, "--count 2 --time-limit 30 --junit r.xml", r"printf '<&\001' >&2; echo 9");
-    let xml = folder.read("r.xml");
+    let outcome = test(
+        &folder,
+        "--count 2 --time-limit 30 --junit new/r.xml",
+        r"printf '<&\001' >&2; echo 9",
+    );
+    let xml = folder.read("new/r.xml");
     assert!(outcome.stdout.starts_with("wrong_answer: 1 of 2"), "{outcome:?}");
     assert!(xml.contains(r#"tests="2""#) && xml.contains(r#"failures="1""#), "{xml}");
     assert!(xml.contains(r"<system-err>&lt;&amp;\u{1}<"), "{xml}");
-    assert_eq!(test(&folder, "--junit gone/r.xml", "true").code, 2);
+    let failure = xml.split_once("<failure").unwrap().1.split_once("</failure>").unwrap().0;
+    assert!(failure.contains("5\n0\n1\n20 D\n"), "{xml}");
+
+    for path in ["new", "new/r.xml/r.xml"] {
+        assert_eq!(test(&folder, &format!("--junit {path}"), "true").code, 2);
+    }
+    assert_eq!(folder.run("test --junit new/r.xml -- ./gone", "").code, 2);
+    assert!(!folder.path().join("new/r.xml").exists());
 }
 
 #[test]

@@ -1,12 +1,18 @@
 //! Facts about a program's runs that point to its bug, whether or not that is a known mistake.
 
+mod endings;
 mod outputs;
 mod shared_trait;
 mod traits;
 
 use serde::Serialize;
 
+use super::evidence::Evidence;
+use super::search::Fit;
 use super::{Failure, Trial, Verdict};
+use shared_trait::Sought;
+
+pub(super) use endings::{unstable_alone, unstable_beside_others};
 
 #[derive(Clone, Serialize)]
 pub struct Clue {
@@ -24,6 +30,10 @@ pub enum ClueCode {
     NoOutput,
     SameOutput,
     ExtraText,
+    ExitCode,
+    Crashes,
+    AnswersTooLarge,
+    AnswersTooSmall,
     GameLength,
     BoardSize,
     AppleCount,
@@ -35,32 +45,37 @@ pub enum ClueCode {
     AfterLastTurn,
 }
 
-pub(super) fn unstable(unrepeated: usize, failures: usize) -> Clue {
-    let explanation = format!(
-        "Of the {failures} tests that failed, {unrepeated} passed when run again, alone both times. \
-         Look for an uninitialised variable, a read past the end of an array, or anything else that \
-         differs from run to run."
-    );
-    Clue { code: ClueCode::Unstable, explanation }
-}
-
 pub fn clues_of_one(trial: &Trial) -> Vec<Clue> {
-    outputs::extra_text(&[trial]).into_iter().collect()
+    outputs::extra_text(&[trial]).into_iter().chain(endings::exit_code(&[trial])).collect()
 }
 
 /// The likeliest cause comes first.
 pub(super) fn clues_of_many<E>(
-    trials: &[&Trial],
-    has_suspects: bool,
+    evidence: &Evidence,
+    fit: &Fit,
     checkpoint: impl FnMut() -> Result<(), E>,
 ) -> Result<Vec<Clue>, E> {
-    let has_run = |trial: &&Trial| trial.verdict() != Verdict::Failed(Failure::CompileError);
-    let runs: Vec<_> = trials.iter().copied().filter(has_run).collect();
-    if let Some(clue) = outputs::no_output(&runs) {
+    let evidence = evidence.filter(|trial| {
+        trial.verdict() != Verdict::Failed(Failure::CompileError) && !trial.has_waited
+    });
+    if let Some(clue) = outputs::no_output(&evidence) {
         return Ok(vec![clue]);
     }
-    let same_output = outputs::same_output(&runs);
-    let is_explained = has_suspects || same_output.is_some();
-    let shared_trait = if is_explained { None } else { shared_trait::find(&runs, checkpoint)? };
-    Ok([same_output, outputs::extra_text(&runs), shared_trait].into_iter().flatten().collect())
+    let has_suspects = !fit.models.is_empty();
+    let same_output = if has_suspects { None } else { outputs::same_output(&evidence) };
+    let extra_text = outputs::extra_text(&evidence.tests);
+    let exit_code = endings::exit_code(&evidence.tests);
+
+    // Debug prints make long games flood or time out, and the game's code is not to blame.
+    let of_the_game =
+        evidence.filter(|trial| extra_text.is_none() || !outputs::may_print_too_much(trial));
+    let mut in_the_game = Vec::new();
+    if fit.leaves_crashes {
+        let shared = shared_trait::find(&of_the_game, Sought::Crashes, checkpoint)?;
+        in_the_game.extend(shared.or_else(|| endings::crashes(&evidence.tests)));
+    } else if !has_suspects && same_output.is_none() {
+        in_the_game.extend(shared_trait::find(&of_the_game, Sought::Failures, checkpoint)?);
+        in_the_game.extend(outputs::one_sided(&evidence));
+    }
+    Ok([same_output, extra_text, exit_code].into_iter().flatten().chain(in_the_game).collect())
 }

@@ -1,20 +1,24 @@
 //! Clues in the form of the outputs.
 
+use std::cmp::Ordering;
 use std::collections::HashSet;
 
 use super::{Clue, ClueCode};
-use crate::judge::trial::Printed;
-use crate::judge::{Failure, Reason, Trial, Verdict};
+use crate::judge::evidence::Evidence;
+use crate::judge::{AnswerAt, Failure, Reason, Trial, Verdict};
 
 /// With fewer, a program that reads its input may well print one number for all.
 const MIN_ANSWERS_FOR_SAME_OUTPUT: usize = 3;
+/// With fewer, the wrong answers may well all lie on one side by chance.
+const MIN_ANSWERS_FOR_ONE_SIDE: usize = 5;
 
-pub fn no_output(runs: &[&Trial]) -> Option<Clue> {
+pub fn no_output(evidence: &Evidence) -> Option<Clue> {
+    let runs = &evidence.tests;
     let has_printed = |run: &&Trial| {
         run.verdict() == Verdict::Failed(Failure::OutputLimitExceeded)
             || run.output().is_some_and(|output| output.value != Err(Reason::Empty))
     };
-    if runs.is_empty() || runs.iter().any(has_printed) {
+    if runs.is_empty() || evidence.all().iter().any(has_printed) {
         return None;
     }
     let endings = [
@@ -48,10 +52,11 @@ pub fn no_output(runs: &[&Trial]) -> Option<Clue> {
     Some(Clue { code: ClueCode::NoOutput, explanation })
 }
 
-pub fn same_output(runs: &[&Trial]) -> Option<Clue> {
-    let Printed::Number(number) = runs.first()?.printed() else { return None };
+pub fn same_output(evidence: &Evidence) -> Option<Clue> {
+    let runs = &evidence.tests;
+    let number = runs.first()?.given_number()?;
     let answers = runs.iter().map(|run| run.answer).collect::<HashSet<_>>().len();
-    let is_constant = runs.iter().all(|run| run.printed() == Printed::Number(number));
+    let is_constant = evidence.all().iter().all(|run| run.given_number() == Some(number));
     (is_constant && answers >= MIN_ANSWERS_FOR_SAME_OUTPUT).then(|| Clue {
         code: ClueCode::SameOutput,
         explanation: format!(
@@ -63,22 +68,64 @@ pub fn same_output(runs: &[&Trial]) -> Option<Clue> {
     })
 }
 
+pub fn one_sided(evidence: &Evidence) -> Option<Clue> {
+    let errors = |runs: &[&Trial]| -> Vec<Ordering> {
+        let errors = runs.iter().filter_map(|run| Some(run.given_number()?.cmp(&run.answer)));
+        errors.filter(|error| error.is_ne()).collect()
+    };
+    let (count, all_errors) = (errors(&evidence.tests).len(), errors(&evidence.all()));
+    if count < MIN_ANSWERS_FOR_ONE_SIDE || all_errors.iter().any(|&error| error != all_errors[0]) {
+        return None;
+    }
+    let (code, meaning) = match all_errors[0] {
+        Ordering::Greater => (
+            ClueCode::AnswersTooLarge,
+            "too large. The program misses the crash that ends the game, or counts too many seconds",
+        ),
+        _ => (
+            ClueCode::AnswersTooSmall,
+            "too small. The program ends the game too early, or counts too few seconds",
+        ),
+    };
+    Some(Clue { code, explanation: format!("All {count} wrong answers are {meaning}.") })
+}
+
+pub fn may_print_too_much(run: &Trial) -> bool {
+    use Failure::{OutputLimitExceeded, TimeLimitExceeded};
+    matches!(run.verdict(), Verdict::Failed(OutputLimitExceeded | TimeLimitExceeded))
+}
+
 pub fn extra_text(runs: &[&Trial]) -> Option<Clue> {
     let noisy: Vec<_> = runs.iter().filter(|run| run.has_extra_text()).collect();
     let right = noisy.iter().filter(|run| run.has_right_number()).count();
-    let fact = match (runs.len(), noisy.len()) {
-        (_, 0) => return None,
-        (1, _) if right == 1 => {
-            "The output has more than the answer, and its last number is right".to_owned()
+    let answer_at = noisy.first()?.answer_at;
+    let place = match answer_at {
+        AnswerAt::End => "last",
+        AnswerAt::Start => "first",
+    };
+    let mut fact = match (runs.len(), noisy.len()) {
+        (1, _) if right == 1 && answer_at == AnswerAt::Start => {
+            "The output is more than a number, and it starts with the right answer.".to_owned()
         }
-        (1, _) => "The output is more than a number, and does not end with the answer".to_owned(),
+        (1, _) if right == 1 => {
+            "The output has more than the answer, and its last number is right.".to_owned()
+        }
+        (1, _) => {
+            format!("The output is more than a number, and its {place} number is not the answer.")
+        }
         (total, noisy) => format!(
-            "Of {total} runs, {noisy} printed more than a number, and in {right} of those the last \
-             number is right"
+            "Of {total} runs, {noisy} printed more than a number, and in {right} of those the \
+             {place} number is right."
         ),
     };
+    let stopped = runs.iter().filter(|run| may_print_too_much(run)).count();
+    if stopped > 0 {
+        fact += &format!(
+            " Another {stopped} printed too much or ran out of time, which such prints can cause."
+        );
+    }
     let explanation = format!(
-        "{fact}. Print the answer alone: remove prompts and debug prints, or send them to standard error."
+        "{fact} Print the answer alone: remove prompts and debug prints, or send them to standard error."
     );
     Some(Clue { code: ClueCode::ExtraText, explanation })
 }

@@ -23,6 +23,8 @@ pub struct Trait {
     /// It completes "the tests in which …".
     pub condition: String,
     pub look_at: &'static str,
+    /// Whether it is a bound on some number.
+    pub is_bound: bool,
     pub holds: Box<dyn Fn(&Facts) -> bool>,
 }
 
@@ -125,12 +127,14 @@ impl Measure {
                 code,
                 condition: format!("{name} is at least {min}"),
                 look_at,
+                is_bound: true,
                 holds: Box::new(move |facts| value(facts) >= min),
             },
             Trait {
                 code,
                 condition: format!("{name} is at most {max}"),
                 look_at,
+                is_bound: true,
                 holds: Box::new(move |facts| value(facts) <= max),
             },
         ]
@@ -143,6 +147,7 @@ fn endings() -> Vec<Trait> {
         code: ClueCode::Ending,
         condition: format!("the snake ends by hitting {what}"),
         look_at: "which cells count as body when the head moves, and when the tail's cell is freed",
+        is_bound: false,
         holds: Box::new(move |facts| {
             facts.last_step.event == Event::Crash(Cause::Body) && is_bitten(&facts.last_step)
         }),
@@ -151,6 +156,7 @@ fn endings() -> Vec<Trait> {
         code: ClueCode::Ending,
         condition: format!("the snake ends by hitting {what}"),
         look_at: "the check for walls: it has to cover the row and the column, and come before any use of the cell",
+        is_bound: false,
         holds: Box::new(|facts| {
             facts.last_step.event == Event::Crash(Cause::Wall)
                 && headings.contains(&facts.last_step.heading)
@@ -177,6 +183,7 @@ fn turns_made() -> Vec<Trait> {
         code: ClueCode::AfterLastTurn,
         condition: "the game goes on after the last turn".to_owned(),
         look_at: "what the program does once the list of turns is used up",
+        is_bound: false,
         holds: Box::new(|facts| facts.turns_made == facts.turns_listed),
     }];
     for heading in Heading::CLOCKWISE {
@@ -188,6 +195,7 @@ fn turns_made() -> Vec<Trait> {
                     direction.letter()
                 ),
                 look_at: "the code for that turn",
+                is_bound: false,
                 holds: Box::new(move |facts| {
                     facts.has_turned[heading as usize][direction as usize]
                 }),

@@ -1,0 +1,82 @@
+//! A running program and the processes that it starts, which share a process group.
+
+use std::io;
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use rustix::process::{Pid, Signal, kill_process_group};
+use tokio::signal::unix::{self, SignalKind};
+use wait4::{ResUse, Wait4};
+
+use super::process_table;
+
+/// The leaders of the groups that exist. Their exit status is wanted, so nobody else may reap them.
+static LEADERS: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
+
+pub fn is_awaited(pid: Pid) -> bool {
+    leaders().contains(&pid)
+}
+
+fn leaders() -> MutexGuard<'static, Vec<Pid>> {
+    LEADERS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Kills its processes when dropped, as it also is on Ctrl-C. tokio's `Child` would hide their
+/// CPU time and memory.
+pub struct Group {
+    pub leader: Child,
+    child_ended: unix::Signal,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Usage {
+    pub cpu_time: Duration,
+    /// The resident size of the largest process.
+    pub memory_bytes: u64,
+}
+
+impl Group {
+    pub fn start(command: &mut Command) -> io::Result<Self> {
+        let child_ended = unix::signal(SignalKind::child())?;
+        let leader = command.process_group(0).spawn()?;
+        leaders().push(Pid::from_child(&leader));
+        Ok(Self { leader, child_ended })
+    }
+
+    /// Waits for the leader to end. It is safe to cancel, and must not be called after it returns.
+    pub async fn wait(&mut self) -> io::Result<ResUse> {
+        loop {
+            if let Some(ended) = self.leader.try_wait4()? {
+                return Ok(ended);
+            }
+            self.child_ended.recv().await;
+        }
+    }
+
+    /// What its processes have used so far. `wait` tells only of those that the leader has reaped.
+    pub fn sample(&self) -> Usage {
+        let members = process_table::all().filter(|entry| entry.group == Some(self.id()));
+        members.fold(Usage::default(), |usage, member| Usage {
+            cpu_time: usage.cpu_time + member.cpu_time,
+            memory_bytes: usage.memory_bytes.max(member.resident_bytes),
+        })
+    }
+
+    pub fn kill(&self) {
+        // It fails only if they have all ended.
+        let _ = kill_process_group(self.id(), Signal::KILL);
+    }
+
+    fn id(&self) -> Pid {
+        Pid::from_child(&self.leader)
+    }
+}
+
+impl Drop for Group {
+    fn drop(&mut self) {
+        self.kill();
+        leaders().retain(|&leader| leader != self.id());
+    }
+}

@@ -1,0 +1,99 @@
+//! Looks into a failure with more runs: the lessons, and then ever smaller puzzles.
+
+use std::time::{Duration, Instant};
+
+use super::confirm::{Confirmation, confirm};
+use super::{Run, RunError, Solution};
+use crate::game::Game;
+use crate::judge::{AnswerAt, Findings, Trial};
+use crate::shrink::Shrinker;
+use crate::suite::lessons;
+
+/// No run of the shrinking starts after this, so a slow program still gets its report.
+const SHRINKING_TIME: Duration = Duration::from_secs(10);
+
+pub struct Inquiry<'a> {
+    solution: &'a Solution,
+    tests: &'a [Run],
+    answer_at: AnswerAt,
+    /// Every run made here. They are evidence, and change neither the verdict nor the counts.
+    pub runs: Vec<Run>,
+    /// How many of their failures did not repeat.
+    pub unrepeated: usize,
+}
+
+impl<'a> Inquiry<'a> {
+    pub fn new(solution: &'a Solution, tests: &'a [Run], answer_at: AnswerAt) -> Self {
+        Self { solution, tests, answer_at, runs: Vec::new(), unrepeated: 0 }
+    }
+
+    /// Plays the lessons up to the first game that fails, and returns that run.
+    pub async fn run_lessons(&mut self) -> Result<Option<Run>, RunError> {
+        let answer_at = self.answer_at;
+        let passes = |run: &Run| answer_at.read(&run.trial).passes_a_lesson();
+        for game in lessons::all() {
+            let run = match self.tests.iter().find(|run| run.trial.puzzle == game.puzzle) {
+                Some(run) => run.clone(),
+                None => {
+                    let mut run = self.solution.run(game.puzzle).await?;
+                    if !passes(&run) {
+                        self.confirm(&mut run).await?;
+                    }
+                    self.runs.push(run.clone());
+                    run
+                }
+            };
+            if !passes(&run) {
+                return Ok(Some(run));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The smallest run found that has the verdict and the reason of `first`.
+    pub async fn shrink(&mut self, first: &Run, findings: &Findings) -> Result<Run, RunError> {
+        let answer_at = self.answer_at;
+        let known = || self.tests.iter().chain(&self.runs);
+        let is_alike = |trial: &Trial| {
+            (trial.verdict(), trial.reason()) == (first.trial.verdict(), first.trial.reason())
+        };
+        // Staying with the top suspect keeps the example about it, and saves runs that would pass.
+        let guide = findings.top_model().filter(|top| {
+            known().any(|run| is_alike(&run.trial) && top.explains(&answer_at.read(&run.trial)))
+        });
+        let is_wanted = |run: &Run| {
+            is_alike(&run.trial)
+                && guide.is_none_or(|top| top.explains(&answer_at.read(&run.trial)))
+        };
+        let starts = known().filter(|run| is_wanted(run));
+        let mut best =
+            starts.min_by_key(|run| Shrinker::weight(&run.trial.puzzle)).unwrap_or(first).clone();
+        let mut shrinker =
+            Shrinker::new(best.trial.puzzle.clone(), known().map(|run| &run.trial.puzzle));
+
+        let started = Instant::now();
+        while let Some(candidate) = shrinker.next().filter(|_| started.elapsed() < SHRINKING_TIME) {
+            let answer = || Game::play(&candidate).ending.end_second;
+            if guide.is_some_and(|top| !top.goes_wrong_on(&candidate, answer())) {
+                continue;
+            }
+            let mut run = self.solution.run(candidate).await?;
+            // A failure by chance must not become the example. A time-out costs too much to repeat.
+            if is_wanted(&run) && !run.has_timed_out() {
+                self.confirm(&mut run).await?;
+            }
+            if is_wanted(&run) {
+                shrinker.accept(run.trial.puzzle.clone());
+                best = run.clone();
+            }
+            self.runs.push(run);
+        }
+        Ok(best)
+    }
+
+    async fn confirm(&mut self, run: &mut Run) -> Result<(), RunError> {
+        let confirmation = confirm(self.solution, run).await?;
+        self.unrepeated += usize::from(confirmation == Confirmation::Unrepeated);
+        Ok(())
+    }
+}
