@@ -50,7 +50,7 @@ spec:
               sleep: { seconds: 5 }
           resources:
             requests: { cpu: 250m, memory: 256Mi }
-            limits: { cpu: "2", memory: 512Mi }
+            limits: { cpu: "2", memory: 640Mi }
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
