@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Failure, Trial, Verdict};
+use super::Trial;
 use crate::suite::lessons::LADDER;
 
 #[derive(Clone, Serialize)]
@@ -16,17 +16,13 @@ pub struct FailedLesson {
 
 /// It is known only if `trials` hold every game of the lessons before it.
 pub fn first_failed(trials: &[&Trial]) -> Option<FailedLesson> {
-    let has_played = |trial: &&Trial| {
-        trial.verdict() != Verdict::Failed(Failure::CompileError) && !trial.has_waited
-    };
     for (lesson, games) in LADDER.iter() {
         let mut is_complete = true;
         for game in games {
             let mut tries = trials
                 .iter()
                 .copied()
-                .filter(|trial| trial.puzzle == *game)
-                .filter(has_played)
+                .filter(|trial| trial.puzzle == *game && trial.has_played())
                 .peekable();
             is_complete &= tries.peek().is_some();
             if let Some(trial) = tries.find(|trial| !trial.passes_a_lesson()) {

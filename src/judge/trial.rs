@@ -113,6 +113,11 @@ impl Trial {
         }
     }
 
+    /// Whether it says anything about the program's code: it did compile, and did not just wait.
+    pub(super) fn has_played(&self) -> bool {
+        self.verdict() != Verdict::Failed(Failure::CompileError) && !self.has_waited
+    }
+
     /// Whether it failed before it gave an answer.
     pub(super) fn has_crashed(&self) -> bool {
         self.printed() == Printed::Crashed

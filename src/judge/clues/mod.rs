@@ -7,9 +7,9 @@ mod traits;
 
 use serde::Serialize;
 
+use super::Trial;
 use super::evidence::Evidence;
 use super::search::Fit;
-use super::{Failure, Trial, Verdict};
 use shared_trait::Sought;
 
 pub(super) use endings::{unstable_alone, unstable_beside_others};
@@ -55,9 +55,7 @@ pub(super) fn clues_of_many<E>(
     fit: &Fit,
     checkpoint: impl FnMut() -> Result<(), E>,
 ) -> Result<Vec<Clue>, E> {
-    let evidence = evidence.filter(|trial| {
-        trial.verdict() != Verdict::Failed(Failure::CompileError) && !trial.has_waited
-    });
+    let evidence = evidence.filter(Trial::has_played);
     if let Some(clue) = outputs::no_output(&evidence) {
         return Ok(vec![clue]);
     }
