@@ -13,7 +13,7 @@ use super::{NEGATIVE, Outcome, SUCCESS, case_folder, console, signals};
 use crate::judge::Verdict;
 use crate::machine::{cores, ignores_signal};
 use crate::report::{Limits, TestRun};
-use crate::runner::{self, Options, Progress, Solution};
+use crate::runner::{self, Options, Program, Progress, Solution};
 use crate::suite;
 
 const TIME_OUTS_BEFORE_HINT: usize = 3;
@@ -72,8 +72,9 @@ pub fn run(args: &Args) -> Outcome {
 
     let (program, rest) = args.command.split_first().context("give a command after `--`")?;
     let memory_bytes = args.memory_limit.map(|mebibytes| (mebibytes as u64) << 20);
-    let limits = Limits { time: args.time_limit, memory_bytes };
-    let solution = Solution { program: program.clone(), args: rest.to_vec(), limits };
+    let limits = Limits::of_flags(args.time_limit, memory_bytes);
+    let solution =
+        Solution { program: Program { path: program.clone(), args: rest.to_vec(), limits } };
     let options = Options { jobs: args.jobs.unwrap_or_else(cores), fail_fast: args.fail_fast };
     let show_progress = progress_display(tests.len(), args.fail_fast);
 

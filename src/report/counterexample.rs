@@ -36,8 +36,7 @@ pub struct RightGame {
 impl Counterexample {
     pub fn new(trial: &Trial, process: Process, second: i64, game: RightGame) -> Self {
         let judgement = Judgement::new(trial, Vec::new(), Diagnosis::default());
-        let message = process.explain(&judgement);
-        let Judgement { expected, found, .. } = judgement;
+        let Judgement { expected, found, message, .. } = judgement.with_failure_of(&process);
         Self {
             input: trial.puzzle.to_string(),
             expected,

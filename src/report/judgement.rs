@@ -38,6 +38,14 @@ impl Judgement {
             clues,
         }
     }
+
+    /// Makes the message say how the program failed, if it did.
+    pub(super) fn with_failure_of(mut self, process: &Process) -> Self {
+        if let Some(failure) = process.describe_failure() {
+            self.message = format!("expected {}, but the program {failure}", self.expected);
+        }
+        self
+    }
 }
 
 fn message(trial: &Trial) -> String {
@@ -115,9 +123,8 @@ impl JudgementBatch {
     /// Adds to each case how its program ran.
     pub fn with_processes(mut self, processes: Vec<Process>) -> Self {
         for (case, process) in self.results.iter_mut().zip(processes) {
-            if let Some(judgement) = &mut case.result.answer {
-                judgement.message = process.explain(judgement);
-            }
+            let judgement = case.result.answer.take();
+            case.result.answer = judgement.map(|judgement| judgement.with_failure_of(&process));
             case.process = Some(process);
         }
         self

@@ -1,18 +1,35 @@
-//! What is known of a run when `test` made it.
+//! How a program that the judge started has run and ended.
 
 use std::time::Duration;
 
 use serde::Serialize;
 
-use super::Judgement;
-use crate::judge::{Failure, Verdict};
+use crate::judge::Failure;
 use crate::quote::escape;
 
 #[derive(Clone, Copy)]
 pub struct Limits {
-    /// By the wall clock.
-    pub time: Duration,
+    pub wall_time: Duration,
+    pub cpu_time: Option<Duration>,
     pub memory_bytes: Option<u64>,
+    pub threads: Option<u64>,
+    /// They come from `--time-limit` and `--memory-limit`, so a message may point to those.
+    pub are_flags: bool,
+}
+
+impl Limits {
+    pub fn of_flags(wall_time: Duration, memory_bytes: Option<u64>) -> Self {
+        Self { wall_time, cpu_time: None, memory_bytes, threads: None, are_flags: true }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Limit {
+    WallTime,
+    CpuTime,
+    Memory,
+    Threads,
+    Output,
 }
 
 #[derive(Clone, Serialize)]
@@ -26,36 +43,53 @@ pub struct Process {
     pub stderr: String,
     #[serde(skip)]
     pub limits: Limits,
-    /// It ran out of time while hardly running.
     #[serde(skip)]
-    pub has_waited: bool,
+    pub exceeded: Option<Limit>,
 }
 
 impl Process {
-    /// The judgement's message, with how the program failed if it did.
-    pub fn explain(&self, judgement: &Judgement) -> String {
-        let time_limit = format!("{} s (--time-limit)", self.limits.time.as_secs_f64());
-        let failure = match (judgement.verdict, self.exit_code, &self.signal) {
-            (Verdict::Failed(Failure::RuntimeError), Some(code), _) => {
-                format!("exited with code {code}, not 0")
-            }
-            (Verdict::Failed(Failure::RuntimeError), _, Some(signal)) => {
-                format!("was killed by {signal}")
-            }
-            (Verdict::Failed(Failure::TimeLimitExceeded), ..) if self.has_waited => format!(
-                "waited or the machine is busy: it had used {:.2} s of CPU time after {time_limit}",
+    pub fn failure(&self) -> Option<Failure> {
+        match self.exceeded {
+            Some(Limit::WallTime | Limit::CpuTime) => Some(Failure::TimeLimitExceeded),
+            Some(Limit::Memory) => Some(Failure::MemoryLimitExceeded),
+            Some(Limit::Output) => Some(Failure::OutputLimitExceeded),
+            Some(Limit::Threads) => Some(Failure::RuntimeError),
+            None => (self.exit_code != Some(0)).then_some(Failure::RuntimeError),
+        }
+    }
+
+    /// Whether it ran out of time while hardly running.
+    pub fn has_waited(&self) -> bool {
+        self.exceeded == Some(Limit::WallTime)
+            && self.cpu_seconds < self.limits.wall_time.as_secs_f64() / 2.0
+    }
+
+    /// How it failed, as the end of a sentence that starts with "the program".
+    pub fn describe_failure(&self) -> Option<String> {
+        let Limits { wall_time, cpu_time, memory_bytes, threads, are_flags } = self.limits;
+        let (time_flag, memory_flag) =
+            if are_flags { (" (--time-limit)", " (--memory-limit)") } else { ("", "") };
+        let wall_time = format!("{} s{time_flag}", wall_time.as_secs_f64());
+        Some(match self.exceeded {
+            Some(Limit::WallTime) if self.has_waited() => format!(
+                "waited or the machine is busy: it had used {:.2} s of CPU time after {wall_time}",
                 self.cpu_seconds
             ),
-            (Verdict::Failed(Failure::TimeLimitExceeded), ..) => {
-                format!("was still running after {time_limit}")
+            Some(Limit::WallTime) => format!("was still running after {wall_time}"),
+            Some(Limit::CpuTime) => {
+                format!("used more than {} s of CPU time", cpu_time?.as_secs_f64())
             }
-            (Verdict::Failed(Failure::MemoryLimitExceeded), ..) => {
-                let mebibytes = self.limits.memory_bytes.unwrap_or(0) >> 20;
-                format!("used more than {mebibytes} MiB of memory (--memory-limit)")
+            Some(Limit::Memory) => {
+                format!("used more than {} MiB of memory{memory_flag}", memory_bytes? >> 20)
             }
-            _ => return judgement.message.clone(),
-        };
-        format!("expected {}, but the program {failure}", judgement.expected)
+            Some(Limit::Threads) => format!("started more than {} threads", threads?),
+            Some(Limit::Output) => "printed too much".to_owned(),
+            None => match self.exit_code {
+                Some(0) => return None,
+                Some(code) => format!("exited with code {code}, not 0"),
+                None => format!("was killed by {}", self.signal.as_ref()?),
+            },
+        })
     }
 }
 

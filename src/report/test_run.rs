@@ -74,7 +74,7 @@ impl TestRun {
     /// Returns whether any run waited.
     fn write_waits(&self, f: &mut fmt::Formatter) -> Result<bool, fmt::Error> {
         let processes = self.batch.results.iter().filter_map(|case| case.process.as_ref());
-        let count = processes.filter(|process| process.has_waited).count();
+        let count = processes.filter(|process| process.has_waited()).count();
         if count > 0 {
             let text = format!(
                 "In {count} of the runs that ran out of time, the program used little CPU time. Either \

@@ -35,6 +35,7 @@ pub struct Usage {
     pub cpu_time: Duration,
     /// The resident size of the largest process.
     pub memory_bytes: u64,
+    pub threads: u64,
 }
 
 impl Group {
@@ -61,6 +62,7 @@ impl Group {
         members.fold(Usage::default(), |usage, member| Usage {
             cpu_time: usage.cpu_time + member.cpu_time,
             memory_bytes: usage.memory_bytes.max(member.resident_bytes),
+            threads: usage.threads + member.threads,
         })
     }
 

@@ -9,12 +9,14 @@ mod inquiry;
 mod orphans;
 mod passes;
 mod process_table;
+mod program;
 mod solution;
 mod test_run;
 mod watch;
 
 use std::io;
 
+pub use program::Program;
 pub use solution::{Run, Solution};
 pub use test_run::{Options, Progress, test};
 

@@ -9,7 +9,8 @@ use rustix::process::{
     Pid, Signal, WaitId, WaitIdOptions, WaitOptions, getpid, kill_process, waitid, waitpid,
 };
 
-use super::{group, process_table};
+use super::group;
+use super::process_table::own_children;
 
 const REAPING_INTERVAL: Duration = Duration::from_millis(50);
 
@@ -23,7 +24,7 @@ impl Orphans {
     pub fn adopt() -> Self {
         #[cfg(target_os = "linux")]
         let _ = rustix::process::set_child_subreaper(Some(getpid()));
-        Self { inherited: children().collect() }
+        Self { inherited: own_children().collect() }
     }
 
     /// Runs until dropped. Unreaped processes would count against the user's limit on processes.
@@ -32,7 +33,7 @@ impl Orphans {
         loop {
             tokio::time::sleep(REAPING_INTERVAL).await;
             if matches!(waitid(WaitId::All, only_look), Ok(Some(_))) {
-                for orphan in children().filter(|&pid| !group::is_awaited(pid)) {
+                for orphan in own_children().filter(|&pid| !group::is_awaited(pid)) {
                     let _ = waitpid(Some(orphan), WaitOptions::NOHANG);
                 }
             }
@@ -44,7 +45,7 @@ impl Drop for Orphans {
     fn drop(&mut self) {
         // Each death hands us that process's children.
         loop {
-            let orphans = children().filter(|pid| !self.inherited.contains(pid));
+            let orphans = own_children().filter(|pid| !self.inherited.contains(pid));
             let killed: Vec<_> =
                 orphans.filter(|&pid| kill_process(pid, Signal::KILL).is_ok()).collect();
             if killed.is_empty() {
@@ -55,8 +56,4 @@ impl Drop for Orphans {
             }
         }
     }
-}
-
-fn children() -> impl Iterator<Item = Pid> {
-    process_table::all().filter(|entry| entry.parent == Some(getpid())).map(|entry| entry.pid)
 }

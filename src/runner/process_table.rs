@@ -4,25 +4,45 @@ use std::fs;
 use std::time::Duration;
 
 use rustix::param::{clock_ticks_per_second, page_size};
-use rustix::process::Pid;
+use rustix::process::{Pid, getpid};
 
 pub struct Entry {
-    pub pid: Pid,
-    pub parent: Option<Pid>,
+    pid: Pid,
+    parent: Option<Pid>,
     pub group: Option<Pid>,
     /// Its own, and that of the children that it has waited for.
     pub cpu_time: Duration,
     pub resident_bytes: u64,
+    pub threads: u64,
 }
 
 pub fn all() -> impl Iterator<Item = Entry> {
-    fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(|folder| read(&folder))
+    ids_in("/proc").filter_map(find)
 }
 
-fn read(folder: &fs::DirEntry) -> Option<Entry> {
-    let pid = Pid::from_raw(folder.file_name().to_str()?.parse().ok()?)?;
+pub fn own_children() -> impl Iterator<Item = Pid> {
+    all().filter(|entry| entry.parent == Some(getpid())).map(|entry| entry.pid)
+}
+
+pub fn find(pid: Pid) -> Option<Entry> {
+    let mut entry = read(pid, &format!("/proc/{pid}"))?;
+    // When the main thread has ended, only the other threads show the memory.
+    if entry.resident_bytes == 0 && entry.threads > 1 {
+        let folder = format!("/proc/{pid}/task");
+        let threads = ids_in(&folder).filter_map(|id| read(id, &format!("{folder}/{id}")));
+        entry.resident_bytes = threads.map(|thread| thread.resident_bytes).max()?;
+    }
+    Some(entry)
+}
+
+fn ids_in(folder: &str) -> impl Iterator<Item = Pid> + use<> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?))
+}
+
+fn read(pid: Pid, folder: &str) -> Option<Entry> {
     // `PID (NAME) STATE …`, where NAME may hold anything.
-    let stat = fs::read(folder.path().join("stat")).ok()?;
+    let stat = fs::read(format!("{folder}/stat")).ok()?;
     let after_name = str::from_utf8(stat.rsplit(|&byte| byte == b')').next()?).ok()?;
     let fields: Vec<_> = after_name.split_whitespace().collect();
     // proc_pid_stat(5) numbers the fields, and STATE is its third.
@@ -34,5 +54,6 @@ fn read(folder: &fs::DirEntry) -> Option<Entry> {
         group: Pid::from_raw(field(5)? as i32),
         cpu_time: Duration::from_millis(1000 * ticks / clock_ticks_per_second()),
         resident_bytes: field(24)? * page_size() as u64,
+        threads: field(20)?,
     })
 }

@@ -9,9 +9,8 @@ use tokio::time::{sleep, timeout};
 
 use super::capture::Capture;
 use super::group::{Group, Usage};
-use crate::judge::Failure;
 use crate::machine::own_peak_bytes;
-use crate::report::Limits;
+use crate::report::{Limit, Limits};
 
 const SAMPLING_INTERVAL: Duration = Duration::from_millis(20);
 /// How long to wait for pipes that the program's children still hold open after it has ended.
@@ -22,65 +21,78 @@ const PIPE_GRACE_WITHOUT_OUTPUT: Duration = Duration::from_secs(1);
 pub struct Ending {
     /// `None` if the judge stopped the program.
     pub status: Option<ExitStatus>,
-    pub failure: Option<Failure>,
+    pub exceeded: Option<Limit>,
     pub elapsed: Duration,
     pub usage: Usage,
 }
 
 pub async fn watch(mut group: Group, capture: &mut Capture, limits: Limits) -> io::Result<Ending> {
     let started = Instant::now();
-    let (mut deadline, mut sampled) = (pin!(sleep(limits.time)), Usage::default());
-    let mut next_sample = tokio::time::interval(SAMPLING_INTERVAL);
-    let is_over_memory_limit = |bytes| limits.memory_bytes.is_some_and(|limit| bytes > limit);
+    let mut deadline = pin!(sleep(limits.wall_time));
+    let mut next_sample = pin!(sleep(SAMPLING_INTERVAL));
+    // A limit on address space would be simpler, but Java and Node don't start under one.
+    let needs_samples =
+        limits.cpu_time.is_some() || limits.memory_bytes.is_some() || limits.threads.is_some();
     let ended_or_stopped = loop {
         tokio::select! {
             biased;
             ended = group.wait() => break Ok(ended?),
-            () = &mut deadline => break Err(Failure::TimeLimitExceeded),
-            // A limit on address space would be simpler, but Java and Node don't start under one.
-            _ = next_sample.tick(), if limits.memory_bytes.is_some() => {
-                if is_over_memory_limit(group.sample().memory_bytes) {
-                    break Err(Failure::MemoryLimitExceeded);
+            () = &mut deadline => break Err(Limit::WallTime),
+            () = &mut next_sample, if needs_samples => {
+                if let Some(limit) = first_exceeded(limits, group.sample()) {
+                    break Err(limit);
                 }
-                next_sample.reset();
+                next_sample.set(sleep(SAMPLING_INTERVAL));
             }
             read = capture.read(), if !capture.is_finished() => {
                 read?;
                 if capture.is_too_long() {
-                    break Err(Failure::OutputLimitExceeded);
+                    break Err(Limit::Output);
                 }
             }
         }
     };
     let elapsed = started.elapsed();
 
-    let ended = match ended_or_stopped {
-        Ok(ended) => ended,
+    let (ended, last_sample) = match ended_or_stopped {
+        Ok(ended) => (ended, Usage::default()),
         Err(_) => {
-            sampled = group.sample();
+            let last_sample = group.sample();
             group.kill();
             // It may have left its group.
             let _ = group.leader.kill();
-            group.wait().await?
+            (group.wait().await?, last_sample)
         }
     };
     read_the_rest(capture, ended_or_stopped.is_ok()).await?;
 
     let usage = Usage {
-        cpu_time: sampled.cpu_time.max(ended.rusage.utime + ended.rusage.stime),
-        memory_bytes: sampled.memory_bytes.max(ended.rusage.maxrss),
+        cpu_time: last_sample.cpu_time.max(ended.rusage.utime + ended.rusage.stime),
+        memory_bytes: last_sample.memory_bytes.max(ended.rusage.maxrss),
+        threads: last_sample.threads,
     };
     // Linux starts a child's peak at its parent's, so a peak below the judge's own proves nothing.
-    let has_peaked_over =
-        is_over_memory_limit(usage.memory_bytes) && Some(usage.memory_bytes) > own_peak_bytes();
-    let failure = match ended_or_stopped {
-        _ if capture.is_too_long() => Some(Failure::OutputLimitExceeded),
-        _ if has_peaked_over => Some(Failure::MemoryLimitExceeded),
-        Err(failure) => Some(failure),
-        Ok(_) if !ended.status.success() => Some(Failure::RuntimeError),
-        Ok(_) => None,
+    let is_proven =
+        |&limit: &Limit| limit != Limit::Memory || Some(usage.memory_bytes) > own_peak_bytes();
+    // It may have passed a limit after the last sample.
+    let exceeded = if capture.is_too_long() {
+        Some(Limit::Output)
+    } else {
+        first_exceeded(limits, usage).filter(is_proven).or(ended_or_stopped.err())
     };
-    Ok(Ending { status: ended_or_stopped.ok().map(|ended| ended.status), failure, elapsed, usage })
+    Ok(Ending { status: ended_or_stopped.ok().map(|ended| ended.status), exceeded, elapsed, usage })
+}
+
+fn first_exceeded(limits: Limits, usage: Usage) -> Option<Limit> {
+    if limits.cpu_time.is_some_and(|limit| usage.cpu_time > limit) {
+        Some(Limit::CpuTime)
+    } else if limits.memory_bytes.is_some_and(|limit| usage.memory_bytes > limit) {
+        Some(Limit::Memory)
+    } else if limits.threads.is_some_and(|limit| usage.threads > limit) {
+        Some(Limit::Threads)
+    } else {
+        None
+    }
 }
 
 /// A child may still be passing the output on, as in `./a.out > >(cat)`.

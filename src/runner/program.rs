@@ -1,0 +1,63 @@
+//! Runs any program once, within limits.
+
+use std::ffi::OsString;
+use std::os::unix::process::ExitStatusExt;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use super::RunError;
+use super::capture::Capture;
+use super::environment::{COLOUR_VARIABLES, input_file};
+use super::group::Group;
+use super::watch::{Ending, watch};
+use crate::report::{Limits, Process};
+
+pub struct Program {
+    pub path: OsString,
+    pub args: Vec<OsString>,
+    pub limits: Limits,
+}
+
+impl Program {
+    /// Returns its standard output, and how it ended.
+    pub async fn run(&self, input: &str) -> Result<(Vec<u8>, Process), RunError> {
+        let mut group = self.start(input)?;
+        let mut capture = Capture::of(&mut group.leader)?;
+        let Ending { status, exceeded, elapsed, usage } =
+            watch(group, &mut capture, self.limits).await?;
+        let process = Process {
+            seconds: seconds(elapsed),
+            cpu_seconds: seconds(usage.cpu_time),
+            memory_bytes: usage.memory_bytes,
+            exit_code: status.and_then(|status| status.code()),
+            signal: status.and_then(|status| status.signal()).map(signal_name),
+            stderr: capture.stderr_text(),
+            limits: self.limits,
+            exceeded,
+        };
+        Ok((capture.stdout, process))
+    }
+
+    fn start(&self, input: &str) -> Result<Group, RunError> {
+        let mut command = Command::new(&self.path);
+        for name in COLOUR_VARIABLES {
+            command.env_remove(name);
+        }
+        command
+            .args(&self.args)
+            .stdin(input_file(input)?)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        Group::start(&mut command)
+            .map_err(|source| RunError::Start { program: self.path.display().to_string(), source })
+    }
+}
+
+fn seconds(duration: Duration) -> f64 {
+    duration.as_micros() as f64 / 1e6
+}
+
+fn signal_name(number: i32) -> String {
+    signal_hook::low_level::signal_name(number)
+        .map_or_else(|| format!("SIG{number}"), str::to_owned)
+}
