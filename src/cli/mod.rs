@@ -8,6 +8,7 @@ mod console;
 mod generate;
 mod healthcheck;
 mod logging;
+mod programs;
 mod protocol;
 mod serve;
 mod signals;

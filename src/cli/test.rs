@@ -6,17 +6,18 @@ use std::{fs, io};
 
 use anyhow::Context;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use tokio::signal::unix::SignalKind;
 
 use super::args::{SuiteArgs, up_to};
-use super::{NEGATIVE, Outcome, SUCCESS, case_folder, console, signals};
+use super::programs::run_programs;
+use super::{NEGATIVE, Outcome, SUCCESS, case_folder, console};
 use crate::judge::Verdict;
-use crate::machine::{cores, ignores_signal};
+use crate::machine::cores;
 use crate::report::{Limits, TestRun};
-use crate::runner::{self, Options, Program, Progress, Solution};
+use crate::runner::{self, Options, Program, Progress, Run, Solution};
 use crate::suite;
 
 const TIME_OUTS_BEFORE_HINT: usize = 3;
+const SHRINKING_TIME: Duration = Duration::from_secs(10);
 
 /// Run a local solution on the suite; on failure, shrink the input and name the mistake
 #[derive(clap::Args)]
@@ -67,33 +68,29 @@ pub fn run(args: &Args) -> Outcome {
     if let Some(path) = &args.junit {
         prepare_report_file(path).with_context(|| console::cannot_write(path))?;
     }
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    let runtime = runtime.context("cannot start")?;
 
     let (program, rest) = args.command.split_first().context("give a command after `--`")?;
     let memory_bytes = args.memory_limit.map(|mebibytes| (mebibytes as u64) << 20);
     let limits = Limits::of_flags(args.time_limit, memory_bytes);
     let solution =
         Solution { program: Program { path: program.clone(), args: rest.to_vec(), limits } };
-    let options = Options { jobs: args.jobs.unwrap_or_else(cores), fail_fast: args.fail_fast };
+    let options = Options {
+        jobs: args.jobs.unwrap_or_else(cores),
+        stops_at: if args.fail_fast { Run::has_failed } else { |_| false },
+        shrinking_time: SHRINKING_TIME,
+    };
     let show_progress = progress_display(tests.len(), args.fail_fast);
 
-    runtime.block_on(async {
-        let mut stop = vec![SignalKind::interrupt(), SignalKind::terminate(), SignalKind::quit()];
-        // A handler would undo `nohup`.
-        if !ignores_signal(SignalKind::hangup().as_raw_value()) {
-            stop.push(SignalKind::hangup());
-        }
-        let report = tokio::select! {
-            signal = signals::first_of(&stop)? => return Ok(128 + signal as u8),
-            report = runner::test(&solution, tests, options, show_progress) => TestRun { seed, ..report? },
-        };
-        if let Some(path) = &args.junit {
-            fs::write(path, report.junit().to_string()?).with_context(|| console::cannot_write(path))?;
-        }
-        if args.json { console::print_json(&report) } else { console::print(&report) }?;
-        Ok(if report.batch.verdict == Verdict::Accepted { SUCCESS } else { NEGATIVE })
-    })
+    let report = match run_programs(runner::test(&solution, &tests, options, show_progress))? {
+        Ok(report) => TestRun { seed, ..report? },
+        Err(interrupted) => return Ok(interrupted.exit_code),
+    };
+    if let Some(path) = &args.junit {
+        fs::write(path, report.junit().to_string()?)
+            .with_context(|| console::cannot_write(path))?;
+    }
+    if args.json { console::print_json(&report) } else { console::print(&report) }?;
+    Ok(if report.batch.verdict == Verdict::Accepted { SUCCESS } else { NEGATIVE })
 }
 
 /// Shows a bad path before the tests are run, and leaves no file: an old report would be taken for

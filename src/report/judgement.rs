@@ -90,6 +90,20 @@ pub struct JudgedCase {
 }
 
 impl JudgedCase {
+    /// A case that was sent to the judge, with the reader's warnings.
+    fn of_request((name, case): Named<(Trial, Vec<Diagnostic>)>, diagnosis: Diagnosis) -> Self {
+        let judgement = case.map(|(trial, warnings)| Judgement::new(&trial, warnings, diagnosis));
+        let error_verdict = judgement.is_err().then_some(Verdict::Error);
+        Self { result: CaseResult::new((name, judgement)), error_verdict, process: None }
+    }
+
+    /// A case that the judge ran itself.
+    pub fn of_run(name: String, trial: &Trial, process: Process, diagnosis: Diagnosis) -> Self {
+        let judgement = Judgement::new(trial, Vec::new(), diagnosis).with_failure_of(&process);
+        let result = CaseResult::new((name, Ok(judgement)));
+        Self { result, error_verdict: None, process: Some(process) }
+    }
+
     pub fn verdict(&self) -> Verdict {
         self.result.answer.as_ref().map_or(Verdict::Error, |judgement| judgement.verdict)
     }
@@ -98,17 +112,13 @@ impl JudgedCase {
 impl JudgementBatch {
     /// `cases` are the trials that `batch` judged, each with the reader's warnings.
     pub fn new(cases: Vec<Named<(Trial, Vec<Diagnostic>)>>, batch: &Batch) -> Self {
-        let mut results = Vec::new();
-        for ((name, case), diagnosis) in cases.into_iter().zip(&batch.by_case) {
-            let judgement =
-                case.map(|(trial, warnings)| Judgement::new(&trial, warnings, diagnosis.clone()));
-            let error_verdict = judgement.is_err().then_some(Verdict::Error);
-            results.push(JudgedCase {
-                result: CaseResult::new((name, judgement)),
-                error_verdict,
-                process: None,
-            });
-        }
+        let cases = cases.into_iter().zip(&batch.by_case);
+        let results =
+            cases.map(|(case, diagnosis)| JudgedCase::of_request(case, diagnosis.clone()));
+        Self::of(results.collect(), batch)
+    }
+
+    pub fn of(results: Vec<JudgedCase>, batch: &Batch) -> Self {
         Self {
             verdict: batch.verdict,
             passed: batch.passed,
@@ -118,15 +128,5 @@ impl JudgementBatch {
             lesson: batch.lesson.clone(),
             results,
         }
-    }
-
-    /// Adds to each case how its program ran.
-    pub fn with_processes(mut self, processes: Vec<Process>) -> Self {
-        for (case, process) in self.results.iter_mut().zip(processes) {
-            let judgement = case.result.answer.take();
-            case.result.answer = judgement.map(|judgement| judgement.with_failure_of(&process));
-            case.process = Some(process);
-        }
-        self
     }
 }

@@ -2,15 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use super::confirm::{Confirmation, confirm};
+use super::confirm::confirm;
 use super::{Run, RunError, Solution};
 use crate::game::Game;
 use crate::judge::{AnswerAt, Findings, Trial};
 use crate::shrink::Shrinker;
 use crate::suite::lessons;
-
-/// No run of the shrinking starts after this, so a slow program still gets its report.
-const SHRINKING_TIME: Duration = Duration::from_secs(10);
 
 pub struct Inquiry<'a> {
     solution: &'a Solution,
@@ -51,7 +48,12 @@ impl<'a> Inquiry<'a> {
     }
 
     /// The smallest run found that has the verdict and the reason of `first`.
-    pub async fn shrink(&mut self, first: &Run, findings: &Findings) -> Result<Run, RunError> {
+    pub async fn shrink(
+        &mut self,
+        first: &Run,
+        findings: &Findings,
+        time: Duration,
+    ) -> Result<Run, RunError> {
         let answer_at = self.answer_at;
         let known = || self.tests.iter().chain(&self.runs);
         let is_alike = |trial: &Trial| {
@@ -72,7 +74,7 @@ impl<'a> Inquiry<'a> {
             Shrinker::new(best.trial.puzzle.clone(), known().map(|run| &run.trial.puzzle));
 
         let started = Instant::now();
-        while let Some(candidate) = shrinker.next().filter(|_| started.elapsed() < SHRINKING_TIME) {
+        while let Some(candidate) = shrinker.next().filter(|_| started.elapsed() < time) {
             let answer = || Game::play(&candidate).ending.end_second;
             if guide.is_some_and(|top| !top.goes_wrong_on(&candidate, answer())) {
                 continue;
@@ -92,8 +94,8 @@ impl<'a> Inquiry<'a> {
     }
 
     async fn confirm(&mut self, run: &mut Run) -> Result<(), RunError> {
-        let confirmation = confirm(self.solution, run).await?;
-        self.unrepeated += usize::from(confirmation == Confirmation::Unrepeated);
+        let is_stable = confirm(self.solution, run).await?;
+        self.unrepeated += usize::from(!is_stable);
         Ok(())
     }
 }

@@ -6,6 +6,7 @@ mod counterexample;
 mod environment;
 mod group;
 mod inquiry;
+mod judging;
 mod orphans;
 mod passes;
 mod process_table;
@@ -16,6 +17,7 @@ mod watch;
 
 use std::io;
 
+pub use judging::judge;
 pub use program::Program;
 pub use solution::{Run, Solution};
 pub use test_run::{Options, Progress, test};
@@ -27,4 +29,14 @@ pub enum RunError {
     Start { program: String, source: io::Error },
     #[error("cannot prepare or watch the program's run")]
     Io(#[from] io::Error),
+}
+
+/// Programs are run only within this. When it ends or is dropped, none of their processes is left.
+pub async fn supervise<T>(work: impl Future<Output = T>) -> Result<T, RunError> {
+    environment::raise_limits()?;
+    let orphans = orphans::Orphans::adopt();
+    tokio::select! {
+        result = work => Ok(result),
+        never = orphans.keep_reaping() => match never {},
+    }
 }

@@ -5,13 +5,13 @@ use std::cell::Cell;
 
 use futures_util::{StreamExt, TryStreamExt, future, stream};
 
-use super::confirm::{Confirmation, confirm};
+use super::confirm::confirm;
 use super::{Options, Progress, Run, RunError, Solution};
 use crate::suite::Test;
 
 #[derive(Default)]
 pub struct Pass {
-    /// In the order of the tests. With `fail_fast`, the first failure is the last.
+    /// In the order of the tests. A run that stops the testing is the last.
     pub runs: Vec<Run>,
     /// How many failures did not repeat.
     pub unrepeated: usize,
@@ -41,8 +41,8 @@ async fn run_pass(
     on_progress: &impl Fn(Progress),
 ) -> Result<Pass, RunError> {
     let mut pass = Pass::default();
-    // With `fail_fast` it goes round again after a time-out that is forgiven.
-    while pass.runs.len() < tests.len() && !pass.runs.last().is_some_and(Run::has_failed) {
+    // It goes round again if the time-out that stopped the testing is forgiven.
+    while pass.runs.len() < tests.len() && !pass.runs.last().is_some_and(options.stops_at) {
         let mut runs =
             run_together(solution, &tests[pass.runs.len()..], options, on_progress).await?;
         pass.unrepeated += confirm_failures(solution, &mut runs, options.jobs).await?;
@@ -66,7 +66,7 @@ async fn run_together(
         .buffer_unordered(options.jobs)
         .inspect_ok(|(_, run)| {
             on_progress(Progress::TestFinished { has_timed_out: run.has_timed_out() });
-            if options.fail_fast && run.has_failed() {
+            if (options.stops_at)(run) {
                 must_stop.set(true);
             }
         })
@@ -74,10 +74,8 @@ async fn run_together(
         .await?;
     runs.sort_by_key(|&(position, _)| position);
     let mut runs: Vec<_> = runs.into_iter().map(|(_, run)| run).collect();
-    if options.fail_fast
-        && let Some(first_failure) = runs.iter().position(Run::has_failed)
-    {
-        runs.truncate(first_failure + 1);
+    if let Some(last) = runs.iter().position(options.stops_at) {
+        runs.truncate(last + 1);
     }
     Ok(runs)
 }
@@ -91,7 +89,8 @@ async fn confirm_failures(
     let mut failures: Vec<_> = runs.iter_mut().filter(|run| run.has_failed()).collect();
     // A time-out on a short game is the likeliest to be the machine's fault.
     failures.sort_by_key(|run| run.trial.answer);
-    // Each costs the whole time limit, so they are believed once a quarter more time has confirmed them.
+    // Confirming a time-out takes the whole time limit, with no other run beside it. This many add
+    // about a quarter to the time that the time-outs took, and the rest are believed.
     let time_outs = failures.iter().filter(|run| run.has_timed_out()).count();
     let mut time_outs_to_confirm = (time_outs / jobs / 4).max(1);
 
@@ -100,7 +99,8 @@ async fn confirm_failures(
         if run.has_timed_out() && time_outs_to_confirm == 0 {
             continue;
         }
-        unrepeated += usize::from(confirm(solution, run).await? == Confirmation::Unrepeated);
+        let is_stable = confirm(solution, run).await?;
+        unrepeated += usize::from(!is_stable);
         time_outs_to_confirm -= usize::from(run.has_timed_out());
     }
     Ok(unrepeated)

@@ -1,21 +1,22 @@
 //! A whole test run: every test, the verdict, and an example of a failure.
 
-use std::convert::Infallible;
+use std::time::Duration;
 
 use super::counterexample::describe;
-use super::environment::raise_limits;
 use super::inquiry::Inquiry;
-use super::orphans::Orphans;
 use super::passes::{Pass, run_tests};
-use super::{Run, RunError, Solution};
-use crate::judge::Batch;
-use crate::report::{Counterexample, JudgementBatch, TestRun};
+use super::{Run, RunError, Solution, judge};
+use crate::judge::{AnswerAt, Batch};
+use crate::report::{Counterexample, JudgedCase, JudgementBatch, TestRun};
 use crate::suite::Test;
 
 #[derive(Clone, Copy)]
 pub struct Options {
     pub jobs: usize,
-    pub fail_fast: bool,
+    /// The tests after the first run for which this holds are left out.
+    pub stops_at: fn(&Run) -> bool,
+    /// No run of the shrinking starts after this, so a slow program still gets its report.
+    pub shrinking_time: Duration,
 }
 
 pub enum Progress {
@@ -27,35 +28,19 @@ pub enum Progress {
 
 pub async fn test(
     solution: &Solution,
-    tests: Vec<Test>,
+    tests: &[Test],
     options: Options,
     on_progress: impl Fn(Progress),
 ) -> Result<TestRun, RunError> {
-    raise_limits()?;
-    let orphans = Orphans::adopt();
-    tokio::select! {
-        report = run_and_report(solution, tests, options, on_progress) => report,
-        never = orphans.keep_reaping() => match never {},
-    }
-}
-
-async fn run_and_report(
-    solution: &Solution,
-    tests: Vec<Test>,
-    options: Options,
-    on_progress: impl Fn(Progress),
-) -> Result<TestRun, RunError> {
-    let pass = run_tests(solution, &tests, options, &on_progress).await?;
+    let pass = run_tests(solution, tests, options, &on_progress).await?;
     let Explained { batch, counterexample, lesson_example } =
-        explain(solution, &pass, on_progress).await?;
+        explain(solution, &pass, options, on_progress).await?;
 
     let skipped = tests.len() - pass.runs.len();
-    let (mut cases, mut processes) = (Vec::new(), Vec::new());
-    for (test, run) in tests.into_iter().zip(pass.runs) {
-        cases.push((test.name, Ok((run.trial, Vec::new()))));
-        processes.push(run.process);
-    }
-    let batch = JudgementBatch::new(cases, &batch).with_processes(processes);
+    let judged = tests.iter().zip(pass.runs).zip(&batch.by_case).map(|((test, run), diagnosis)| {
+        JudgedCase::of_run(test.name.clone(), &run.trial, run.process, diagnosis.clone())
+    });
+    let batch = JudgementBatch::of(judged.collect(), &batch);
     Ok(TestRun { batch, skipped, seed: None, counterexample, lesson_example })
 }
 
@@ -68,21 +53,29 @@ struct Explained {
 async fn explain(
     solution: &Solution,
     pass: &Pass,
+    options: Options,
     on_progress: impl Fn(Progress),
 ) -> Result<Explained, RunError> {
-    let mut batch = judge(&pass.runs, &[]);
-    let mut inquiry = Inquiry::new(solution, &pass.runs, batch.answer_at);
-    let (mut smallest, mut failed_lesson) = (None, None);
+    let trials: Vec<_> = pass.runs.iter().map(|run| &run.trial).collect();
+    let mut inquiry = Inquiry::new(solution, &pass.runs, AnswerAt::of(&trials));
     let failures = || pass.runs.iter().filter(|run| run.has_failed());
-    if let Some(first) = failures().next().filter(|_| pass.unrepeated == 0) {
-        if failures().any(|run| !run.trial.has_waited) {
-            on_progress(Progress::RunningLessons);
-            failed_lesson = inquiry.run_lessons().await?;
-        }
+    let first_failure = failures().next().filter(|_| pass.unrepeated == 0);
+
+    let mut failed_lesson = None;
+    if first_failure.is_some() && failures().any(|run| !run.trial.has_waited) {
+        on_progress(Progress::RunningLessons);
+        failed_lesson = inquiry.run_lessons().await?;
+    }
+    let mut batch = judge(&pass.runs, &inquiry.runs).await?;
+
+    let mut smallest = None;
+    if let Some(first) = first_failure {
         on_progress(Progress::Shrinking);
-        let findings = judge(&pass.runs, &inquiry.runs).findings;
-        smallest = Some(inquiry.shrink(first, &findings).await?);
-        batch = judge(&pass.runs, &inquiry.runs);
+        let runs_before = inquiry.runs.len();
+        smallest = Some(inquiry.shrink(first, &batch.findings, options.shrinking_time).await?);
+        if inquiry.runs.len() > runs_before {
+            batch = judge(&pass.runs, &inquiry.runs).await?;
+        }
     }
 
     let unrepeated = pass.unrepeated + inquiry.unrepeated;
@@ -97,11 +90,4 @@ async fn explain(
         lesson_example: failed_lesson.map(|run| describe(run, &batch)),
         batch,
     })
-}
-
-fn judge(tests: &[Run], others: &[Run]) -> Batch {
-    let tests: Vec<_> = tests.iter().map(|run| Some(&run.trial)).collect();
-    let others: Vec<_> = others.iter().map(|run| &run.trial).collect();
-    let Ok(batch) = Batch::judge(&tests, &others, || Ok::<_, Infallible>(()));
-    batch
 }
