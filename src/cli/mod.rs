@@ -21,6 +21,8 @@ use std::ffi::OsString;
 
 use clap::Parser;
 
+use crate::sandbox::launcher;
+
 const SUCCESS: u8 = 0;
 const NEGATIVE: u8 = 1;
 /// Bad usage or unreadable input.
@@ -53,6 +55,12 @@ enum Command {
 
 /// Runs the command that `args` names, and returns the exit code.
 pub fn run(args: Vec<OsString>) -> u8 {
+    // This comes before every confined run, and clap would slow it down.
+    if args.get(1).is_some_and(|command| command == launcher::NAME) {
+        return launcher::run(&args[2..])
+            .inspect_err(console::print_error)
+            .map_or(ERROR, |()| SUCCESS);
+    }
     let is_check = protocol::is_check(&args);
     let outcome = match Command::try_parse_from(protocol::without_foreign_flags(args)) {
         Ok(Command::Serve(args)) => serve::run(args),

@@ -72,8 +72,8 @@ pub fn run(args: &Args) -> Outcome {
     let (program, rest) = args.command.split_first().context("give a command after `--`")?;
     let memory_bytes = args.memory_limit.map(|mebibytes| (mebibytes as u64) << 20);
     let limits = Limits::of_flags(args.time_limit, memory_bytes);
-    let solution =
-        Solution { program: Program { path: program.clone(), args: rest.to_vec(), limits } };
+    let program = Program { path: program.clone(), args: rest.to_vec(), limits };
+    let solution = Solution { program, sandbox: None };
     let options = Options {
         jobs: args.jobs.unwrap_or_else(cores),
         stops_at: if args.fail_fast { Run::has_failed } else { |_| false },

@@ -30,6 +30,7 @@ pub enum Limit {
     Memory,
     Threads,
     Output,
+    Scratch,
 }
 
 #[derive(Clone, Serialize)]
@@ -52,7 +53,7 @@ impl Process {
         match self.exceeded {
             Some(Limit::WallTime | Limit::CpuTime) => Some(Failure::TimeLimitExceeded),
             Some(Limit::Memory) => Some(Failure::MemoryLimitExceeded),
-            Some(Limit::Output) => Some(Failure::OutputLimitExceeded),
+            Some(Limit::Output | Limit::Scratch) => Some(Failure::OutputLimitExceeded),
             Some(Limit::Threads) => Some(Failure::RuntimeError),
             None => (self.exit_code != Some(0)).then_some(Failure::RuntimeError),
         }
@@ -84,6 +85,7 @@ impl Process {
             }
             Some(Limit::Threads) => format!("started more than {} threads", threads?),
             Some(Limit::Output) => "printed too much".to_owned(),
+            Some(Limit::Scratch) => "wrote too much to files".to_owned(),
             None => match self.exit_code {
                 Some(0) => return None,
                 Some(code) => format!("exited with code {code}, not 0"),

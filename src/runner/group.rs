@@ -57,9 +57,14 @@ impl Group {
     }
 
     /// What its processes have used so far. `wait` tells only of those that the leader has reaped.
-    pub fn sample(&self) -> Usage {
-        let members = process_table::all().filter(|entry| entry.group == Some(self.id()));
-        members.fold(Usage::default(), |usage, member| Usage {
+    pub fn sample(&self, has_one_process: bool) -> Usage {
+        // Searching all of a large machine's processes is slow.
+        let members: Vec<_> = if has_one_process {
+            process_table::find(self.id()).into_iter().collect()
+        } else {
+            process_table::all().filter(|entry| entry.group == Some(self.id())).collect()
+        };
+        members.iter().fold(Usage::default(), |usage, member| Usage {
             cpu_time: usage.cpu_time + member.cpu_time,
             memory_bytes: usage.memory_bytes.max(member.resident_bytes),
             threads: usage.threads + member.threads,

@@ -1,4 +1,4 @@
-//! Tests a local program. This is no sandbox: the program has the user's rights.
+//! Runs local programs within limits, and tests a solution.
 
 mod capture;
 mod confirm;

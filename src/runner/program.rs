@@ -11,6 +11,7 @@ use super::environment::{COLOUR_VARIABLES, input_file};
 use super::group::Group;
 use super::watch::{Ending, watch};
 use crate::report::{Limits, Process};
+use crate::sandbox::Scratch;
 
 pub struct Program {
     pub path: OsString,
@@ -19,12 +20,16 @@ pub struct Program {
 }
 
 impl Program {
-    /// Returns its standard output, and how it ended.
-    pub async fn run(&self, input: &str) -> Result<(Vec<u8>, Process), RunError> {
-        let mut group = self.start(input)?;
+    /// Returns its standard output, and how it ended. With no `scratch`, it has the user's rights.
+    pub async fn run(
+        &self,
+        input: &str,
+        scratch: Option<&Scratch>,
+    ) -> Result<(Vec<u8>, Process), RunError> {
+        let mut group = self.start(input, scratch)?;
         let mut capture = Capture::of(&mut group.leader)?;
         let Ending { status, exceeded, elapsed, usage } =
-            watch(group, &mut capture, self.limits).await?;
+            watch(group, &mut capture, self.limits, scratch).await?;
         let process = Process {
             seconds: seconds(elapsed),
             cpu_seconds: seconds(usage.cpu_time),
@@ -38,8 +43,11 @@ impl Program {
         Ok((capture.stdout, process))
     }
 
-    fn start(&self, input: &str) -> Result<Group, RunError> {
-        let mut command = Command::new(&self.path);
+    fn start(&self, input: &str, scratch: Option<&Scratch>) -> Result<Group, RunError> {
+        let mut command = match scratch {
+            Some(scratch) => scratch.command(&self.path),
+            None => Command::new(&self.path),
+        };
         for name in COLOUR_VARIABLES {
             command.env_remove(name);
         }

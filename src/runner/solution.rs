@@ -4,9 +4,11 @@ use super::{Program, RunError};
 use crate::judge::{Attempt, Failure, Output, Trial, Verdict};
 use crate::puzzle::Puzzle;
 use crate::report::Process;
+use crate::sandbox::{Sandbox, Scratch};
 
 pub struct Solution {
     pub program: Program,
+    pub sandbox: Option<Sandbox>,
 }
 
 #[derive(Clone)]
@@ -27,7 +29,9 @@ impl Run {
 
 impl Solution {
     pub async fn run(&self, puzzle: Puzzle) -> Result<Run, RunError> {
-        let (stdout, process) = self.program.run(&puzzle.to_string()).await?;
+        // In a shared folder, one run could hand its input to the next.
+        let scratch = self.sandbox.as_ref().map(Scratch::new).transpose()?;
+        let (stdout, process) = self.program.run(&puzzle.to_string(), scratch.as_ref()).await?;
         let output = Output::read(&stdout);
         let attempt = match process.failure() {
             Some(failure) => Attempt::Failed(failure, Some(output)),

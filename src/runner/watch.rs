@@ -11,6 +11,7 @@ use super::capture::Capture;
 use super::group::{Group, Usage};
 use crate::machine::own_peak_bytes;
 use crate::report::{Limit, Limits};
+use crate::sandbox::Scratch;
 
 const SAMPLING_INTERVAL: Duration = Duration::from_millis(20);
 /// How long to wait for pipes that the program's children still hold open after it has ended.
@@ -26,20 +27,28 @@ pub struct Ending {
     pub usage: Usage,
 }
 
-pub async fn watch(mut group: Group, capture: &mut Capture, limits: Limits) -> io::Result<Ending> {
+pub async fn watch(
+    mut group: Group,
+    capture: &mut Capture,
+    limits: Limits,
+    scratch: Option<&Scratch>,
+) -> io::Result<Ending> {
     let started = Instant::now();
     let mut deadline = pin!(sleep(limits.wall_time));
     let mut next_sample = pin!(sleep(SAMPLING_INTERVAL));
     // A limit on address space would be simpler, but Java and Node don't start under one.
     let needs_samples =
         limits.cpu_time.is_some() || limits.memory_bytes.is_some() || limits.threads.is_some();
+    let has_one_process = scratch.is_some_and(Scratch::has_one_process);
+    let full_scratch = || scratch.filter(|scratch| scratch.is_over_limit()).map(|_| Limit::Scratch);
     let ended_or_stopped = loop {
         tokio::select! {
             biased;
             ended = group.wait() => break Ok(ended?),
             () = &mut deadline => break Err(Limit::WallTime),
             () = &mut next_sample, if needs_samples => {
-                if let Some(limit) = first_exceeded(limits, group.sample()) {
+                let usage = group.sample(has_one_process);
+                if let Some(limit) = first_exceeded(limits, usage).or_else(full_scratch) {
                     break Err(limit);
                 }
                 next_sample.set(sleep(SAMPLING_INTERVAL));
@@ -57,7 +66,7 @@ pub async fn watch(mut group: Group, capture: &mut Capture, limits: Limits) -> i
     let (ended, last_sample) = match ended_or_stopped {
         Ok(ended) => (ended, Usage::default()),
         Err(_) => {
-            let last_sample = group.sample();
+            let last_sample = group.sample(has_one_process);
             group.kill();
             // It may have left its group.
             let _ = group.leader.kill();
@@ -78,7 +87,10 @@ pub async fn watch(mut group: Group, capture: &mut Capture, limits: Limits) -> i
     let exceeded = if capture.is_too_long() {
         Some(Limit::Output)
     } else {
-        first_exceeded(limits, usage).filter(is_proven).or(ended_or_stopped.err())
+        first_exceeded(limits, usage)
+            .filter(is_proven)
+            .or(ended_or_stopped.err())
+            .or_else(full_scratch)
     };
     Ok(Ending { status: ended_or_stopped.ok().map(|ended| ended.status), exceeded, elapsed, usage })
 }

@@ -1,0 +1,102 @@
+//! Confines a process. It knows nothing of the puzzle.
+//!
+//! Restricting a child between `fork` and `exec` would need `unsafe`. So the judge starts its own
+//! binary again as a [`launcher`], which restricts itself and then becomes the program.
+
+pub mod launcher;
+#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
+mod linux;
+mod readable;
+mod scratch;
+
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::{fs, io};
+
+use anyhow::{Context, ensure};
+
+pub use scratch::Scratch;
+
+#[derive(Clone, Copy, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "snake_case")]
+pub enum Role {
+    /// It may start processes and make folders.
+    Compiler,
+    /// It may start only threads and make only files, so it is simple to measure and to clear away.
+    Solution,
+}
+
+impl Role {
+    pub fn scratch_bytes(self) -> u64 {
+        match self {
+            Self::Compiler => 256 << 20,
+            Self::Solution => 16 << 20,
+        }
+    }
+}
+
+/// What a process may do, besides using its working folder.
+#[derive(Clone)]
+pub struct Policy {
+    role: Role,
+    /// The kernel's own stop, in case the judge is not there to end the process.
+    cpu_seconds: u64,
+    /// These can be executed too.
+    readable: Vec<PathBuf>,
+}
+
+/// What all the sandboxes of one command share.
+pub struct Sandboxes {
+    /// The judge's binary. Without it, a program gets a scratch folder and is not confined.
+    launcher: Option<PathBuf>,
+    /// Where the scratch folders are made.
+    root: PathBuf,
+    hidden: Vec<PathBuf>,
+}
+
+impl Sandboxes {
+    /// No program can read `secrets`, the launcher, or another program's folder in `root`.
+    pub fn new(launcher: Option<&Path>, root: &Path, secrets: &[&Path]) -> io::Result<Self> {
+        let hidden = secrets.iter().copied().chain(launcher).chain([root]);
+        Ok(Self {
+            launcher: launcher.map(Path::to_owned),
+            root: root.canonicalize()?,
+            hidden: hidden.map(fs::canonicalize).collect::<io::Result<_>>()?,
+        })
+    }
+
+    /// Fails, with the reason, if this system can't confine a program.
+    pub fn check(&self) -> anyhow::Result<()> {
+        let Some(launcher) = &self.launcher else { return Ok(()) };
+        let policy = Policy { role: Role::Solution, cpu_seconds: 1, readable: Vec::new() };
+        let mut command = launcher::command(launcher, &policy);
+        let output = command.current_dir(&self.root).stdin(Stdio::null()).output();
+        let output = output.context("cannot start the judge's own binary")?;
+        let reason = String::from_utf8_lossy(&output.stderr);
+        ensure!(output.status.success(), "{} ({})", reason.trim(), output.status);
+        Ok(())
+    }
+
+    pub fn sandbox(&self, role: Role, cpu_seconds: u64, readable: &[PathBuf]) -> Sandbox {
+        let readable = readable::without(readable, &self.hidden);
+        let policy = Policy { role, cpu_seconds, readable };
+        Sandbox { launcher: self.launcher.clone(), root: self.root.clone(), policy }
+    }
+}
+
+/// The confinement of one program, for any number of runs.
+#[derive(Clone)]
+pub struct Sandbox {
+    launcher: Option<PathBuf>,
+    root: PathBuf,
+    policy: Policy,
+}
+
+impl Sandbox {
+    /// Lets the program read what another has left in its scratch folder.
+    pub fn also_reading(&self, scratch: &Scratch) -> Self {
+        let mut sandbox = self.clone();
+        sandbox.policy.readable.push(scratch.path().to_owned());
+        sandbox
+    }
+}

@@ -1,0 +1,62 @@
+//! The one folder in which a confined program can write.
+
+use std::ffi::OsStr;
+use std::path::Path;
+use std::process::Command;
+use std::{env, io};
+
+use tempfile::TempDir;
+use walkdir::WalkDir;
+
+use super::{Role, Sandbox, launcher};
+
+const MAX_ENTRIES: usize = 1_000;
+
+/// It starts empty, and is removed when dropped.
+pub struct Scratch {
+    sandbox: Sandbox,
+    folder: TempDir,
+}
+
+impl Scratch {
+    pub fn new(sandbox: &Sandbox) -> io::Result<Self> {
+        Ok(Self { sandbox: sandbox.clone(), folder: TempDir::new_in(&sandbox.root)? })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// A command that runs `program` here, confined, and with none of the judge's environment.
+    pub fn command(&self, program: &OsStr) -> Command {
+        let mut command = match &self.sandbox.launcher {
+            Some(launcher) => {
+                let mut command = launcher::command(launcher, &self.sandbox.policy);
+                command.arg(program);
+                command
+            }
+            None => Command::new(program),
+        };
+        command.current_dir(self.path()).env_clear();
+        command.env("HOME", self.path()).env("TMPDIR", self.path()).env("LC_ALL", "C.UTF-8");
+        if self.sandbox.policy.role == Role::Compiler {
+            // gcc looks there for the assembler and the linker.
+            command.envs(env::var_os("PATH").map(|folders| ("PATH", folders)));
+        }
+        command
+    }
+
+    /// Whether the kernel keeps the program from starting other processes.
+    pub fn has_one_process(&self) -> bool {
+        self.sandbox.launcher.is_some() && self.sandbox.policy.role == Role::Solution
+    }
+
+    /// The kernel bounds each file, but not the folder, so this has to be asked while the program runs.
+    pub fn is_over_limit(&self) -> bool {
+        let entries = WalkDir::new(self.path()).min_depth(1).into_iter().flatten();
+        let sizes = entries.map(|entry| entry.metadata().map_or(0, |metadata| metadata.len()));
+        let sizes: Vec<_> = sizes.take(MAX_ENTRIES + 1).collect();
+        let bytes = sizes.iter().copied().fold(0, u64::saturating_add);
+        sizes.len() > MAX_ENTRIES || bytes > self.sandbox.policy.role.scratch_bytes()
+    }
+}
