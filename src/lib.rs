@@ -8,6 +8,7 @@
 mod cli;
 mod diagnostic;
 mod game;
+mod grade;
 mod input;
 mod judge;
 mod machine;
@@ -23,6 +24,7 @@ mod suite;
 pub use cli::run;
 pub use diagnostic::Diagnostic;
 pub use game::Game;
+pub use grade::{Build, Language, Toolchain};
 pub use input::{Source, violations};
 pub use judge::{Attempt, Batch, Failure, Output, Trial, Verdict};
 pub use puzzle::Puzzle;

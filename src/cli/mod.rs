@@ -6,6 +6,7 @@ mod case_folder;
 mod check;
 mod console;
 mod generate;
+mod grade;
 mod healthcheck;
 mod logging;
 mod programs;
@@ -41,7 +42,8 @@ Examples:
   snake-judge serve                      answer on http://127.0.0.1:8080
   snake-judge solve 1.in                 print the second at which the snake dies
   snake-judge check 1.in 1.out           judge an output, and name the likely mistake
-  snake-judge test -- python3 snake.py   find the bug in a solution"
+  snake-judge test -- python3 snake.py   find the bug in a solution
+  snake-judge grade class --out grades   grade every submission in a folder"
 )]
 enum Command {
     Serve(serve::Args),
@@ -50,6 +52,7 @@ enum Command {
     Validate(validate::Args),
     Generate(generate::Args),
     Test(test::Args),
+    Grade(grade::Args),
     Healthcheck(healthcheck::Args),
 }
 
@@ -69,6 +72,7 @@ pub fn run(args: Vec<OsString>) -> u8 {
         Ok(Command::Validate(args)) => Ok(validate::run(&args)),
         Ok(Command::Generate(args)) => generate::run(&args),
         Ok(Command::Test(args)) => test::run(&args),
+        Ok(Command::Grade(args)) => grade::run(&args),
         Ok(Command::Healthcheck(args)) => healthcheck::run(&args),
         Err(error) => usage::explain(&error),
     };

@@ -27,9 +27,15 @@ pub struct TestRun {
 
 impl fmt::Display for TestRun {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let JudgementBatch { passed, total, suspects, clues, lesson, .. } = &self.batch;
         self.write_summary(f)?;
+        self.write_explanation(f)
+    }
+}
 
+impl TestRun {
+    /// The report without its first lines: the likeliest causes, and an example.
+    pub fn write_explanation(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let JudgementBatch { passed, total, suspects, clues, lesson, .. } = &self.batch;
         let leading_lesson = lesson.as_ref().filter(|_| suspects.is_empty());
         if let Some(lesson) = leading_lesson {
             write_section(f, &format!("Lesson: {}", lesson.id), &lesson.explanation)?;
@@ -55,9 +61,7 @@ impl fmt::Display for TestRun {
             (None, None) => Ok(()),
         }
     }
-}
 
-impl TestRun {
     fn write_summary(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let JudgementBatch { verdict, passed, total, results, .. } = &self.batch;
         write!(f, "{verdict}: {passed} of {total} tests passed")?;
@@ -74,15 +78,16 @@ impl TestRun {
     /// Returns whether any run waited.
     fn write_waits(&self, f: &mut fmt::Formatter) -> Result<bool, fmt::Error> {
         let processes = self.batch.results.iter().filter_map(|case| case.process.as_ref());
-        let count = processes.filter(|process| process.has_waited()).count();
-        if count > 0 {
-            let text = format!(
-                "In {count} of the runs that ran out of time, the program used little CPU time. Either \
-                 it waited for something, or the machine is busy. Try again, or raise --time-limit."
-            );
-            write_section(f, "Time-outs", &text)?;
-        }
-        Ok(count > 0)
+        let waits: Vec<_> = processes.filter(|process| process.has_waited()).collect();
+        let Some(first) = waits.first() else { return Ok(false) };
+        let advice = if first.limits.are_flags { " Try again, or raise --time-limit." } else { "" };
+        let text = format!(
+            "In {} of the runs that ran out of time, the program used little CPU time. Either it \
+             waited for something, or the machine is busy.{advice}",
+            waits.len()
+        );
+        write_section(f, "Time-outs", &text)?;
+        Ok(true)
     }
 }
 
@@ -107,7 +112,7 @@ fn write_suspects(f: &mut fmt::Formatter, suspects: &[Suspect], failures: usize)
     Ok(())
 }
 
-fn write_section(f: &mut fmt::Formatter, heading: &str, text: &str) -> fmt::Result {
+pub fn write_section(f: &mut fmt::Formatter, heading: &str, text: &str) -> fmt::Result {
     let options = textwrap::Options::new(LINE_WIDTH).initial_indent("  ").subsequent_indent("  ");
     writeln!(f, "\n{heading}\n{}", textwrap::fill(text, options))
 }

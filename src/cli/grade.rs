@@ -1,0 +1,108 @@
+use std::collections::BTreeMap;
+use std::env;
+use std::fs::Permissions;
+use std::os::unix::fs::PermissionsExt;
+use std::path::PathBuf;
+
+use anyhow::{Context, anyhow};
+
+use super::programs::run_programs;
+use super::{NEGATIVE, Outcome, SUCCESS, console};
+use crate::grade::{Grade, Grader, Results, Submission, grade_all};
+use crate::machine::cores;
+use crate::sandbox::Sandboxes;
+
+/// Grade a class's submissions on the hidden suite, each in a sandbox
+#[derive(clap::Args)]
+#[command(after_help = "\
+A submission is a file, a folder or a zip, with one source in C, C++, Java, Python or JavaScript.
+The exit code is 0 if every submission has a grade, and 1 if some are not_graded.
+
+Examples:
+  snake-judge grade submissions.zip --out grades
+  snake-judge grade late/kim.py --single --out grades")]
+pub struct Args {
+    /// A folder or a zip; each entry at its top is one submission
+    path: PathBuf,
+    /// The folder for the seed, table.csv and the feedback; rows of other submissions are kept
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// PATH itself is the one submission
+    #[arg(long)]
+    single: bool,
+    /// Run the submissions with your own rights, so that they could read the seed or change your files
+    #[arg(long)]
+    no_sandbox: bool,
+}
+
+pub fn run(args: &Args) -> Outcome {
+    let submissions = if args.single {
+        Submission::single(&args.path).map(|submission| vec![submission])
+    } else {
+        Submission::all_in(&args.path, &args.out)
+    };
+    let submissions =
+        submissions.with_context(|| format!("{}: cannot grade it", args.path.display()))?;
+    let (mut results, hidden_tests) = Results::open(&args.out)?;
+
+    let scratch = tempfile::Builder::new()
+        .prefix("snake-judge-")
+        .permissions(Permissions::from_mode(0o700))
+        .tempdir();
+    let scratch =
+        scratch.context("cannot make a scratch folder; set TMPDIR to a writable folder")?;
+    let own_binary = env::current_exe().context("cannot find the judge's own binary")?;
+    let launcher = (!args.no_sandbox).then_some(own_binary.as_path());
+    let sandboxes = Sandboxes::new(launcher, scratch.path(), &[&args.path, &args.out])?;
+    sandboxes.check().map_err(|reason| {
+        anyhow!(
+            "cannot confine the submissions: {reason:#}; to run them unconfined, add --no-sandbox"
+        )
+    })?;
+
+    for warning in results.outdated_rows(&submissions) {
+        console::print_stderr(&format!("warning: {warning}"));
+    }
+    let grader = Grader::new(sandboxes, hidden_tests);
+    let mut tally = Tally { total: submissions.len(), ..Tally::default() };
+    let grading = grade_all(&grader, submissions, cores(), &mut results, |grade| tally.add(grade));
+    let exit_code = match run_programs(grading)? {
+        Ok(result) => result.map(|()| if tally.has_ungraded { NEGATIVE } else { SUCCESS })?,
+        Err(interrupted) => interrupted.exit_code,
+    };
+    console::print(format!(
+        "{}\nThe table is {}\n",
+        tally.summary(),
+        results.table_path().display()
+    ))?;
+    Ok(exit_code)
+}
+
+#[derive(Default)]
+struct Tally {
+    total: usize,
+    finished: usize,
+    by_verdict: BTreeMap<String, usize>,
+    has_ungraded: bool,
+}
+
+impl Tally {
+    /// Counts a grade, and shows it as progress.
+    fn add(&mut self, grade: &Grade) {
+        self.finished += 1;
+        self.has_ungraded |= !grade.is_graded();
+        *self.by_verdict.entry(grade.verdict()).or_default() += 1;
+
+        let mut line =
+            format!("[{}/{}] {}: {}", self.finished, self.total, grade.submission, grade.verdict());
+        if !grade.notes.is_empty() {
+            line += &format!(" ({})", grade.notes.join("; "));
+        }
+        console::print_stderr(&line);
+    }
+
+    fn summary(&self) -> String {
+        let counts = self.by_verdict.iter().map(|(verdict, count)| format!(", {count} {verdict}"));
+        format!("{} of {} finished{}", self.finished, self.total, counts.collect::<String>())
+    }
+}

@@ -1,0 +1,154 @@
+//! The languages, and how each is built and run.
+
+use std::time::Duration;
+
+use super::java;
+use super::names::extension;
+use super::tools::Search;
+use crate::report::Limits;
+
+/// Far more than Java or Node.js start by themselves.
+const THREADS: u64 = 256;
+
+pub struct Language {
+    pub name: &'static str,
+    pub(super) extensions: &'static [&'static str],
+    pub(super) search: Search,
+    /// In the commands, `{source}` is the source's name, `{folder}` the folder in which it is
+    /// compiled, and `{class}` Java's main class.
+    pub(super) compile: &'static str,
+    pub(super) run: &'static str,
+    /// What it reads outside the library folders. A `*` at the end stands for any rest of a name.
+    pub(super) own_files: &'static [&'static str],
+    cpu_seconds: u64,
+    memory_mib: u64,
+    /// A program that prints the first number of its input.
+    pub(super) trivial_program: &'static str,
+}
+
+pub static LANGUAGES: [Language; 5] = [
+    Language {
+        name: "C",
+        extensions: &["c"],
+        search: Search::Gcc("gcc"),
+        compile: "gcc -std=gnu11 -O2 -DONLINE_JUDGE -DBOJ -o Main {source} -lm",
+        run: "{folder}/Main",
+        own_files: &[],
+        cpu_seconds: 1,
+        memory_mib: 128,
+        trivial_program: "#include <stdio.h>\n\
+            int main(void) { int n; scanf(\"%d\", &n); printf(\"%d\", n); }",
+    },
+    Language {
+        name: "C++",
+        extensions: &["cc", "cpp", "cxx", "c++"],
+        search: Search::Gcc("g++"),
+        compile: "g++ -std=gnu++17 -O2 -DONLINE_JUDGE -DBOJ -o Main {source} -lm",
+        run: "{folder}/Main",
+        own_files: &[],
+        cpu_seconds: 1,
+        memory_mib: 128,
+        trivial_program: "#include <iostream>\n\
+            int main() { int n; std::cin >> n; std::cout << n; }",
+    },
+    Language {
+        name: "Java",
+        extensions: &["java"],
+        search: Search::Java,
+        compile: "javac -J-XX:+UseSerialGC -J-XX:-UsePerfData -J-XX:TieredStopAtLevel=1 \
+            -encoding UTF-8 -proc:none -d . {source}",
+        // The heap starts small, so that garbage is collected long before the memory limit.
+        run: "java -XX:+UseSerialGC -XX:-UsePerfData -Xms32m -Xmx1g -Xss256m -Dfile.encoding=UTF-8 \
+            -DONLINE_JUDGE=1 -DBOJ=1 -cp {folder} {class}",
+        own_files: &[
+            "/etc/java*",
+            "/etc/crypto-policies",
+            "/usr/share/crypto-policies",
+            "/usr/share/javazi*",
+        ],
+        cpu_seconds: 3,
+        memory_mib: 512,
+        trivial_program: "public class Main { public static void main(String[] args) { \
+            System.out.println(new java.util.Scanner(System.in).nextInt()); } }",
+    },
+    Language {
+        name: "Python",
+        extensions: &["py"],
+        search: Search::Interpreter {
+            name: "python3",
+            print_path: ["-c", "import sys; print(sys.executable)"],
+        },
+        compile: "python3 -W ignore -m py_compile {source}",
+        run: "python3 -W ignore {folder}/{source}",
+        own_files: &["/etc/python*"],
+        cpu_seconds: 5,
+        memory_mib: 512,
+        trivial_program: "import collections\nprint(input())",
+    },
+    Language {
+        name: "JavaScript",
+        extensions: &["js", "cjs", "mjs"],
+        search: Search::Interpreter { name: "node", print_path: ["--print", "process.execPath"] },
+        // Node.js does not start if it is refused the system's OpenSSL settings.
+        compile: "node --openssl-config=/dev/null --check {source}",
+        run: "node --openssl-config=/dev/null --stack-size=65536 {folder}/{source}",
+        own_files: &["/usr/share/nodejs"],
+        cpu_seconds: 5,
+        memory_mib: 512,
+        trivial_program: "console.log(parseInt(require('fs').readFileSync('/dev/stdin')))",
+    },
+];
+
+/// A source as the compiler gets it.
+pub(super) struct Prepared {
+    pub file_name: String,
+    pub main_class: String,
+    pub text: String,
+}
+
+impl Language {
+    pub fn of_file(name: &str) -> Option<&'static Self> {
+        let extension = extension(name);
+        LANGUAGES.iter().find(|language| language.extensions.contains(&extension.as_str()))
+    }
+
+    pub(super) fn run_limits(&self) -> Limits {
+        limits(self.cpu_seconds, self.memory_mib)
+    }
+
+    pub(super) fn compile_limits(&self) -> Limits {
+        limits(15, 1024)
+    }
+}
+
+fn limits(cpu_seconds: u64, memory_mib: u64) -> Limits {
+    Limits {
+        // Only a program that waits should reach this, even on a busy machine.
+        wall_time: Duration::from_secs(5 * cpu_seconds + 5),
+        cpu_time: Some(Duration::from_secs(cpu_seconds)),
+        memory_bytes: Some(memory_mib << 20),
+        threads: Some(THREADS),
+        are_flags: false,
+    }
+}
+
+/// The student's own name for the file is not used, so it never reaches a command.
+pub(super) fn prepare(extension: &str, text: &str) -> Prepared {
+    let names =
+        if extension == "java" { java::Names::in_source(text) } else { java::Names::default() };
+    let text = if extension == "py" { without_declared_encoding(text) } else { text.to_owned() };
+    Prepared {
+        file_name: format!("{}.{extension}", names.file_stem),
+        main_class: names.main_class,
+        text,
+    }
+}
+
+/// The text is UTF-8 by now, whatever a comment such as `# coding: cp949` in its first two lines says.
+fn without_declared_encoding(python: &str) -> String {
+    let lines = python.split_inclusive('\n').enumerate().map(|(index, line)| {
+        let may_declare = index < 2 && line.trim_start().starts_with('#');
+        if may_declare { line.replacen("coding", "code", 1) } else { line.to_owned() }
+    });
+    lines.collect()
+}

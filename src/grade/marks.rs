@@ -1,0 +1,64 @@
+//! What grading a submission comes to.
+
+use crate::judge::{Failure, Verdict};
+use crate::runner::Run;
+
+pub const NOT_GRADED: &str = "not_graded";
+pub const FULL_SCORE: u8 = 100;
+
+pub struct Grade {
+    pub submission: String,
+    /// The source, if one was found.
+    pub(super) file: String,
+    /// `None` if it is not graded, and then the last note says why.
+    pub(super) marks: Option<Marks>,
+    /// For the teacher.
+    pub notes: Vec<String>,
+    /// For the student. Of the hidden runs it holds only the verdict and the count.
+    pub(super) feedback: String,
+}
+
+impl Grade {
+    pub fn is_graded(&self) -> bool {
+        self.marks.is_some()
+    }
+
+    pub fn verdict(&self) -> String {
+        self.marks.as_ref().map_or_else(|| NOT_GRADED.to_owned(), |marks| marks.verdict.to_string())
+    }
+}
+
+pub struct Marks {
+    pub verdict: Verdict,
+    pub passed: usize,
+    pub total: usize,
+    pub right_last_number: usize,
+    pub cause: String,
+    /// These two are of the costliest run, if there was a run.
+    pub cpu_seconds: Option<f64>,
+    pub memory_bytes: Option<u64>,
+}
+
+impl Marks {
+    /// The tests for which there is no run count as not passed.
+    pub fn of(runs: &[Run], total: usize) -> Self {
+        let first_failure = runs.iter().find(|run| run.has_failed());
+        Self {
+            verdict: first_failure.map_or(Verdict::Accepted, |run| run.trial.verdict()),
+            passed: runs.iter().filter(|run| !run.has_failed()).count(),
+            total,
+            right_last_number: runs.iter().filter(|run| run.trial.has_right_number()).count(),
+            cause: String::new(),
+            cpu_seconds: runs.iter().map(|run| run.process.cpu_seconds).reduce(f64::max),
+            memory_bytes: runs.iter().map(|run| run.process.memory_bytes).max(),
+        }
+    }
+
+    pub fn of_compile_error(total: usize) -> Self {
+        Self { verdict: Verdict::Failed(Failure::CompileError), ..Self::of(&[], total) }
+    }
+
+    pub fn score(&self) -> u8 {
+        if self.verdict == Verdict::Accepted { FULL_SCORE } else { 0 }
+    }
+}

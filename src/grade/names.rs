@@ -1,0 +1,46 @@
+//! The names of submissions and their files.
+
+use unicode_normalization::UnicodeNormalization;
+
+/// What the operating system or an editor adds to a folder. This covers `..` too.
+pub fn is_ignored(name: &[u8]) -> bool {
+    name.starts_with(b".") || name == b"__MACOSX"
+}
+
+/// A name as one line of text. Bytes that are not UTF-8 are escaped, so different names stay different.
+pub fn readable(name: &[u8]) -> String {
+    let mut text = String::new();
+    for chunk in name.utf8_chunks() {
+        for character in chunk.valid().nfc() {
+            if breaks_the_layout(character) {
+                text.extend(character.escape_default());
+            } else {
+                text.push(character);
+            }
+        }
+        text += &chunk.invalid().escape_ascii().to_string();
+    }
+    text
+}
+
+/// In lower case, and empty if there is none.
+pub fn extension(name: &str) -> String {
+    name.rsplit_once('.').map_or_else(String::new, |(_, extension)| extension.to_lowercase())
+}
+
+/// Controls, line separators, and the marks that reverse the direction of text.
+fn breaks_the_layout(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_keeps_its_letters_and_loses_its_controls() {
+        assert_eq!(readable("O'Brien สมศักดิ์.py".as_bytes()), "O'Brien สมศักดิ์.py");
+        assert_eq!(readable("\u{1100}\u{1175}\u{11b7}.c".as_bytes()), "김.c");
+        assert_eq!(readable(b"\xb1\xe8\n\x1b[2J.c"), r"\xb1\xe8\n\u{1b}[2J.c");
+    }
+}

@@ -1,0 +1,23 @@
+//! A grade as Gradescope's `results.json`.
+
+use serde_json::json;
+
+use crate::grade::marks::{FULL_SCORE, Grade, Marks};
+
+pub fn results(grade: &Grade) -> serde_json::Result<Vec<u8>> {
+    let score = grade.marks.as_ref().map(Marks::score);
+    let mut results = json!({"tests": [{
+        "name": "Snake",
+        "status": if score == Some(FULL_SCORE) { "passed" } else { "failed" },
+        "output": grade.feedback,
+        // Other formats would let a program's output become HTML.
+        "output_format": "text",
+    }]});
+    // A submission that is not graded has no score, rather than a 0.
+    if let Some(score) = score {
+        results["score"] = score.into();
+        results["tests"][0]["score"] = score.into();
+        results["tests"][0]["max_score"] = FULL_SCORE.into();
+    }
+    serde_json::to_vec(&results)
+}

@@ -1,0 +1,101 @@
+//! Lists the submissions of a class.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fs;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::files::{self, Entry};
+use super::names;
+
+pub struct Submission {
+    /// Unique in its class.
+    pub name: String,
+    pub(super) has_utf8_name: bool,
+    pub(super) content: Content,
+}
+
+pub(super) enum Content {
+    /// It is searched when its turn comes, so that its faults are its own.
+    Folder(PathBuf),
+    Entries(Vec<Entry>),
+}
+
+impl Submission {
+    /// `path` itself. It is followed if it is a link, since the user has named it.
+    pub fn single(path: &Path) -> Result<Self> {
+        let real_path = path.canonicalize()?;
+        let name = path.file_name().or(real_path.file_name()).context("it has no name")?;
+        Ok(Self::on_disk(name.as_bytes(), real_path.clone(), real_path.metadata()?.file_type()))
+    }
+
+    /// The entries at the top of a folder or a zip, in order. The results may lie among them.
+    pub fn all_in(path: &Path, results_folder: &Path) -> Result<Vec<Self>> {
+        let path = path.canonicalize()?;
+        let mut all = if path.is_dir() {
+            Self::in_folder(&path, results_folder.canonicalize().ok().as_deref())?
+        } else {
+            let is_zip = path.is_file() && names::extension(&path.to_string_lossy()) == "zip";
+            ensure!(is_zip, "it is no folder or zip; for one submission, add --single");
+            Self::in_zip(&path)?
+        };
+        ensure!(!all.is_empty(), "it holds no submission");
+        all.sort_by(|a, b| natord::compare(&a.name, &b.name));
+        number_twins(&mut all);
+        Ok(all)
+    }
+
+    fn in_folder(folder: &Path, results_folder: Option<&Path>) -> Result<Vec<Self>> {
+        ensure!(results_folder != Some(folder), "--out has to be another folder");
+        let mut entries = fs::read_dir(folder)?.collect::<Result<Vec<_>, _>>()?;
+        entries.sort_by_key(fs::DirEntry::file_name);
+        let mut all = Vec::new();
+        for entry in entries {
+            let (name, path) = (entry.file_name(), entry.path());
+            if !names::is_ignored(name.as_bytes()) && Some(path.as_path()) != results_folder {
+                all.push(Self::on_disk(name.as_bytes(), path, entry.file_type()?));
+            }
+        }
+        Ok(all)
+    }
+
+    fn in_zip(zip: &Path) -> Result<Vec<Self>> {
+        let mut by_name: BTreeMap<Vec<u8>, Vec<Entry>> = BTreeMap::new();
+        for mut entry in files::in_zip(fs::File::open(zip)?)? {
+            // As on disk, a path within a student's folder starts below that folder.
+            let name =
+                if entry.path.len() > 1 { entry.path.remove(0) } else { entry.path[0].clone() };
+            by_name.entry(name).or_default().push(entry);
+        }
+        let all =
+            by_name.into_iter().map(|(name, entries)| Self::new(&name, Content::Entries(entries)));
+        Ok(all.collect())
+    }
+
+    fn on_disk(name: &[u8], path: PathBuf, file_type: fs::FileType) -> Self {
+        let content = if file_type.is_dir() {
+            Content::Folder(path)
+        } else {
+            Content::Entries(vec![Entry::on_disk(name, path, file_type)])
+        };
+        Self::new(name, content)
+    }
+
+    fn new(name: &[u8], content: Content) -> Self {
+        Self { name: names::readable(name), has_utf8_name: str::from_utf8(name).is_ok(), content }
+    }
+}
+
+/// Two names can differ only in how their letters are encoded.
+fn number_twins(submissions: &mut [Submission]) {
+    let mut taken = HashSet::new();
+    for submission in submissions {
+        let (name, mut number) = (submission.name.clone(), 1);
+        while !taken.insert(submission.name.clone()) {
+            number += 1;
+            submission.name = format!("{name} ({number})");
+        }
+    }
+}
