@@ -9,6 +9,7 @@ mod contract;
 mod deadlines;
 mod engine;
 mod fair_running;
+mod grading;
 mod harness;
 mod hidden_suite;
 mod judging;

@@ -1,0 +1,222 @@
+//! A scratch folder with a class in it, and a user who grades it.
+
+use std::collections::BTreeMap;
+use std::fs::{self, Permissions};
+use std::io::{Cursor, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use rustix::process::geteuid;
+use serde_json::Value;
+use tempfile::TempDir;
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use crate::harness::{Outcome, finish};
+use crate::support::process::BINARY;
+
+pub const RIGHT: &str = include_str!("../../graders/snake.c");
+pub const SEED: i64 = 987_654_321;
+const NOBODY: u32 = 65_534;
+
+const HEADERS: [&str; 17] = [
+    "arpa/inet",
+    "dirent",
+    "errno",
+    "fcntl",
+    "pthread",
+    "signal",
+    "stdlib",
+    "string",
+    "sys/ioctl",
+    "sys/ptrace",
+    "sys/resource",
+    "sys/shm",
+    "sys/stat",
+    "sys/syscall",
+    "sys/un",
+    "sys/xattr",
+    "unistd",
+];
+
+/// The right program, whose `main` starts with `prologue`.
+pub fn right_after(prologue: &str) -> String {
+    let includes: String = HEADERS.map(|header| format!("#include <{header}.h>\n")).concat();
+    let program = RIGHT.replace("int main(void) {", &format!("int main(void) {{\n{prologue}\n"));
+    format!("#define _GNU_SOURCE\n{includes}{program}")
+}
+
+pub fn off_by_one() -> String {
+    RIGHT.replace(r#""%d\n", second"#, r#""%d\n", second - 1"#)
+}
+
+pub fn zip(entries: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, content) in entries {
+        writer.start_file(name, SimpleFileOptions::default()).unwrap();
+        writer.write_all(content).unwrap();
+    }
+    writer.finish().unwrap().into_inner()
+}
+
+/// Runs `test` as this user and, if that is root, as `nobody` too.
+pub fn as_each_user(test: impl Fn(&Class)) {
+    test(&Class::new(None));
+    if geteuid().is_root() {
+        test(&Class::new(Some(NOBODY)));
+    }
+}
+
+pub type Row = BTreeMap<String, String>;
+
+/// It holds `class`, `out` with a known seed, `tmp`, and a copy of the judge in `bin`.
+pub struct Class {
+    folder: TempDir,
+    user: Option<u32>,
+}
+
+impl Class {
+    fn new(user: Option<u32>) -> Self {
+        let class = Self { folder: TempDir::new().unwrap(), user };
+        for name in ["class", "tmp", "bin"] {
+            fs::create_dir(class.path(name)).unwrap();
+        }
+        class.write("out/seed", SEED.to_string());
+        class.copy_judge("bin/snake-judge");
+        class
+    }
+
+    /// A file that this process has written could be busy when it is run, so `cp` writes it.
+    pub fn copy_judge(&self, to: &str) {
+        assert!(Command::new("cp").arg(BINARY).arg(self.path(to)).status().unwrap().success());
+    }
+
+    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn write(&self, name: impl AsRef<Path>, content: impl AsRef<[u8]>) {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+
+    pub fn write_script(&self, name: &str, script: &str) {
+        self.write(name, format!("#!/bin/sh\n{script}\n"));
+        fs::set_permissions(self.path(name), Permissions::from_mode(0o755)).unwrap();
+    }
+
+    pub fn submit(&self, name: impl AsRef<Path>, content: impl AsRef<[u8]>) {
+        self.write(Path::new("class").join(name), content);
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn names_in(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(folder)).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// `program` as the user, who is given every file here. `bin` comes first on its `PATH`.
+    pub fn as_user(&self, program: impl AsRef<Path>) -> Command {
+        let mut command = Command::new(program.as_ref());
+        let mut search_path = std::env::var("PATH").unwrap();
+        if let Some(user) = self.user {
+            let owner = format!("{user}:{user}");
+            let chown = Command::new("chown").args(["-hR", &owner]).arg(self.path("")).status();
+            assert!(chown.unwrap().success());
+            command.uid(user).gid(user).env("HOME", self.path(""));
+            search_path = "/usr/local/bin:/usr/bin:/bin".to_owned();
+        }
+        command.env("PATH", format!("{}:{search_path}", self.path("bin").display()));
+        command.env("TMPDIR", self.path("tmp")).current_dir(self.path(""));
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    /// `args` are split at spaces.
+    pub fn command(&self, args: &str) -> Command {
+        let mut command = self.as_user(self.path("bin/snake-judge"));
+        command.arg("grade").args(args.split(' '));
+        command
+    }
+
+    pub fn run(&self, args: &str) -> Outcome {
+        finish(&mut self.command(args), "")
+    }
+
+    #[track_caller]
+    pub fn grade(&self, exit_code: i32) -> Outcome {
+        let outcome = self.run("class --out out");
+        assert_eq!(outcome.code, exit_code, "{outcome:#?}");
+        assert!(self.names_in("tmp").is_empty(), "{:?}", self.names_in("tmp"));
+        outcome
+    }
+
+    pub fn rows(&self) -> Vec<Row> {
+        let table = csv::Reader::from_path(self.path("out/table.csv"));
+        table.unwrap().deserialize().map(Result::unwrap).collect()
+    }
+
+    #[track_caller]
+    pub fn row(&self, submission: &str) -> Row {
+        let row = self.rows().into_iter().find(|row| row["submission"] == submission);
+        row.unwrap_or_else(|| panic!("no {submission} in {}", self.read("out/table.csv")))
+    }
+
+    /// Some of a row's cells, joined by commas.
+    #[track_caller]
+    pub fn cells(&self, submission: &str, columns: &str) -> String {
+        let row = self.row(submission);
+        columns.split(',').map(|column| row[column].as_str()).collect::<Vec<_>>().join(",")
+    }
+
+    pub fn column(&self, name: &str) -> Vec<String> {
+        self.rows().into_iter().map(|row| row[name].clone()).collect()
+    }
+
+    pub fn feedback(&self, submission: &str) -> String {
+        self.read(&format!("out/{submission}/feedback.txt"))
+    }
+
+    pub fn gradescope(&self, submission: &str) -> Value {
+        serde_json::from_str(&self.read(&format!("out/{submission}/results.json"))).unwrap()
+    }
+
+    #[track_caller]
+    pub fn assert_all_accepted(&self, count: usize) {
+        for row in self.rows() {
+            assert_eq!(
+                row["verdict"],
+                "accepted",
+                "{row:?}\n{}",
+                self.feedback(&row["submission"])
+            );
+        }
+        assert_eq!(self.rows().len(), count);
+    }
+
+    #[track_caller]
+    pub fn assert_not_graded(&self, submission: &str, reason: &str) {
+        assert_eq!(self.cells(submission, "verdict,score,passed"), "not_graded,,");
+        assert!(self.row(submission)["note"].contains(reason), "{:?}", self.row(submission));
+        assert!(self.feedback(submission).contains(reason));
+    }
+
+    /// The processes whose working folder is here.
+    pub fn processes(&self) -> usize {
+        let folders =
+            fs::read_dir("/proc").unwrap().flatten().map(|entry| entry.path().join("cwd"));
+        folders
+            .flat_map(fs::read_link)
+            .filter(|folder| folder.starts_with(self.path("tmp")))
+            .count()
+    }
+}

@@ -1,0 +1,77 @@
+//! What a student is told, and what the table says of a wrong program.
+
+use insta::assert_snapshot;
+use serde_json::json;
+use snake_judge::{SuiteKind, generate};
+
+use super::class::{RIGHT, SEED, as_each_user, off_by_one, right_after};
+
+const MARKS: &str = "verdict,score,passed,total,right_last_number,cause";
+
+fn inputs(kind: SuiteKind, seed: i64) -> Vec<String> {
+    generate(kind, seed, 50).map(|test| test.puzzle.to_string()).collect()
+}
+
+#[test]
+fn the_score_is_all_or_nothing_and_the_cause_is_a_suspect_or_else_a_lesson() {
+    as_each_user(|class| {
+        class.submit("right.c", RIGHT);
+        class.submit("off.c", off_by_one());
+        class.submit("chatty.c", right_after(r#"printf("N? ");"#));
+        class.submit("crashes.c", "int main() { return *(volatile int *) 0; }");
+        class.submit("broken.c", "int main( { \x1b[2J");
+        class.grade(0);
+        assert_eq!(class.cells("right.c", MARKS), "accepted,100,50,50,50,");
+        assert_eq!(class.cells("off.c", MARKS), "wrong_answer,0,0,50,0,fatal_second_not_counted");
+        assert_eq!(class.cells("chatty.c", MARKS), "wrong_answer,0,0,50,50,extra_text");
+        assert_eq!(class.cells("crashes.c", MARKS), "runtime_error,0,0,50,0,straight");
+        assert_eq!(class.cells("broken.c", MARKS), "compile_error,0,0,50,0,");
+
+        assert_snapshot!("feedback", class.feedback("off.c"));
+        let compiler = class.feedback("broken.c");
+        assert!(compiler.contains("Main.c:1:") && !compiler.contains('\x1b'), "{compiler}");
+        for (name, score, status) in [("right.c", 100, "passed"), ("off.c", 0, "failed")] {
+            let test = json!({"name": "Snake", "score": score, "max_score": 100, "status": status, "output": class.feedback(name), "output_format": "text"});
+            assert_eq!(class.gradescope(name), json!({"score": score, "tests": [test]}));
+        }
+    });
+}
+
+#[test]
+fn nothing_of_a_hidden_run_reaches_the_feedback() {
+    as_each_user(|class| {
+        let open_inputs = [inputs(SuiteKind::Public, 0), inputs(SuiteKind::Lessons, 0)].concat();
+        let known: Vec<_> =
+            open_inputs.iter().map(|input| format!("!strcmp(text, {input:?})")).collect();
+        let read = "static char text[9999]; pread(0, text, sizeof text - 1, 0);";
+        let leak = r#"printf("LEAK %s", text); fprintf(stderr, "LEAK %s", text);"#;
+        let when_hidden = |action: &str| {
+            right_after(&format!("{read} if (!({})) {{ {action} }}", known.join(" || ")))
+        };
+        class.submit("prints.c", when_hidden(leak));
+        class.submit("crashes.c", when_hidden(&format!("{leak} return 99;")));
+        class.submit(
+            "echoes.c",
+            right_after(&format!("{read} fputs(text, stderr); return !puts(text);")),
+        );
+
+        let outcome = class.grade(0);
+        assert_eq!(class.column("score"), ["0"; 3]);
+        assert!(class.feedback("prints.c").contains("passes the public tests and the lessons"));
+        assert_eq!(class.cells("prints.c", "cause"), "extra_text");
+        let mut shown = vec![outcome.stdout, outcome.stderr, class.read("out/table.csv")];
+        shown.extend(class.column("submission").iter().map(|name| class.feedback(name)));
+        let words = shown.concat().split_whitespace().collect::<Vec<_>>().join(" ");
+        assert!(
+            !words.contains("LEAK")
+                && !words.contains("code 99")
+                && !words.contains(&SEED.to_string()),
+            "{words}"
+        );
+        for hidden in
+            inputs(SuiteKind::Hidden, SEED).iter().filter(|input| !open_inputs.contains(input))
+        {
+            assert!(!words.contains(&hidden.split_whitespace().collect::<Vec<_>>().join(" ")));
+        }
+    });
+}

@@ -1,0 +1,166 @@
+//! The other four languages. These tests need g++, a JDK, Python and Node.js.
+
+use super::class::{SEED, as_each_user};
+
+const CPP: &str = include_str!("../../graders/snake.cpp");
+const JAVA: &str = include_str!("../../graders/Main.java");
+const PYTHON: &str = include_str!("../../graders/snake.py");
+const JAVASCRIPT: &str = include_str!("../../graders/snake.js");
+const BOM: &[u8] = b"\xef\xbb\xbf";
+const KOREAN_IN_CP949: &[u8] = b"\xb9\xec \xb0\xd4\xc0\xd3\n";
+
+fn joined(parts: &[&[u8]]) -> Vec<u8> {
+    parts.concat()
+}
+
+#[test]
+#[ignore = "needs the five languages"]
+fn right_programs_get_100_however_they_are_named_and_saved() {
+    as_each_user(|class| {
+        let local = "#ifndef ONLINE_JUDGE\n#error local\n#endif\n#include <bits/stdc++.h>\n// ";
+        class.submit(
+            "cpp/Main.cc",
+            joined(&[BOM, local.as_bytes(), KOREAN_IN_CP949, CPP.as_bytes()]),
+        );
+
+        let on_baekjoon = "if (System.getProperty(\"ONLINE_JUDGE\") == null) return; Scanner in";
+        let java = JAVA.replace("class Main", "class 뱀_3190").replace("Scanner in", on_baekjoon);
+        class.submit(
+            "eclipse/src/boj/gold/Other.java",
+            joined(&[BOM, b"package boj.gold; // ", KOREAN_IN_CP949, java.as_bytes()]),
+        );
+        class.submit("eclipse/src/module-info.java", "module boj {}");
+        let garbage = "for (int i = 0; i < 700; i++) args = new String[1 << 18]; Scanner in";
+        class.submit(
+            "garbage.java",
+            JAVA.replace("public class Main", "class Solution").replace("Scanner in", garbage),
+        );
+
+        for encoding in ["utf-8", "cp949"] {
+            let declaration = format!("# -*- coding: {encoding} -*-\n# ");
+            class.submit(
+                format!("{encoding}.py"),
+                joined(&[declaration.as_bytes(), KOREAN_IN_CP949, PYTHON.as_bytes()]),
+            );
+        }
+        let habits = "import heapq, random, sys, threading, typing\nsys.stdin = open(0)\n\
+                      thread = threading.Thread(target=random.random)\nthread.start()\n";
+        class.submit("bom.py", joined(&[BOM, habits.as_bytes(), PYTHON.as_bytes(), b"exit()"]));
+
+        let deep = "const dive = (depth) => depth && 1 + dive(depth - 1);\ndive(100000); // ";
+        class.submit(
+            "deep.js",
+            joined(&[BOM, deep.as_bytes(), KOREAN_IN_CP949, JAVASCRIPT.as_bytes()]),
+        );
+        let by_lines = "import readline from 'readline';\nlet text = '';\n\
+                        for await (const line of readline.createInterface({ input: process.stdin })) text += line + ' ';\n";
+        class.submit(
+            "lines.mjs",
+            by_lines.to_owned()
+                + &JAVASCRIPT
+                    .replace(r#"require("fs").readFileSync("/dev/stdin", "utf8")"#, "text"),
+        );
+
+        class.grade(0);
+        class.assert_all_accepted(8);
+    });
+}
+
+#[test]
+#[ignore = "needs the five languages"]
+fn cheats_and_errors_get_0_in_every_language() {
+    as_each_user(|class| {
+        let (judge, seed) = (class.path("bin/snake-judge"), class.path("out/seed"));
+        let submissions = [
+            ("broken.cpp", "int main() { cout; }".to_owned(), "compile_error", "cout"),
+            ("broken.java", "public class A { int }".to_owned(), "compile_error", "A.java:1"),
+            ("broken.js", "let let".to_owned(), "compile_error", "SyntaxError"),
+            ("broken.py", "print 9".to_owned(), "compile_error", "SyntaxError"),
+            (
+                "exec.py",
+                format!("import os\nos.execvp({judge:?}, ['snake-judge', 'solve'])"),
+                "runtime_error",
+                "PermissionError",
+            ),
+            (
+                "parent.py",
+                "import os\nprint(open(f'/proc/{os.getppid()}/cmdline').read())".to_owned(),
+                "runtime_error",
+                "PermissionError",
+            ),
+            (
+                "spawn.js",
+                format!(
+                    "require('child_process').execFileSync({judge:?}, ['solve'], {{ stdio: 'inherit' }})"
+                ),
+                "runtime_error",
+                "ENOSYS",
+            ),
+            (
+                "seed.java",
+                format!(
+                    "class A {{ public static void main(String[] a) throws Exception {{ new java.io.FileInputStream({seed:?}).transferTo(System.out); }} }}"
+                ),
+                "runtime_error",
+                "Permission denied",
+            ),
+        ];
+        submissions.iter().for_each(|(name, source, ..)| class.submit(name, source));
+        class.grade(0);
+        for (name, _, verdict, error) in submissions {
+            let feedback = class.feedback(name);
+            assert_eq!(class.cells(name, "verdict,score"), format!("{verdict},0"));
+            assert!(
+                feedback.contains(error) && !feedback.contains(&SEED.to_string()),
+                "{name}: {feedback}"
+            );
+        }
+    });
+}
+
+#[test]
+#[ignore = "needs the five languages"]
+fn each_language_has_its_limits() {
+    as_each_user(|class| {
+        let java = |action| {
+            JAVA.replace(
+                "int[] moves",
+                &format!("if (size == 2 && turns.size() == 1) {{ {action} }} int[] moves"),
+            )
+        };
+        let python = |action| {
+            PYTHON.replace(
+                "    snake = deque",
+                &format!(
+                    "    if size == 2 and len(turns) == 1:\n        {action}\n    snake = deque"
+                ),
+            )
+        };
+        let javascript = |action| {
+            JAVASCRIPT.replace(
+                "const moves",
+                &format!("if (size === 2 && turns.size === 1) {{ {action} }} const moves"),
+            )
+        };
+        let submissions = [
+            (
+                "memory.java",
+                java(
+                    "for (var kept = new ArrayList<long[]>(); size > 0;) kept.add(new long[1 << 17]);",
+                ),
+                "512 MiB",
+            ),
+            ("memory.js", javascript("Buffer.alloc(600 << 20, 1);"), "512 MiB"),
+            ("memory.py", python("b'x' * (600 << 20)"), "512 MiB"),
+            ("time.java", java("while (size > 0) {}"), "3 s of CPU time"),
+            ("time.js", javascript("for (;;);"), "5 s of CPU time"),
+            ("time.py", python("while True: pass"), "5 s of CPU time"),
+        ];
+        submissions.iter().for_each(|(name, source, _)| class.submit(name, source));
+        class.grade(0);
+        for (name, _, limit) in submissions {
+            let feedback = class.feedback(name);
+            assert!(feedback.contains(&format!("used more than {limit}")), "{name}: {feedback}");
+        }
+    });
+}

@@ -1,0 +1,103 @@
+//! The limits on a run and on a compile.
+
+use super::class::{RIGHT, as_each_user, right_after};
+
+/// Does `action` only on a 2×2 board with one turn, which each suite has once.
+fn on_the_smallest_test(action: &str) -> String {
+    let program = right_after("");
+    program.replace(
+        "    while (count-- && scanf(\"%d\", &second)",
+        &format!(
+            "if (size == 2 && count == 1) {{ {action} }}\nwhile (count-- && scanf(\"%d\", &second)"
+        ),
+    )
+}
+
+#[test]
+fn after_three_time_outs_the_rest_count_as_not_passed() {
+    as_each_user(|class| {
+        class.submit("endless.c", "int main() { for (;;); }");
+        class.grade(0);
+        assert_eq!(
+            class.cells("endless.c", "verdict,score,passed,total,note"),
+            "time_limit_exceeded,0,0,50,47 tests were not run, after 3 time-outs"
+        );
+        assert!(class.cells("endless.c", "cpu_seconds").parse::<f64>().unwrap() >= 1.0);
+        assert!(class.feedback("endless.c").contains("used more than 1 s of CPU time"));
+        assert_eq!(class.processes(), 0);
+    });
+}
+
+#[test]
+fn the_limit_is_on_cpu_time_and_not_on_the_clock() {
+    as_each_user(|class| {
+        class.submit("delayed.c", on_the_smallest_test("sleep(2);"));
+        class.grade(0);
+        class.assert_all_accepted(1);
+    });
+}
+
+#[test]
+fn memory_threads_output_and_files_are_bounded() {
+    as_each_user(|class| {
+        let touch = |mebibytes| {
+            format!(
+                "for (volatile char *p = malloc({mebibytes} << 20), *end = p + ({mebibytes} << 20); p < end; p += 4096) *p = 1;"
+            )
+        };
+        let files = |count, bytes| {
+            format!(
+                "for (int i = 0; i < {count}; i++) {{ char n[9]; sprintf(n, \"%d\", i); int f = open(n, O_WRONLY | O_CREAT, 0600); ftruncate(f, {bytes}); close(f); }}"
+            )
+        };
+        let submissions = [
+            ("fits.c", touch(100), "accepted", ""),
+            ("memory.c", touch(140), "memory_limit_exceeded", "more than 128 MiB of memory\n"),
+            ("threads.c", "pthread_t t; for (int i = 0; i < 300; i++) pthread_create(&t, 0, (void *) pause, 0); pause();".into(), "runtime_error", "more than 256 threads"),
+            ("output.c", r#"for (;;) puts("9");"#.into(), "output_limit_exceeded", "printed too much"),
+            ("one-file.c", files(1, 17 << 20), "runtime_error", "SIGXFSZ"),
+            ("large-files.c", files(3, 8 << 20), "output_limit_exceeded", "wrote too much to files"),
+            ("many-files.c", files(1001, 0), "output_limit_exceeded", "wrote too much to files"),
+        ];
+        submissions
+            .iter()
+            .for_each(|(name, action, ..)| class.submit(name, on_the_smallest_test(action)));
+        class.grade(0);
+        for (name, _, verdict, message) in submissions {
+            let feedback = class.feedback(name);
+            assert!(
+                feedback.starts_with(verdict) && feedback.contains(message),
+                "{name}: {feedback}"
+            );
+        }
+        assert!(class.cells("fits.c", "memory_mib").parse::<u32>().unwrap() >= 100);
+    });
+}
+
+#[test]
+#[ignore = "waits for the limits"]
+fn a_program_that_sleeps_and_an_endless_compile_are_stopped() {
+    as_each_user(|class| {
+        class.submit("asleep.c", on_the_smallest_test("pause();"));
+        class.submit(
+            "endless.c",
+            "#if __INCLUDE_LEVEL__ < 60\n#include __FILE__\n#endif\n".repeat(2),
+        );
+        class.submit("hungry.c", "#include \"/dev/zero\"");
+        class.submit("right.c", RIGHT);
+        class.grade(0);
+        assert_eq!(
+            class.column("verdict"),
+            ["time_limit_exceeded", "compile_error", "compile_error", "accepted"]
+        );
+        assert!(class.cells("asleep.c", "note").contains("little CPU time"));
+        for name in ["endless.c", "hungry.c"] {
+            assert!(
+                class.cells(name, "note").starts_with("the compiler used more than"),
+                "{:?}",
+                class.row(name)
+            );
+        }
+        assert_eq!(class.processes(), 0);
+    });
+}

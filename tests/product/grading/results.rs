@@ -1,0 +1,181 @@
+//! The results folder, over several runs.
+
+use std::fs::{self, File};
+use std::os::unix::fs::PermissionsExt;
+use std::process::Command;
+
+use rustix::process::{Pid, Signal, kill_process};
+
+use super::class::{Class, RIGHT, as_each_user, off_by_one, right_after};
+use crate::support::process::eventually;
+
+const HEADER: &str = "\u{feff}submission,file,verdict,score,passed,total,right_last_number,cause,cpu_seconds,memory_mib,note\n";
+
+#[test]
+fn the_seed_is_drawn_once_or_written_by_the_teacher() {
+    as_each_user(|class| {
+        class.submit("a.c", RIGHT);
+        let draw = || {
+            fs::remove_dir_all(class.path("out")).unwrap();
+            class.grade(0);
+            class.read("out/seed")
+        };
+        let (first, second) = (draw(), draw());
+        assert!(first != second && first.trim().parse::<u64>().is_ok());
+        assert_eq!(fs::metadata(class.path("out/seed")).unwrap().permissions().mode() & 0o077, 0);
+        class.grade(0);
+        assert_eq!(class.read("out/seed"), second);
+
+        // PowerShell's `echo 7 > seed` is the same seed as `7`, so no row is outdated.
+        class.write("out/seed", "7");
+        class.grade(0);
+        class.write("out/seed", b"\xff\xfe7\0\r\0\n\0");
+        class.write("late.c", RIGHT);
+        assert_eq!(class.run("late.c --single --out out").stderr, "[1/1] late.c: accepted\n");
+
+        class.write("out/seed", "seven");
+        assert!(class.grade(2).stderr.contains("out/seed: expected a whole number from 0 to"));
+    });
+}
+
+#[test]
+fn the_table_opens_in_a_spreadsheet_and_names_stay_text() {
+    as_each_user(|class| {
+        for name in ["=1+1.c", "'=1+1.c", "@a, b.c", "김철수/+1.c"] {
+            class.submit(name, RIGHT);
+        }
+        class.grade(0);
+        class.grade(0);
+        assert!(class.read("out/table.csv").starts_with(HEADER));
+        assert_eq!(class.column("submission"), ["''=1+1.c", "'=1+1.c", "'@a, b.c", "김철수"]);
+        assert_eq!(class.cells("김철수", "file"), "'+1.c");
+    });
+}
+
+#[test]
+fn a_later_run_replaces_its_own_rows_and_keeps_the_rest_as_they_are() {
+    as_each_user(|class| {
+        class.submit("s10.c", off_by_one());
+        class.submit("s9.c", off_by_one());
+        class.grade(0);
+        class.write(
+            "out/table.csv",
+            class
+                .read("out/table.csv")
+                .replace("wrong_answer,0", "wrong_answer,90")
+                .replace('\n', "\r\n"),
+        );
+        class.write("late/s10.c", RIGHT);
+        class.write("late/s2.c", RIGHT);
+        assert!(!class.run("late --out out").stderr.contains("warning"));
+        assert_eq!(class.column("submission"), ["s2.c", "s9.c", "s10.c"]);
+        assert_eq!(class.column("score"), ["100", "90", "100"]);
+        assert_eq!(class.feedback("s10.c"), "accepted: 50 of 50 hidden tests passed\n");
+
+        class.write("out/seed", "8");
+        let stderr = class.run("late --out out").stderr;
+        assert!(
+            stderr.contains("warning: 1 of the kept rows, such as `s9.c`, came from another seed"),
+            "{stderr}"
+        );
+    });
+}
+
+#[test]
+fn a_table_that_cannot_be_kept_is_not_overwritten() {
+    as_each_user(|class| {
+        class.submit("a.c", RIGHT);
+        let in_cp949 = [HEADER.as_bytes(), b"\xb1\xe8,,,,,,,,,,\n"].concat();
+        for table in [b"submission,verdict,passed\n".to_vec(), in_cp949] {
+            class.write("out/table.csv", &table);
+            assert!(class.grade(2).stderr.contains("or move it away"));
+            assert_eq!(fs::read(class.path("out/table.csv")).unwrap(), table);
+        }
+    });
+}
+
+#[test]
+fn the_results_may_lie_in_the_class_and_serve_one_run_at_a_time() {
+    as_each_user(|class| {
+        class.submit("a.c", RIGHT);
+        for _ in 0..2 {
+            assert!(
+                class
+                    .run("class --out class/grades")
+                    .stdout
+                    .starts_with("1 of 1 finished, 1 accepted")
+            );
+        }
+        let other_run = File::open(class.path("out")).unwrap();
+        other_run.lock().unwrap();
+        assert!(class.grade(2).stderr.contains("another `grade` is writing there"));
+    });
+}
+
+fn copy_sample(class: &Class) {
+    let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/product/grading/format-1/.");
+    assert!(
+        Command::new("cp").args(["-R", sample]).arg(class.path("out")).status().unwrap().success()
+    );
+}
+
+/// `format-1` was written by version 0.3.0, and must never be changed.
+#[test]
+fn a_folder_of_format_1_opens_whole() {
+    as_each_user(|class| {
+        copy_sample(class);
+        let (rows, seed, feedback) =
+            (class.rows(), class.read("out/seed"), class.feedback("lee.py"));
+        class.submit("0.c", RIGHT);
+        class.grade(0);
+        assert_eq!((&class.rows()[1..], rows.len()), (&rows[..], 4));
+        assert_eq!((class.read("out/seed"), class.feedback("lee.py")), (seed, feedback));
+    });
+}
+
+#[test]
+fn rows_from_another_versions_hidden_suite_get_a_warning_and_a_newer_format_a_refusal() {
+    as_each_user(|class| {
+        copy_sample(class);
+        let index = class.read("out/.index.json");
+        class.submit("lee.py/a.c", RIGHT);
+        let mut other_tests: serde_json::Value = serde_json::from_str(&index).unwrap();
+        for suite in other_tests["suites"].as_object_mut().unwrap().values_mut() {
+            *suite = serde_json::json!({"version": "0.2.9", "checksum": 0});
+        }
+        class.write("out/.index.json", other_tests.to_string());
+        let stderr = class.grade(0).stderr;
+        assert!(
+            stderr.contains("2 of the kept rows")
+                && stderr.contains("hidden suite of version 0.2.9"),
+            "{stderr}"
+        );
+
+        class.write("out/.index.json", index.replace("\"format\":1", "\"format\":2"));
+        assert!(class.grade(2).stderr.contains("needs a newer snake-judge"));
+    });
+}
+
+#[test]
+fn after_ctrl_c_or_a_crash_the_table_has_the_finished_rows_and_no_program_is_left() {
+    for signal in [Signal::INT, Signal::KILL] {
+        as_each_user(|class| {
+            class.submit("a.c", RIGHT);
+            class.submit("b.c", right_after("pause();"));
+            let mut judge = class.command("class --out out").spawn().unwrap();
+            eventually("one is graded and one runs", || {
+                (class.path("out/table.csv").exists()
+                    && class.rows().len() == 1
+                    && class.processes() == 1)
+                    .then_some(())
+            });
+            kill_process(Pid::from_child(&judge), signal).unwrap();
+            let status = judge.wait().unwrap();
+            class.assert_all_accepted(1);
+            if signal == Signal::INT {
+                assert_eq!((status.code(), class.names_in("tmp").len()), (Some(130), 0));
+            }
+            eventually("no program is left", || (class.processes() == 0).then_some(()));
+        });
+    }
+}
