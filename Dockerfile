@@ -1,4 +1,5 @@
 ARG BUILDER=rust:1.95-slim
+ARG GRADER_BASE=debian:12-slim
 
 FROM ${BUILDER} AS build
 WORKDIR /build
@@ -8,6 +9,18 @@ RUN target="$(rustc --print host-tuple)" \
  && RUSTFLAGS="-C target-feature=+crt-static" cargo build --release --locked --target "$target" \
  && cp "target/$target/release/snake-judge" /snake-judge
 
+# For `snake-judge grade`. Build it with `--target grader`.
+FROM ${GRADER_BASE} AS grader
+RUN apt-get update \
+ && DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends \
+    default-jdk-headless g++ nodejs python3 \
+ && rm -rf /var/lib/apt/lists/*
+COPY --from=build /snake-judge /usr/local/bin/snake-judge
+WORKDIR /work
+ENTRYPOINT ["snake-judge"]
+CMD ["grade", "--help"]
+
+# The service. As the last stage, it is the default.
 FROM scratch
 COPY --from=build /snake-judge /snake-judge
 USER 65532:65532
