@@ -2,10 +2,10 @@
 
 mod batch;
 mod clues;
-mod diagnosis;
 mod early_ends;
 mod evidence;
 mod lesson;
+mod likely_causes;
 mod mistakes;
 mod model;
 mod output;
@@ -17,8 +17,8 @@ mod verdict;
 
 pub use batch::Batch;
 pub use clues::{Clue, ClueCode};
-pub use diagnosis::Diagnosis;
 pub use lesson::FailedLesson;
+pub use likely_causes::Diagnosis;
 pub use mistakes::caught_by;
 pub use output::{Output, Reason, check_expected};
 pub use suspects::{Findings, Suspect};

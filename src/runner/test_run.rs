@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::counterexample::describe;
 use super::inquiry::Inquiry;
-use super::passes::{Pass, run_tests};
+use super::rounds::{Pass, run_tests};
 use super::{Run, RunError, Solution, judge};
 use crate::judge::{AnswerAt, Batch};
 use crate::report::{Counterexample, JudgedCase, JudgementBatch, TestRun};
