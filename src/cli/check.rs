@@ -10,7 +10,7 @@ use super::protocol::{CheckOutcome, JURY_FAULT, Protocol};
 use crate::diagnostic::Diagnostic;
 use crate::game::Game;
 use crate::input::Reading;
-use crate::judge::{Attempt, Diagnosis, Failure, Output, Trial, check_expected};
+use crate::judge::{Attempt, Failure, LikelyCauses, Output, Trial, check_expected};
 use crate::quote::escape;
 use crate::report::Judgement;
 
@@ -116,8 +116,8 @@ fn judge(files: &Files) -> Result<(CheckOutcome, String, Vec<Diagnostic>)> {
         Err(error) => return Err(error).context(console::cannot_read(files.output)),
     };
     let trial = Trial::new(puzzle, attempt);
-    let Ok(diagnosis) = Diagnosis::of(&trial, || Ok::<_, Infallible>(()));
-    let judgement = Judgement::new(&trial, Vec::new(), diagnosis);
+    let Ok(causes) = LikelyCauses::of(&trial, || Ok::<_, Infallible>(()));
+    let judgement = Judgement::new(&trial, Vec::new(), causes);
     Ok((CheckOutcome::of(&judgement), message(&judgement), warnings))
 }
 

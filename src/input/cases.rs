@@ -22,7 +22,8 @@ pub struct Part {
     pub bytes: bytes::Bytes,
 }
 
-/// A case's fields, from JSON or from multipart. Each is read only if a route asks for it.
+/// A puzzle and a program's output as a request gives them, in JSON or in multipart. Each field is
+/// read only if a route asks for it.
 #[derive(Default)]
 pub struct Case<'a> {
     input: Option<Field<'a>>,

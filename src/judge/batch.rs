@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::clues::{self, clues_of_many, clues_of_one};
 use super::evidence::Evidence;
 use super::search::{Fit, fitting_models};
-use super::{AnswerAt, Clue, Diagnosis, FailedLesson, Findings, Trial, Verdict, lesson};
+use super::{AnswerAt, Clue, FailedLesson, Findings, LikelyCauses, Trial, Verdict, lesson};
 
 pub struct Batch {
     pub verdict: Verdict,
@@ -15,7 +15,7 @@ pub struct Batch {
     pub lesson: Option<FailedLesson>,
     pub answer_at: AnswerAt,
     /// A case's suspects are those of the batch that have a part in its output.
-    pub by_case: Vec<Diagnosis>,
+    pub by_case: Vec<LikelyCauses>,
 }
 
 impl Batch {
@@ -51,7 +51,7 @@ impl Batch {
         let mut by_case = Vec::new();
         for trial in &trials {
             checkpoint()?;
-            let diagnose = |trial| Diagnosis {
+            let diagnose = |trial| LikelyCauses {
                 suspects: if is_explained(trial) {
                     findings.suspects_for(trial)
                 } else {
@@ -76,7 +76,7 @@ impl Batch {
     /// concluded from the inputs holds.
     pub fn mark_unstable(&mut self, unrepeated: usize) {
         self.findings = Findings::default();
-        self.by_case.iter_mut().for_each(|diagnosis| diagnosis.suspects.clear());
+        self.by_case.iter_mut().for_each(|causes| causes.suspects.clear());
         self.lesson = None;
         self.clues = vec![clues::unstable_alone(unrepeated)];
     }

@@ -27,7 +27,7 @@ pub fn fails_after_last_turn() -> [Variant; 2] {
              the list. {GOES_ON}"
         );
         Variant::ending_early("fails_after_last_turn", &explanation, move |puzzle, end| {
-            outlived_last_turn(puzzle, end, margin).map_or(Prediction::Number(end), |_| Prediction::Nothing)
+            outlived_last_turn(puzzle, end, margin).map_or(Prediction::Number(end), |_| Prediction::EmptyOrCrash)
         })
     })
 }
@@ -74,7 +74,7 @@ fn giving_up(limit: Limit, waits_for_last_turn: bool, prints: bool) -> Variant {
         if end <= stop || prints {
             Prediction::Number(end.min(stop))
         } else if waits_for_last_turn {
-            Prediction::Nothing
+            Prediction::EmptyOrCrash
         } else {
             // A crash at a fixed second is more likely a full stack or array.
             Prediction::Empty
@@ -89,7 +89,7 @@ pub fn turn_array_too_short() -> Variant {
          array of turns by second needs 10,001 places.",
         |puzzle, end| {
             let has_latest_turn = puzzle.last_turn_second() == Some(*OFFICIAL.second.end());
-            if has_latest_turn { Prediction::Nothing } else { Prediction::Number(end) }
+            if has_latest_turn { Prediction::EmptyOrCrash } else { Prediction::Number(end) }
         },
     )
 }
@@ -110,7 +110,7 @@ pub fn heading_not_wrapped() -> Vec<Variant> {
                 &explanation,
                 move |puzzle, end| {
                     let fails = lowest_heading_index(puzzle, end, first_index) < lowest;
-                    if fails { Prediction::Nothing } else { Prediction::Number(end) }
+                    if fails { Prediction::EmptyOrCrash } else { Prediction::Number(end) }
                 },
             ));
         }

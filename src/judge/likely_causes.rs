@@ -5,12 +5,12 @@ use super::suspects::suspects_of_one;
 use super::{AnswerAt, Clue, Suspect, Trial};
 
 #[derive(Clone, Default)]
-pub struct Diagnosis {
+pub struct LikelyCauses {
     pub suspects: Vec<Suspect>,
     pub clues: Vec<Clue>,
 }
 
-impl Diagnosis {
+impl LikelyCauses {
     /// For an output that stands alone, and not in a batch. An error from `checkpoint` ends the work.
     pub fn of<E>(trial: &Trial, checkpoint: impl FnMut() -> Result<(), E>) -> Result<Self, E> {
         let trial = &*AnswerAt::of(&[trial]).read(trial);

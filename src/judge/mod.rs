@@ -18,7 +18,7 @@ mod verdict;
 pub use batch::Batch;
 pub use clues::{Clue, ClueCode};
 pub use lesson::FailedLesson;
-pub use likely_causes::Diagnosis;
+pub use likely_causes::LikelyCauses;
 pub use mistakes::caught_by;
 pub use output::{Output, Reason, check_expected};
 pub use suspects::{Findings, Suspect};

@@ -47,7 +47,7 @@ impl Model {
         let end = self.end_second(&trial.puzzle, trial.answer);
         let fits = match (self.predict(&trial.puzzle, end), trial.printed()) {
             (Prediction::Number(predicted), Printed::Number(printed)) => predicted == printed,
-            (Prediction::Nothing, Printed::Empty | Printed::Crashed) => true,
+            (Prediction::EmptyOrCrash, Printed::Empty | Printed::Crashed) => true,
             (Prediction::Empty, Printed::Empty) => true,
             _ => false,
         };

@@ -1,4 +1,7 @@
-//! One run of a program on one puzzle, and its verdict.
+//! What the judge works on. A [`Trial`] is a puzzle with a program's [`Attempt`] at it.
+//!
+//! The server makes one from a request's `input::Case`. The runner makes one by running a program on
+//! a `suite::Test`, and keeps it in a `runner::Run`.
 
 use std::borrow::Cow;
 
@@ -6,7 +9,7 @@ use super::{Failure, Output, Reason, Verdict};
 use crate::game::{Game, Step};
 use crate::puzzle::Puzzle;
 
-/// What a program did with one puzzle.
+/// What a program printed, and whether it finished. It does not hold the puzzle.
 #[derive(Clone)]
 pub enum Attempt {
     Finished(Output),
@@ -35,7 +38,8 @@ impl AnswerAt {
     pub fn of(trials: &[&Trial]) -> Self {
         let (mut right_starts, mut right_ends) = (0, 0);
         for trial in trials {
-            let Some(output) = trial.output().filter(|output| output.value.is_err()) else {
+            let is_more_than_a_number = |output: &&Output| output.value.is_err();
+            let Some(output) = trial.output().filter(is_more_than_a_number) else {
                 continue;
             };
             // A program that echoes its input starts with N, which may be the answer by chance.
@@ -44,6 +48,7 @@ impl AnswerAt {
                 usize::from(output.first_number == Some(trial.answer) && !may_be_an_echo);
             right_ends += usize::from(output.last_number == Some(trial.answer));
         }
+        // A debug print may start with the answer by chance, but not in a quarter of the runs.
         let is_usual = 4 * right_starts >= trials.len();
         if right_starts > right_ends && is_usual { Self::Start } else { Self::End }
     }

@@ -20,13 +20,14 @@ pub(super) enum Change {
     Miscounts(i64),
 }
 
+/// What a program with a known mistake does on one puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Prediction {
     Number(i64),
-    /// It crashes or prints nothing.
-    Nothing,
-    /// It prints nothing, and does not crash.
+    /// It ends normally, and prints nothing.
     Empty,
+    /// Which of the two depends on the program's language.
+    EmptyOrCrash,
 }
 
 impl Variant {

@@ -8,7 +8,7 @@ use super::board::Board;
 use super::process::escaped_lines;
 use super::{Judgement, Process};
 use crate::game::{Cause, Event, Step};
-use crate::judge::{Diagnosis, Trial};
+use crate::judge::{LikelyCauses, Trial};
 
 #[derive(Serialize)]
 pub struct Counterexample {
@@ -35,7 +35,7 @@ pub struct RightGame {
 
 impl Counterexample {
     pub fn new(trial: &Trial, process: Process, second: i64, game: RightGame) -> Self {
-        let judgement = Judgement::new(trial, Vec::new(), Diagnosis::default());
+        let judgement = Judgement::new(trial, Vec::new(), LikelyCauses::default());
         let Judgement { expected, found, message, .. } = judgement.with_failure_of(&process);
         Self {
             input: trial.puzzle.to_string(),

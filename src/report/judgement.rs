@@ -6,7 +6,7 @@ use super::{CaseResult, Process};
 use crate::diagnostic::Diagnostic;
 use crate::input::Named;
 use crate::judge::{
-    Batch, Clue, Diagnosis, FailedLesson, Failure, Reason, Suspect, Trial, Verdict,
+    Batch, Clue, FailedLesson, Failure, LikelyCauses, Reason, Suspect, Trial, Verdict,
 };
 
 #[derive(Serialize)]
@@ -25,7 +25,7 @@ impl Judgement {
     pub fn new(
         trial: &Trial,
         warnings: Vec<Diagnostic>,
-        Diagnosis { suspects, clues }: Diagnosis,
+        LikelyCauses { suspects, clues }: LikelyCauses,
     ) -> Self {
         Self {
             verdict: trial.verdict(),
@@ -91,15 +91,15 @@ pub struct JudgedCase {
 
 impl JudgedCase {
     /// A case that was sent to the judge, with the reader's warnings.
-    fn of_request((name, case): Named<(Trial, Vec<Diagnostic>)>, diagnosis: Diagnosis) -> Self {
-        let judgement = case.map(|(trial, warnings)| Judgement::new(&trial, warnings, diagnosis));
+    fn of_request((name, case): Named<(Trial, Vec<Diagnostic>)>, causes: LikelyCauses) -> Self {
+        let judgement = case.map(|(trial, warnings)| Judgement::new(&trial, warnings, causes));
         let error_verdict = judgement.is_err().then_some(Verdict::Error);
         Self { result: CaseResult::new((name, judgement)), error_verdict, process: None }
     }
 
     /// A case that the judge ran itself.
-    pub fn of_run(name: String, trial: &Trial, process: Process, diagnosis: Diagnosis) -> Self {
-        let judgement = Judgement::new(trial, Vec::new(), diagnosis).with_failure_of(&process);
+    pub fn of_run(name: String, trial: &Trial, process: Process, causes: LikelyCauses) -> Self {
+        let judgement = Judgement::new(trial, Vec::new(), causes).with_failure_of(&process);
         let result = CaseResult::new((name, Ok(judgement)));
         Self { result, error_verdict: None, process: Some(process) }
     }
@@ -113,8 +113,7 @@ impl JudgementBatch {
     /// `cases` are the trials that `batch` judged, each with the reader's warnings.
     pub fn new(cases: Vec<Named<(Trial, Vec<Diagnostic>)>>, batch: &Batch) -> Self {
         let cases = cases.into_iter().zip(&batch.by_case);
-        let results =
-            cases.map(|(case, diagnosis)| JudgedCase::of_request(case, diagnosis.clone()));
+        let results = cases.map(|(case, causes)| JudgedCase::of_request(case, causes.clone()));
         Self::of(results.collect(), batch)
     }
 

@@ -9,13 +9,14 @@ use super::confirm::confirm;
 use super::{Options, Progress, Run, RunError, Solution};
 use crate::suite::Test;
 
+/// One run of each test.
 #[derive(Default)]
-pub struct Pass {
+pub struct Round {
     /// In the order of the tests. A run that stops the testing is the last.
     pub runs: Vec<Run>,
     /// How many failures did not repeat.
     pub unrepeated: usize,
-    /// It replaces a pass whose runs overlapped, and in which a failure did not repeat.
+    /// It replaces a round whose runs overlapped, and in which a failure did not repeat.
     pub is_second: bool,
 }
 
@@ -24,31 +25,31 @@ pub async fn run_tests(
     tests: &[Test],
     options: Options,
     on_progress: &impl Fn(Progress),
-) -> Result<Pass, RunError> {
-    let pass = run_pass(solution, tests, options, on_progress).await?;
-    if options.jobs == 1 || pass.unrepeated == 0 {
-        return Ok(pass);
+) -> Result<Round, RunError> {
+    let round = run_round(solution, tests, options, on_progress).await?;
+    if options.jobs == 1 || round.unrepeated == 0 {
+        return Ok(round);
     }
     on_progress(Progress::RestartingWithOneJob);
-    let pass = run_pass(solution, tests, Options { jobs: 1, ..options }, on_progress).await?;
-    Ok(Pass { is_second: true, ..pass })
+    let round = run_round(solution, tests, Options { jobs: 1, ..options }, on_progress).await?;
+    Ok(Round { is_second: true, ..round })
 }
 
-async fn run_pass(
+async fn run_round(
     solution: &Solution,
     tests: &[Test],
     options: Options,
     on_progress: &impl Fn(Progress),
-) -> Result<Pass, RunError> {
-    let mut pass = Pass::default();
+) -> Result<Round, RunError> {
+    let mut round = Round::default();
     // It goes round again if the time-out that stopped the testing is forgiven.
-    while pass.runs.len() < tests.len() && !pass.runs.last().is_some_and(options.stops_at) {
+    while round.runs.len() < tests.len() && !round.runs.last().is_some_and(options.stops_at) {
         let mut runs =
-            run_together(solution, &tests[pass.runs.len()..], options, on_progress).await?;
-        pass.unrepeated += confirm_failures(solution, &mut runs, options.jobs).await?;
-        pass.runs.append(&mut runs);
+            run_together(solution, &tests[round.runs.len()..], options, on_progress).await?;
+        round.unrepeated += confirm_failures(solution, &mut runs, options.jobs).await?;
+        round.runs.append(&mut runs);
     }
-    Ok(pass)
+    Ok(round)
 }
 
 async fn run_together(

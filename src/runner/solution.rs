@@ -6,11 +6,13 @@ use crate::puzzle::Puzzle;
 use crate::report::Process;
 use crate::sandbox::{Sandbox, Scratch};
 
+/// A program that reads a puzzle and prints its answer.
 pub struct Solution {
     pub program: Program,
     pub sandbox: Option<Sandbox>,
 }
 
+/// A trial that was run here, with what is known of its process.
 #[derive(Clone)]
 pub struct Run {
     pub trial: Trial,

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::counterexample::describe;
 use super::inquiry::Inquiry;
-use super::rounds::{Pass, run_tests};
+use super::rounds::{Round, run_tests};
 use super::{Run, RunError, Solution, judge};
 use crate::judge::{AnswerAt, Batch};
 use crate::report::{Counterexample, JudgedCase, JudgementBatch, TestRun};
@@ -32,13 +32,13 @@ pub async fn test(
     options: Options,
     on_progress: impl Fn(Progress),
 ) -> Result<TestRun, RunError> {
-    let pass = run_tests(solution, tests, options, &on_progress).await?;
+    let round = run_tests(solution, tests, options, &on_progress).await?;
     let Explained { batch, counterexample, lesson_example } =
-        explain(solution, &pass, options, on_progress).await?;
+        explain(solution, &round, options, on_progress).await?;
 
-    let skipped = tests.len() - pass.runs.len();
-    let judged = tests.iter().zip(pass.runs).zip(&batch.by_case).map(|((test, run), diagnosis)| {
-        JudgedCase::of_run(test.name.clone(), &run.trial, run.process, diagnosis.clone())
+    let skipped = tests.len() - round.runs.len();
+    let judged = tests.iter().zip(round.runs).zip(&batch.by_case).map(|((test, run), causes)| {
+        JudgedCase::of_run(test.name.clone(), &run.trial, run.process, causes.clone())
     });
     let batch = JudgementBatch::of(judged.collect(), &batch);
     Ok(TestRun { batch, skipped, seed: None, counterexample, lesson_example })
@@ -52,21 +52,21 @@ struct Explained {
 
 async fn explain(
     solution: &Solution,
-    pass: &Pass,
+    round: &Round,
     options: Options,
     on_progress: impl Fn(Progress),
 ) -> Result<Explained, RunError> {
-    let trials: Vec<_> = pass.runs.iter().map(|run| &run.trial).collect();
-    let mut inquiry = Inquiry::new(solution, &pass.runs, AnswerAt::of(&trials));
-    let failures = || pass.runs.iter().filter(|run| run.has_failed());
-    let first_failure = failures().next().filter(|_| pass.unrepeated == 0);
+    let trials: Vec<_> = round.runs.iter().map(|run| &run.trial).collect();
+    let mut inquiry = Inquiry::new(solution, &round.runs, AnswerAt::of(&trials));
+    let failures = || round.runs.iter().filter(|run| run.has_failed());
+    let first_failure = failures().next().filter(|_| round.unrepeated == 0);
 
     let mut failed_lesson = None;
     if first_failure.is_some() && failures().any(|run| !run.trial.has_waited) {
         on_progress(Progress::RunningLessons);
         failed_lesson = inquiry.run_lessons().await?;
     }
-    let mut batch = judge(&pass.runs, &inquiry.runs).await?;
+    let mut batch = judge(&round.runs, &inquiry.runs).await?;
 
     let mut smallest = None;
     if let Some(first) = first_failure {
@@ -74,15 +74,15 @@ async fn explain(
         let runs_before = inquiry.runs.len();
         smallest = Some(inquiry.shrink(first, &batch.findings, options.shrinking_time).await?);
         if inquiry.runs.len() > runs_before {
-            batch = judge(&pass.runs, &inquiry.runs).await?;
+            batch = judge(&round.runs, &inquiry.runs).await?;
         }
     }
 
-    let unrepeated = pass.unrepeated + inquiry.unrepeated;
+    let unrepeated = round.unrepeated + inquiry.unrepeated;
     if unrepeated > 0 {
         batch.mark_unstable(unrepeated);
         smallest = None;
-    } else if pass.is_second {
+    } else if round.is_second {
         batch.mark_disturbed();
     }
     Ok(Explained {

@@ -49,6 +49,7 @@ impl SuiteKind {
     }
 }
 
+/// A named puzzle that a program is to be run on.
 pub struct Test {
     pub name: String,
     pub puzzle: Puzzle,

@@ -7,7 +7,7 @@ use strum::VariantNames;
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::input::{self, Case, Field, Source};
-use crate::judge::{Attempt, Batch, Diagnosis, Failure, Output, Trial, check_expected};
+use crate::judge::{Attempt, Batch, Failure, LikelyCauses, Output, Trial, check_expected};
 use crate::quote::quote;
 use crate::report::{JudgedCase, Judgement, JudgementBatch};
 use crate::server::error::Refusal;
@@ -28,8 +28,8 @@ pub async fn one(
             Some(parts) => read_trial(&Case::of_parts(&parts)?)?,
             None => read_trial(&input::case_of_json(&Source::new(&upload.bytes))?)?,
         };
-        let diagnosis = Diagnosis::of(&trial, || meter.checkpoint())?;
-        let judgement = Judgement::new(&trial, warnings, diagnosis);
+        let causes = LikelyCauses::of(&trial, || meter.checkpoint())?;
+        let judgement = Judgement::new(&trial, warnings, causes);
         Ok(Reply::json(&judgement)?.with(Extension(Verdicts(vec![judgement.verdict]))))
     };
     respond(&state, estimate, job).await
