@@ -14,8 +14,8 @@ pub struct Batch {
     pub clues: Vec<Clue>,
     pub lesson: Option<FailedLesson>,
     pub answer_at: AnswerAt,
-    /// A case's suspects are those of the batch that have a part in its output.
-    pub by_case: Vec<LikelyCauses>,
+    /// The suspects explain everything but the runs that crashed.
+    leaves_crashes: bool,
 }
 
 impl Batch {
@@ -38,29 +38,14 @@ impl Batch {
 
         let mut fit = fitting_models(&evidence.all(), &mut checkpoint)?;
         let leaves_crashes = fit.leaves_crashes;
-        let is_explained =
-            |trial: &Trial| trial.needs_explaining() && !(leaves_crashes && trial.has_crashed());
-        let explained = evidence.tests.iter().filter(|trial| is_explained(trial)).count();
+        let explained =
+            evidence.tests.iter().filter(|trial| is_explained(trial, leaves_crashes)).count();
         if explained == 0 {
             fit = Fit::default();
         }
         let findings = Findings::new(&fit.models, explained);
         let clues = clues_of_many(&evidence, &fit, &mut checkpoint)?;
         let lesson = lesson::first_failed(&evidence.all());
-
-        let mut by_case = Vec::new();
-        for trial in &trials {
-            checkpoint()?;
-            let diagnose = |trial| LikelyCauses {
-                suspects: if is_explained(trial) {
-                    findings.suspects_for(trial)
-                } else {
-                    Vec::new()
-                },
-                clues: clues_of_one(trial),
-            };
-            by_case.push(trial.as_deref().map(diagnose).unwrap_or_default());
-        }
 
         let verdicts = || runs.iter().map(|run| run.verdict());
         let verdict = if trials.iter().any(Option::is_none) {
@@ -69,14 +54,23 @@ impl Batch {
             verdicts().find(|&verdict| verdict != Verdict::Accepted).unwrap_or(Verdict::Accepted)
         };
         let passed = verdicts().filter(|&verdict| verdict == Verdict::Accepted).count();
-        Ok(Self { verdict, passed, findings, clues, lesson, answer_at, by_case })
+        Ok(Self { verdict, passed, findings, clues, lesson, answer_at, leaves_crashes })
+    }
+
+    /// For one of the batch's trials. Its suspects are those of the batch that have a part in its output.
+    pub fn causes_of(&self, trial: &Trial) -> LikelyCauses {
+        let trial = &*self.answer_at.read(trial);
+        let mut causes = LikelyCauses { suspects: Vec::new(), clues: clues_of_one(trial) };
+        if is_explained(trial, self.leaves_crashes) {
+            causes.suspects = self.findings.suspects_for(trial);
+        }
+        causes
     }
 
     /// When `unrepeated` failures don't repeat, the inputs did not cause them, so nothing that was
     /// concluded from the inputs holds.
     pub fn mark_unstable(&mut self, unrepeated: usize) {
         self.findings = Findings::default();
-        self.by_case.iter_mut().for_each(|causes| causes.suspects.clear());
         self.lesson = None;
         self.clues = vec![clues::unstable_alone(unrepeated)];
     }
@@ -85,4 +79,8 @@ impl Batch {
     pub fn mark_disturbed(&mut self) {
         self.clues.push(clues::unstable_beside_others());
     }
+}
+
+fn is_explained(trial: &Trial, leaves_crashes: bool) -> bool {
+    trial.needs_explaining() && !(leaves_crashes && trial.has_crashed())
 }

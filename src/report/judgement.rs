@@ -91,15 +91,17 @@ pub struct JudgedCase {
 
 impl JudgedCase {
     /// A case that was sent to the judge, with the reader's warnings.
-    fn of_request((name, case): Named<(Trial, Vec<Diagnostic>)>, causes: LikelyCauses) -> Self {
-        let judgement = case.map(|(trial, warnings)| Judgement::new(&trial, warnings, causes));
+    fn of_request((name, case): Named<(Trial, Vec<Diagnostic>)>, batch: &Batch) -> Self {
+        let judgement =
+            case.map(|(trial, warnings)| Judgement::new(&trial, warnings, batch.causes_of(&trial)));
         let error_verdict = judgement.is_err().then_some(Verdict::Error);
         Self { result: CaseResult::new((name, judgement)), error_verdict, process: None }
     }
 
     /// A case that the judge ran itself.
-    pub fn of_run(name: String, trial: &Trial, process: Process, causes: LikelyCauses) -> Self {
-        let judgement = Judgement::new(trial, Vec::new(), causes).with_failure_of(&process);
+    pub fn of_run(name: String, trial: &Trial, process: Process, batch: &Batch) -> Self {
+        let judgement =
+            Judgement::new(trial, Vec::new(), batch.causes_of(trial)).with_failure_of(&process);
         let result = CaseResult::new((name, Ok(judgement)));
         Self { result, error_verdict: None, process: Some(process) }
     }
@@ -110,11 +112,19 @@ impl JudgedCase {
 }
 
 impl JudgementBatch {
-    /// `cases` are the trials that `batch` judged, each with the reader's warnings.
-    pub fn new(cases: Vec<Named<(Trial, Vec<Diagnostic>)>>, batch: &Batch) -> Self {
-        let cases = cases.into_iter().zip(&batch.by_case);
-        let results = cases.map(|(case, causes)| JudgedCase::of_request(case, causes.clone()));
-        Self::of(results.collect(), batch)
+    /// `cases` are the trials that `batch` judged, each with the reader's warnings. An error from
+    /// `checkpoint` ends the work.
+    pub fn new<E>(
+        cases: Vec<Named<(Trial, Vec<Diagnostic>)>>,
+        batch: &Batch,
+        mut checkpoint: impl FnMut() -> Result<(), E>,
+    ) -> Result<Self, E> {
+        let mut results = Vec::new();
+        for case in cases {
+            checkpoint()?;
+            results.push(JudgedCase::of_request(case, batch));
+        }
+        Ok(Self::of(results, batch))
     }
 
     pub fn of(results: Vec<JudgedCase>, batch: &Batch) -> Self {

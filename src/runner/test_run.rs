@@ -37,9 +37,10 @@ pub async fn test(
         explain(solution, &round, options, on_progress).await?;
 
     let skipped = tests.len() - round.runs.len();
-    let judged = tests.iter().zip(round.runs).zip(&batch.by_case).map(|((test, run), causes)| {
-        JudgedCase::of_run(test.name.clone(), &run.trial, run.process, causes.clone())
-    });
+    let judged = tests
+        .iter()
+        .zip(round.runs)
+        .map(|(test, run)| JudgedCase::of_run(test.name.clone(), &run.trial, run.process, &batch));
     let batch = JudgementBatch::of(judged.collect(), &batch);
     Ok(TestRun { batch, skipped, seed: None, counterexample, lesson_example })
 }

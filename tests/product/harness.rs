@@ -71,7 +71,8 @@ pub fn judge_with_other_runs(
     let listed: Vec<_> = trials.iter().map(Some).collect();
     let Ok(batch) = Batch::judge(&listed, others, || Ok::<_, Infallible>(()));
     let cases = trials.into_iter().map(|trial| (String::new(), Ok((trial, Vec::new()))));
-    json!(JudgementBatch::new(cases.collect(), &batch))
+    let Ok(report) = JudgementBatch::new(cases.collect(), &batch, || Ok::<_, Infallible>(()));
+    json!(report)
 }
 
 pub fn printed(output: impl ToString) -> Attempt {

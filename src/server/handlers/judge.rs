@@ -63,7 +63,7 @@ fn judge_cases(source: &Source, meter: &mut Meter) -> Result<JudgementBatch, Api
     let trials: Vec<_> =
         cases.iter().map(|(_, case)| case.as_ref().ok().map(|(trial, _)| trial)).collect();
     let batch = Batch::judge(&trials, &[], || meter.checkpoint())?;
-    Ok(JudgementBatch::new(cases, &batch))
+    Ok(JudgementBatch::new(cases, &batch, || meter.checkpoint())?)
 }
 
 /// The trial that `case` describes, and the reader's warnings.
