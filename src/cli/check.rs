@@ -8,7 +8,6 @@ use anyhow::{Context, Result, bail};
 use super::console;
 use super::protocol::{CheckOutcome, JURY_FAULT, Protocol};
 use crate::diagnostic::Diagnostic;
-use crate::game::Game;
 use crate::input::Reading;
 use crate::judge::{Attempt, Failure, LikelyCauses, Output, Trial, check_expected};
 use crate::quote::escape;
@@ -99,26 +98,32 @@ fn arrange(args: &Args) -> Result<Files<'_>> {
 /// The outcome, its message, and the warnings about the input. An error is the jury's fault.
 fn judge(files: &Files) -> Result<(CheckOutcome, String, Vec<Diagnostic>)> {
     let Reading { puzzle, warnings, .. } = console::read_puzzle(files.input)?;
+    let attempt = read_attempt(files.output)?;
+    let is_output_missing = attempt.is_none();
+    let trial = Trial::new(puzzle, attempt.unwrap_or_else(|| Attempt::Finished(Output::read(b""))));
     if let Some(path) = files.answer {
-        let answer = Game::play(&puzzle).ending.end_second;
-        check_expected(&console::read(path)?, answer)
+        check_expected(&console::read(path)?, trial.answer)
             .map_err(|fault| console::locate_error(path, &fault))?;
     }
-    let attempt = match console::read_start(files.output, MAX_OUTPUT_BYTES + 1) {
-        Ok(bytes) if bytes.len() > MAX_OUTPUT_BYTES => {
-            Attempt::Failed(Failure::OutputLimitExceeded, None)
-        }
-        Ok(bytes) => Attempt::Finished(Output::read(&bytes)),
-        Err(error) if error.kind() == ErrorKind::NotFound => {
-            let message = format!("there is no output file {}", files.output.display());
-            return Ok((CheckOutcome::PresentationError, message, warnings));
-        }
-        Err(error) => return Err(error).context(console::cannot_read(files.output)),
-    };
-    let trial = Trial::new(puzzle, attempt);
+    if is_output_missing {
+        let message = format!("there is no output file {}", files.output.display());
+        return Ok((CheckOutcome::PresentationError, message, warnings));
+    }
     let Ok(causes) = LikelyCauses::of(&trial, || Ok::<_, Infallible>(()));
     let judgement = Judgement::new(&trial, Vec::new(), causes);
     Ok((CheckOutcome::of(&judgement), message(&judgement), warnings))
+}
+
+/// `None` if there is no such file.
+fn read_attempt(output: &Path) -> Result<Option<Attempt>> {
+    match console::read_start(output, MAX_OUTPUT_BYTES + 1) {
+        Ok(bytes) if bytes.len() > MAX_OUTPUT_BYTES => {
+            Ok(Some(Attempt::Failed(Failure::OutputLimitExceeded, None)))
+        }
+        Ok(bytes) => Ok(Some(Attempt::Finished(Output::read(&bytes)))),
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(error).context(console::cannot_read(output)),
+    }
 }
 
 /// Only the top suspect is explained, to keep it to one short line.
