@@ -1,4 +1,26 @@
-//! What the system says about the machine and about this process.
+//! What the system says about the machine and about this process, and this process's limits.
+
+use std::io;
+
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+/// Enough for the server's connections, or for the pipes of the most jobs that `test` can be given.
+const DESCRIPTORS: u64 = 8192;
+
+/// The usual limit is 1,024.
+pub fn raise_descriptor_limit() -> io::Result<()> {
+    raise_limit(Resource::Nofile, DESCRIPTORS)
+}
+
+/// Raises a limit as far towards `wanted` as is allowed. Children inherit it.
+pub fn raise_limit(resource: Resource, wanted: u64) -> io::Result<()> {
+    let limit = getrlimit(resource);
+    let allowed = limit.maximum.map_or(wanted, |maximum| maximum.min(wanted));
+    if limit.current.is_some_and(|current| current < allowed) {
+        setrlimit(resource, Rlimit { current: Some(allowed), ..limit })?;
+    }
+    Ok(())
+}
 
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)

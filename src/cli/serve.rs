@@ -1,11 +1,11 @@
 use std::env::{self, VarError};
 
 use anyhow::{Context, bail};
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::signal::unix::SignalKind;
 
 use super::args::{Address, up_to};
 use super::{Outcome, SUCCESS, allocator, logging, signals};
+use crate::machine::raise_descriptor_limit;
 use crate::server::{self, CorsOrigins, Settings};
 
 const TOKEN: &str = "SNAKE_JUDGE_TOKEN";
@@ -46,7 +46,8 @@ pub fn run(args: Args) -> Outcome {
         cors_origins: args.cors_origin.clone().unwrap_or(defaults.cors_origins),
         ..defaults
     };
-    raise_descriptor_limit();
+    // With a lower limit, the server only takes fewer connections at once.
+    let _ = raise_descriptor_limit();
     let runtime = server::runtime(&settings).context("cannot start")?;
     let outcome = runtime.block_on(serve(&args, settings));
     // A job that outlived the shutdown deadline must not hold up the exit.
@@ -83,10 +84,4 @@ fn token() -> anyhow::Result<Option<String>> {
         Ok(token) if token.bytes().all(|byte| byte.is_ascii_graphic()) => Ok(Some(token)),
         _ => bail!("{TOKEN} holds a space, a newline or non-ASCII; use visible ASCII only"),
     }
-}
-
-/// The usual soft limit of 1,024 is below the connection cap. The server also copes without.
-fn raise_descriptor_limit() {
-    let limit = getrlimit(Resource::Nofile);
-    let _ = setrlimit(Resource::Nofile, Rlimit { current: limit.maximum, ..limit });
 }
