@@ -28,7 +28,7 @@ use crate::machine::cores;
 pub use connection::listen;
 pub use error::ApiError;
 pub use middleware::cors::CorsOrigins;
-pub use router::routes;
+pub use router::{route_list, routes};
 pub use settings::Settings;
 pub use state::AppState;
 

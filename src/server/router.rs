@@ -3,32 +3,49 @@
 use std::sync::Arc;
 
 use axum::Router;
+use axum::handler::Handler;
+use axum::http::Method;
 use axum::middleware::from_fn_with_state;
 use axum::response::IntoResponse;
-use axum::routing::{get, post};
+use axum::routing::{MethodRouter, get, post};
 use tower::ServiceBuilder;
 use tower_http::catch_panic::CatchPanicLayer;
 
 use super::AppState;
+use super::extract::Params;
+use super::handlers::simulate::TraceParams;
+use super::handlers::suite::SuiteParams;
 use super::handlers::{fallback, judge, page, service, simulate, suite, validate};
 use super::middleware::{cors, panic, record, text_errors, token};
 
+/// A `Router` can't list its routes, and the tests compare this list with `openapi.yaml`.
+pub fn route_list() -> Vec<Route> {
+    vec![
+        Route::post("/v1/simulate", simulate::one).with_query::<TraceParams>(),
+        Route::post("/v1/simulate/batch", simulate::batch),
+        Route::post("/v1/judge", judge::one),
+        Route::post("/v1/judge/batch", judge::batch),
+        Route::post("/v1/validate", validate::validate),
+        Route::get("/v1/tests", suite::tests).with_query::<SuiteParams>(),
+        Route::get("/healthz", service::health),
+        Route::get("/metrics", service::metrics),
+        Route::get("/openapi.yaml", service::openapi),
+        Route::get("/", page::index),
+        Route::get("/assets/{file}", page::asset),
+    ]
+}
+
 pub fn routes() -> Router<AppState> {
-    let posts = Router::new()
-        .route("/v1/simulate", post(simulate::one))
-        .route("/v1/simulate/batch", post(simulate::batch))
-        .route("/v1/judge", post(judge::one))
-        .route("/v1/judge/batch", post(judge::batch))
-        .route("/v1/validate", post(validate::validate))
-        .method_not_allowed_fallback(fallback::use_post);
-    let gets = Router::new()
-        .route("/v1/tests", get(suite::tests))
-        .route("/healthz", get(service::health))
-        .route("/metrics", get(service::metrics))
-        .route("/openapi.yaml", get(service::openapi))
-        .route("/", get(page::index))
-        .route("/assets/{file}", get(page::asset))
-        .method_not_allowed_fallback(fallback::use_get);
+    let (mut posts, mut gets) = (Router::new(), Router::new());
+    for Route { method, path, handler, .. } in route_list() {
+        if method == Method::POST {
+            posts = posts.route(path, handler);
+        } else {
+            gets = gets.route(path, handler);
+        }
+    }
+    let posts = posts.method_not_allowed_fallback(fallback::use_post);
+    let gets = gets.method_not_allowed_fallback(fallback::use_get);
     posts.merge(gets).fallback(fallback::not_found)
 }
 
@@ -45,4 +62,26 @@ pub fn with_middleware(routes: Router<AppState>, state: &AppState) -> Router {
         .map_response(IntoResponse::into_response)
         .layer(CatchPanicLayer::custom(panic::respond));
     routes.layer(middleware).with_state(state.clone())
+}
+
+pub struct Route {
+    pub method: Method,
+    pub path: &'static str,
+    /// The names of its query parameters.
+    pub query: &'static [&'static str],
+    handler: MethodRouter<AppState>,
+}
+
+impl Route {
+    fn get<T: 'static>(path: &'static str, handler: impl Handler<T, AppState>) -> Self {
+        Self { method: Method::GET, path, query: &[], handler: get(handler) }
+    }
+
+    fn post<T: 'static>(path: &'static str, handler: impl Handler<T, AppState>) -> Self {
+        Self { method: Method::POST, path, query: &[], handler: post(handler) }
+    }
+
+    fn with_query<P: Params>(self) -> Self {
+        Self { query: P::NAMES, ..self }
+    }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use serde_json::{Value, json};
-use snake_judge::server::Settings;
+use snake_judge::server::{Settings, route_list};
 
 use crate::harness::send;
 use crate::server::Server;
@@ -67,33 +67,6 @@ fn a_field_of_another_schema_does_not_pass() {
     }
 }
 
-struct Route {
-    path: &'static str,
-    method: String,
-    query: Vec<String>,
-}
-
-/// A `Router` can't list its routes, so the paths come from its source and the rest from refusals.
-fn served_routes() -> Vec<Route> {
-    let calls = include_str!("../../src/server/router.rs").split(".route(").skip(1);
-    let paths = calls.map(|call| call.split('"').nth(1).unwrap());
-    paths.map(probe).collect()
-}
-
-fn probe(path: &'static str) -> Route {
-    let target = path.replace("{file}", "main.js");
-    let mut request = get(&target);
-    request.method = "DELETE";
-    let method = send(request.clone()).header("allow").unwrap().replace(",HEAD", "");
-
-    request.method = if method == "GET" { "GET" } else { "POST" };
-    request.target += "?unknown=1";
-    let refusal = send(request.in_text()).body;
-    let names = refusal.trim().split_once("this route takes ").map_or("none", |(_, names)| names);
-    let query = names.split(", ").filter(|&name| name != "none").map(str::to_owned).collect();
-    Route { path, method, query }
-}
-
 fn assert_documented(path: &str, request: &Request, response: &Response) {
     let responses = &SPEC["paths"][path][request.method.to_lowercase()]["responses"];
     let exact = responses.get(response.status.to_string());
@@ -115,8 +88,8 @@ fn assert_documented(path: &str, request: &Request, response: &Response) {
 
 #[test]
 fn routes_and_their_parameters_are_the_same_on_both_sides() {
-    let served: BTreeSet<_> = (served_routes().into_iter())
-        .map(|route| (route.path, route.method.to_lowercase(), route.query))
+    let served: BTreeSet<_> = (route_list().into_iter())
+        .map(|route| (route.path, route.method.as_str().to_lowercase(), route.query.to_vec()))
         .collect();
     let mut documented = BTreeSet::new();
     for (path, methods) in entries(&SPEC["paths"]) {
@@ -124,12 +97,33 @@ fn routes_and_their_parameters_are_the_same_on_both_sides() {
             let parameters = operation["parameters"].as_array().into_iter().flatten();
             let query = parameters.filter(|parameter| parameter["in"] == "query");
             let names: Vec<_> =
-                query.map(|parameter| parameter["name"].as_str().unwrap().to_owned()).collect();
+                query.map(|parameter| parameter["name"].as_str().unwrap()).collect();
             documented.insert((path.as_str(), method.clone(), names));
         }
     }
     assert_eq!(served, documented);
     assert_eq!(SPEC["info"]["version"], env!("CARGO_PKG_VERSION"));
+}
+
+#[test]
+fn a_route_takes_the_parameters_that_it_lists_and_no_others() {
+    let routes = route_list();
+    let names: Vec<_> = routes.iter().flat_map(|route| route.query).collect();
+    for route in routes.iter().filter(|route| route.path.starts_with("/v1/")) {
+        let example = &SPEC["paths"][route.path]["post"]["requestBody"]["content"]["application/json"]
+            ["example"];
+        for name in &names {
+            let value = if **name == "suite" { "public" } else { "1" };
+            let target = format!("{}?{name}={value}", route.path);
+            let request = if route.method == "GET" {
+                get(&target)
+            } else {
+                post(&target, example.to_string())
+            };
+            let status = if route.query.contains(name) { 200 } else { 400 };
+            assert_eq!(send(request).status, status, "{target}");
+        }
+    }
 }
 
 #[test]
@@ -143,7 +137,7 @@ fn every_routes_replies_and_refusals_fit() {
         [SAMPLES[0].0, "", "{", "1", r#"{"size": 0}"#, &case.to_string(), &batch.to_string()];
 
     let mut statuses = BTreeSet::new();
-    for route in served_routes() {
+    for route in route_list() {
         let target = route.path.replace("{file}", "main.js");
         let mut requests = match route.method.as_str() {
             "GET" => vec![
@@ -153,7 +147,7 @@ fn every_routes_replies_and_refusals_fit() {
             ],
             _ => Vec::from(bodies.map(|body| post(&target, body))),
         };
-        if route.query.iter().any(|name| name == "trace") {
+        if route.query.contains(&"trace") {
             requests.push(post(&format!("{target}?trace=1"), SAMPLES[2].0));
         }
         requests.push(requests[0].clone().in_text());
