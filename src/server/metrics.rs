@@ -24,13 +24,13 @@ pub struct Verdicts(pub Vec<Verdict>);
 type Label = [(&'static str, String); 1];
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
-struct Outcome {
+struct RouteAndStatus {
     route: String,
     status: u16,
 }
 
 pub struct Metrics {
-    requests: Family<Outcome, Counter>,
+    requests: Family<RouteAndStatus, Counter>,
     latency: Family<Label, Histogram>,
     refusals: Family<Label, Counter>,
     cut_replies: Family<Label, Counter>,
@@ -53,7 +53,7 @@ impl Default for Metrics {
 
 impl Metrics {
     pub fn count_request(&self, route: &str, status: u16, latency: Duration) {
-        self.requests.get_or_create(&Outcome { route: route.to_owned(), status }).inc();
+        self.requests.get_or_create(&RouteAndStatus { route: route.to_owned(), status }).inc();
         self.latency.get_or_create(&[("route", route.to_owned())]).observe(latency.as_secs_f64());
     }
 

@@ -1,10 +1,9 @@
 //! Gives each request an id, and logs and counts it when it ends.
 
 use std::task::{Context, Poll};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use axum::extract::{MatchedPath, Request};
-use axum::http::{HeaderValue, Method};
 use axum::response::Response;
 use futures_util::future::BoxFuture;
 use tower::Service;
@@ -35,70 +34,67 @@ impl<S: Service<Request, Response = Response, Future: Send + 'static>> Service<R
     }
 
     fn call(&mut self, request: Request) -> Self::Future {
-        let mut outcome = Outcome::new(self.state.clone(), &request);
+        let mut pending = Pending::new(self.state.clone(), &request);
         let response = self.inner.call(request);
         Box::pin(async move {
             let mut response = response.await?;
-            outcome.note(&mut response);
+            pending.note(&mut response);
             Ok(response)
         })
     }
 }
 
-/// Recorded when dropped, because a client that leaves drops its request's future.
-struct Outcome {
+/// A request that is being served. It is recorded when this is dropped, because a client that leaves
+/// drops its request's future.
+struct Pending {
     state: AppState,
-    request_id: HeaderValue,
-    method: Method,
-    path: String,
     route: Option<MatchedPath>,
     started: Instant,
-    status: u16,
-    problem: Option<Box<Problem>>,
+    /// Until there is a reply, it says that the client has left.
+    line: Option<Line>,
 }
 
-impl Outcome {
+impl Pending {
     fn new(state: AppState, request: &Request) -> Self {
-        Self {
-            state,
+        let line = Line {
             request_id: request_id::keep_or_make(request.headers()),
             method: request.method().clone(),
             path: excerpt(request.uri().path()).into_owned(),
-            route: request.extensions().get().cloned(),
-            started: Instant::now(),
             status: CLIENT_LEFT_STATUS,
             problem: None,
+            latency: Duration::ZERO,
+        };
+        Self {
+            state,
+            route: request.extensions().get().cloned(),
+            started: Instant::now(),
+            line: Some(line),
         }
     }
 
     fn note(&mut self, response: &mut Response) {
-        response.headers_mut().insert(REQUEST_ID, self.request_id.clone());
-        self.status = response.status().as_u16();
-        self.problem = response.extensions_mut().remove().map(Box::new);
+        let Some(line) = &mut self.line else { return };
+        response.headers_mut().insert(REQUEST_ID, line.request_id.clone());
+        line.status = response.status().as_u16();
+        line.problem = response.extensions_mut().remove().map(Box::new);
         if let Some(Verdicts(verdicts)) = response.extensions().get() {
             verdicts.iter().for_each(|&verdict| self.state.metrics.count_verdict(verdict));
         }
     }
 }
 
-impl Drop for Outcome {
+impl Drop for Pending {
     fn drop(&mut self) {
-        let (status, latency) = (self.status, self.started.elapsed());
+        let Some(mut line) = self.line.take() else { return };
+        line.latency = self.started.elapsed();
         let route = self.route.as_ref().map_or(NO_ROUTE, MatchedPath::as_str);
-        self.state.metrics.count_request(route, status, latency);
-        if let Some(problem) = &self.problem {
+        self.state.metrics.count_request(route, line.status, line.latency);
+        if let Some(problem) = &line.problem {
             self.state.metrics.count_refusal(&problem.code);
         }
         // A container checks its health every second.
-        if (route, status) != ("/healthz", 200) {
-            self.state.request_log.add(Line {
-                request_id: self.request_id.clone(),
-                method: self.method.clone(),
-                path: std::mem::take(&mut self.path),
-                status,
-                problem: self.problem.take(),
-                latency,
-            });
+        if (route, line.status) != ("/healthz", 200) {
+            self.state.request_log.add(line);
         }
     }
 }
