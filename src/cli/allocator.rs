@@ -5,8 +5,7 @@ use std::time::Duration;
 
 use mimalloc::sys::{mi_option_arena_purge_mult, mi_option_purge_delay};
 
-/// With a longer delay, the peak under large requests nearly doubles. With none, the buffers of small
-/// requests would be handed back and faulted in again all the time.
+/// Freed memory is kept just long enough for the next small request to use it again.
 const PURGE_DELAY_MILLISECONDS: c_long = 1;
 const IDLE_PURGE_INTERVAL: Duration = Duration::from_millis(500);
 

@@ -38,9 +38,9 @@ impl Game {
         let index = self.leg_index(second);
         let leg = &self.legs[index];
         let is_last = second == self.ending.end_second;
-        // On the last step the body stays where it was.
-        let settled = second - i64::from(is_last);
-        let length = self.meals.length(settled);
+        // In the second of the crash, the body stays where it was a second before.
+        let body_second = second - i64::from(is_last);
+        let length = self.meals.length(body_second);
         let event = if is_last {
             Event::Crash(self.ending.cause)
         } else if length > self.meals.length(second - 1) {
@@ -52,7 +52,7 @@ impl Game {
             let is_left = leg.heading.turned(Direction::Left) == next.heading;
             if is_left { Direction::Left } else { Direction::Right }
         });
-        let (head, tail) = (leg.cell_at(second), self.head(self.meals.tail_second(settled)));
+        let (head, tail) = (leg.cell_at(second), self.head(self.meals.tail_second(body_second)));
         Step { second, head, tail, length, heading: leg.heading, event, turn }
     }
 

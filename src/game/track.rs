@@ -49,7 +49,7 @@ impl Track {
         self.crossable_legs() > self.oldest
     }
 
-    /// The last leg ends where the next one starts, and the one before is parallel to that.
+    /// A new leg can't run into the last two: it starts at the end of one, and is parallel to the other.
     fn crossable_legs(&self) -> usize {
         self.legs.len().saturating_sub(2)
     }
@@ -89,7 +89,7 @@ impl Track {
         self.bounds.reserve(2 * self.legs.capacity() - self.bounds.len());
         for count in self.indexed + 1..=legs {
             let mut bounds = self.legs[count - 1].covered();
-            // The second is a placeholder, for the run that has its middle after this leg.
+            // Each leg adds two slots. The second is filled later, by the run whose middle follows this leg.
             self.bounds.extend([bounds; 2]);
             for level in 0..count.trailing_zeros() {
                 bounds = bounds.join(&self.bounds[slot(count - (1 << level), level)]);

@@ -115,7 +115,7 @@ impl Draft {
     }
 }
 
-/// Lazy, so that a million notes cost no more formatting than twenty.
+/// `diagnostic` is called only if there is room, because a text may have millions of notes.
 pub fn push_within_limit(list: &mut Vec<Diagnostic>, diagnostic: impl FnOnce() -> Diagnostic) {
     if list.len() < MAX_LISTED {
         list.push(diagnostic());

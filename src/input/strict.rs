@@ -12,7 +12,7 @@ use crate::quote::quote;
 pub fn violations(source: &Source) -> Result<(Puzzle, Vec<Diagnostic>), Diagnostic> {
     source.unwrapped(|content| {
         let reading = content.read()?;
-        // Format comes last, so that 200 CRLFs can't crowd a broken bound off the list.
+        // The list is cut short, and a broken bound matters more than a line's ending, so it comes first.
         let mut violations: Vec<_> = bounds(&reading).take(MAX_LISTED).collect();
         violations.extend(reading.repeats.iter().cloned());
         if let Content::Text(text) = content {

@@ -5,7 +5,7 @@ use super::variant::{Change, Prediction, Variant};
 use crate::game::{Replay, Rules};
 use crate::puzzle::Puzzle;
 
-/// Setting up a board takes about as long as playing this many seconds on it.
+/// What setting up a board counts as, in seconds played.
 const SETUP_COST: i64 = 500;
 
 /// It can play only puzzles of official size.

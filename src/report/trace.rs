@@ -143,7 +143,7 @@ fn write_json(out: &mut Vec<u8>, value: impl Serialize) {
 
 fn write_row(out: &mut Vec<u8>, Step { second, head, tail, length, heading, event, turn }: Step) {
     for number in [second, head.row, head.col, tail.row, tail.col, length] {
-        // It is the same digits, and much faster than `write!`.
+        // serde_json writes digits without the overhead of `write!`.
         write_json(out, number);
         out.push(b'\t');
     }

@@ -21,8 +21,9 @@ pub fn describe(Run { trial, process }: Run, batch: &Batch) -> Counterexample {
 
     let game = Game::play(&trial.puzzle);
     let listed_seconds = if trial.answer <= MAX_LISTED_SECONDS { trial.answer } else { 0 };
-    let early_end =
-        trial.given_number().filter(|number| model.is_none() && (1..trial.answer).contains(number));
+    // Without a suspect, the best place to look is the second at which the program stopped.
+    let is_too_early = |number: &i64| (1..trial.answer).contains(number);
+    let early_end = trial.given_number().filter(|number| model.is_none() && is_too_early(number));
     let board_helps = match model {
         Some(model) => model.changes_the_game(),
         None => {

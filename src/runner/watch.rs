@@ -27,6 +27,7 @@ pub struct Ending {
     pub usage: Usage,
 }
 
+/// Kills whatever is left of the group when it returns.
 pub async fn watch(
     mut group: Group,
     capture: &mut Capture,

@@ -32,7 +32,7 @@ pub use router::{route_list, routes};
 pub use settings::Settings;
 pub use state::AppState;
 
-/// The runtime that [`run`] needs. Sockets get half the cores: more only compete with the pool.
+/// The runtime that [`run`] needs. Half the cores serve sockets, which leaves the rest for the pool.
 pub fn runtime(settings: &Settings) -> io::Result<Runtime> {
     tokio::runtime::Builder::new_multi_thread()
         .worker_threads(cores().div_ceil(2))

@@ -14,14 +14,14 @@ pub struct Pace {
 }
 
 impl Pace {
-    /// Without `max_credit`, a client could move megabytes and then rest on them.
+    /// Without `max_credit`, a client could move megabytes quickly and then stall for minutes.
     pub fn start(max_credit: Duration) -> Self {
         Self { stalls_at: Instant::now() + FIRST_CREDIT, max_credit }
     }
 
     pub fn record(&mut self, bytes: usize) {
-        let (now, earned) =
-            (Instant::now(), Duration::from_secs(bytes as u64) / MIN_BYTES_PER_SECOND);
+        let now = Instant::now();
+        let earned = Duration::from_secs(bytes as u64) / MIN_BYTES_PER_SECOND;
         self.stalls_at = (self.stalls_at.max(now) + earned).min(now + self.max_credit);
     }
 }

@@ -1,7 +1,7 @@
 //! One log line for each request.
 //!
-//! Formatting a line costs a good part of a small request, and much less when many are formatted
-//! together. So the lines gather here for a moment, and one task hands them to `tracing`.
+//! Lines are cheaper to format many at a time. So they gather here for a moment, and one task hands
+//! them to `tracing`.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;

@@ -5,6 +5,9 @@ use std::ops::Range;
 use crate::game::Game;
 use crate::puzzle::{Cell, Puzzle, Turn};
 
+/// Of one kind of edit, so that a huge puzzle does not get millions.
+const MAX_CHUNKS: usize = 256;
+
 pub enum Edit {
     DropTurns(Range<usize>),
     DropApples(Range<usize>),
@@ -40,8 +43,6 @@ pub fn edits(puzzle: &Puzzle) -> Vec<Edit> {
     }
     edits
 }
-
-const MAX_CHUNKS: usize = 256;
 
 /// How much of `spare` to take away, most first: all, all but one or two, half, a quarter, or one.
 fn amounts(spare: i64) -> impl Iterator<Item = i64> {

@@ -44,8 +44,8 @@ impl Shrinker {
 
     /// The program fails on `candidate` too.
     pub fn accept(&mut self, candidate: Puzzle) {
-        // An edit that dropped lines is tried again at once. Doing so with one that only lowered a
-        // number could count that number down by ones.
+        // An edit that dropped lines may drop more, so it is tried again at once. One that only
+        // lowered a number is not, because it could take a run for each step down.
         if listed(&candidate) < listed(&self.best) {
             self.next_edit = self.next_edit.saturating_sub(1);
         }

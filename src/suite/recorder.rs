@@ -111,10 +111,15 @@ impl Recorder {
         for (turn, steps) in
             [(lead, first), (Some(spin), second), (Some(spin), first), (Some(spin), second)]
         {
-            turn.into_iter().for_each(|direction| recorder.turn(direction));
+            if let Some(direction) = turn {
+                recorder.turn(direction);
+            }
             for _ in 0..steps {
                 cells_left -= 1;
-                recorder.is_alive.then(|| recorder.step(cells_left <= meals))?;
+                if !recorder.is_alive {
+                    return None;
+                }
+                recorder.step(cells_left <= meals);
             }
         }
         let has_closed = recorder.snake.head == self.snake.head;

@@ -52,6 +52,7 @@ fn unroll<'a>(
     Some(unrolled)
 }
 
+/// Returns `None` if the snake can't do what `word` says.
 fn follow(recorder: &mut Recorder, word: &str, random: &mut Random) -> Option<()> {
     if let Some(second) = word.strip_prefix('@') {
         recorder.crash();
@@ -65,7 +66,9 @@ fn follow(recorder: &mut Recorder, word: &str, random: &mut Random) -> Option<()
         recorder.add_uneaten_apples(number(count, random)? as usize, random);
         return Some(());
     }
-    recorder.is_alive.then_some(())?;
+    if !recorder.is_alive {
+        return None;
+    }
     match word {
         "L" => recorder.turn(Direction::Left),
         "D" => recorder.turn(Direction::Right),

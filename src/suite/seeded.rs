@@ -76,12 +76,13 @@ impl RandomGame<'_> {
 
     /// Wanders on until `manoeuvre` finds room, or gives up.
     fn keep_trying(&mut self, manoeuvre: impl Fn(&mut Recorder) -> bool) -> bool {
-        (0..TRIES).any(|_| {
-            manoeuvre(&mut self.recorder) || {
-                self.wander();
-                false
+        for _ in 0..TRIES {
+            if manoeuvre(&mut self.recorder) {
+                return true;
             }
-        })
+            self.wander();
+        }
+        false
     }
 
     fn end(&mut self) {

@@ -84,7 +84,8 @@ pub fn thousands_separator(first: &Entry) -> Option<Diagnostic> {
     is_grouped.then(|| bad_size(first, "write it without thousands separators"))
 }
 
-/// A puzzle that fails in its first two lines may have lost its N to the `note` above.
+/// A puzzle fails in its first two lines, and `note` was skipped just above it. That note may have
+/// been meant as N.
 pub fn below_a_note(mut fault: Diagnostic, note: &Entry) -> Diagnostic {
     let text = note.text();
     let is_numeral = text.starts_with(char::is_numeric)

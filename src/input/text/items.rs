@@ -65,7 +65,8 @@ struct Items<'a> {
 }
 
 impl<'a> Items<'a> {
-    /// Returns how many it took. The line that stops it is left for `next`, and gets any error there.
+    /// Takes lines by the scanner's fast path, and returns how many. The first line that is unusual
+    /// or refused is left for `next`, which gives the error if there is one.
     #[inline(never)]
     fn take_plain_lines(&mut self, max: usize, accept: impl FnMut(Shape) -> bool) -> usize {
         if self.is_one_line {

@@ -1,4 +1,7 @@
 //! Finds the puzzles in a text, and skips the notes around them.
+//!
+//! A line with one number is the hard case. It may be a puzzle's N, the count of puzzles that some
+//! files start with, or an answer that was pasted below a puzzle. The lines after it decide.
 
 mod damage;
 mod item_errors;
@@ -33,7 +36,9 @@ pub fn read_each<E: From<Diagnostic>>(
     }
 }
 
-/// A slip near the top makes N look like a count of puzzles, and the fault like another one.
+/// If a line near the top is doubled or damaged, N is taken for a count of puzzles, and the error
+/// points to the wrong place. So where the text seems to hold fewer puzzles than that count, this
+/// reads it again with the first number as N, and returns that reading's error.
 fn fault_with_first_number_as_size(
     text: &str,
     failed: &Reader,
@@ -55,7 +60,8 @@ struct Reader<'a> {
     count: usize,
     /// Warnings from above the first puzzle.
     early_warnings: Vec<Diagnostic>,
-    /// One lone number may be skipped above the first puzzle, and one after each.
+    /// One lone number may be skipped above the first puzzle, as the count, and one below each
+    /// puzzle, as its answer.
     may_skip_number: bool,
     /// The lone number above the first puzzle, which has to be the number of puzzles.
     announced: Option<(i64, Entry<'a>)>,
@@ -109,13 +115,14 @@ impl<'a> Reader<'a> {
         Ok(self.latest.take())
     }
 
-    /// Whether the lone number just read is N. The next two lines settle it: a K that is not 0
-    /// is followed by an apple, whereas an N is never 0 and is followed by a lone K.
+    /// Whether the lone number just read is a puzzle's N.
     fn starts_a_puzzle(&self) -> bool {
         let mut ahead = self.lines;
         let mut next_shape = || ahead.next_line().map(|line| line.shape);
         match next_shape() {
+            // 0 can only be K. An apple or a turn means a puzzle whose count is missing.
             Some(Shape::Number(0) | Shape::Pair(..) | Shape::Turn(..)) => true,
+            // K would be followed by an apple. With a third lone number, the second one is N.
             Some(Shape::Number(_)) => !matches!(next_shape(), Some(Shape::Number(_))),
             Some(Shape::NumberAndMore | Shape::Note) => false,
             None => self.count == 0,
@@ -139,7 +146,8 @@ impl<'a> Reader<'a> {
         let mut ahead = self.lines;
         let warnings = std::mem::take(&mut self.early_warnings);
         let reading = items::read(first, &mut self.lines, warnings).map_err(|fault| {
-            let is_at_the_top = fault.place.line <= Some(ahead.next_line().unwrap_or(first).line());
+            let second_line = ahead.next_line().unwrap_or(first).line();
+            let is_at_the_top = fault.place.line <= Some(second_line);
             match note_above.filter(|note| is_at_the_top && note.shape == Shape::Note) {
                 Some(note) => item_errors::below_a_note(fault, &note),
                 None => fault,
@@ -166,13 +174,15 @@ impl<'a> Reader<'a> {
     }
 }
 
+/// Whether a line below a finished puzzle is one more turn, which means that L is too small.
 fn is_leftover_turn(line: &Entry) -> bool {
-    // A puzzle on one line ends like a turn too.
+    // A whole puzzle on one line also ends in a number and a direction.
     let may_be_a_puzzle = line.shape == Shape::NumberAndMore && line.tokens().nth(2).is_some();
     !may_be_a_puzzle && line.ends_like_a_turn()
 }
 
-/// Roughly how many puzzles a faulty text holds.
+/// Counts the groups of consecutive turns. Each puzzle ends in one, so this tells roughly how many
+/// puzzles a faulty text holds.
 fn blocks_of_turns(text: &str) -> i64 {
     let mut lines = Scanner::new(text);
     let (mut blocks, mut was_turn) = (0, false);

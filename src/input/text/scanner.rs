@@ -66,9 +66,8 @@ impl<'a> Scanner<'a> {
         Self { text, offset: 0, line: 1, line_start: 0, has_real_line_breaks }
     }
 
-    /// Takes up to `max` lines while they are spelt exactly as an official test's apples and turns are,
-    /// and `accept` takes them. It returns their numbers. Nearly all lines are like that, and this is
-    /// much faster than [`Self::next_line`].
+    /// The fast path, for apples and turns that are spelt exactly as in an official test. It takes up
+    /// to `max` such lines while `accept` agrees, and returns their line numbers.
     #[inline(always)]
     pub fn take_plain_lines(
         &mut self,
@@ -128,7 +127,7 @@ impl<'a> Scanner<'a> {
     fn next_token(&mut self) -> Option<Token> {
         let (text, bytes) = (self.text, self.text.as_bytes());
         loop {
-            // Adding digits up as they pass saves a second look at nearly every token.
+            // Most tokens are numbers, so the value is worked out while the token's end is sought.
             let start = self.offset;
             let number = leading_number(&bytes[start..]);
             let digits_end = number.map_or(start, |(_, rest)| bytes.len() - rest.len());

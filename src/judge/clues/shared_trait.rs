@@ -90,7 +90,8 @@ pub fn find<E>(
         format!("{failures} {failed_runs} are among the {having} tests in which {condition}")
     };
     let mut explanation = format!("{opening} {fact}, and the other {} {pass}.", total - having);
-    // A bound with many exceptions says only that larger games meet more bugs, wherever those are.
+    // If many tests beyond a bound still pass, it only shows that a larger game is likelier to hit the
+    // bug. Advice about that number would mislead.
     let has_many_exceptions = exceptions > (having / 10).max(1);
     if !(shared.is_bound && has_many_exceptions) {
         explanation += &format!(" Look at {}.", shared.look_at);

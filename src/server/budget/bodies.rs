@@ -1,4 +1,4 @@
-//! The memory for request bodies of one size, and the line in which they wait for it.
+//! The memory for request bodies of one size, and the queue in which they wait for it.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,13 +11,15 @@ use super::counter::Counter;
 
 /// The bytes that one permit stands for. tokio takes at most 2³² permits at once.
 const UNIT: usize = 1024;
-/// Without a limit, clients that have stopped could make the line as long as they like.
+/// How long a body may wait behind others. A client that has stalled is noticed only once its body
+/// has memory, so many such clients would otherwise hold up the queue for a very long time.
 const MAX_WAIT: Duration = Duration::from_secs(30);
 
 pub struct BodyMemory {
     units: usize,
     free: Arc<Semaphore>,
     waiting: Counter,
+    /// Held by the body at the front of the queue. tokio's mutex serves in order of arrival.
     first_in_line: Mutex<()>,
 }
 
@@ -45,8 +47,8 @@ impl BodyMemory {
             return Ok(BodyShare(permit));
         }
         let _waiting = self.waiting.try_add(1).ok_or(REFUSAL)?;
-        // The time limit ends at the front of the line. A large body has to wait there for several
-        // others to finish, so under steady load it would always be the one to run out of time.
+        // Only the wait for the front is limited. At the front, a large body needs several others to
+        // finish, and a limit there would refuse large bodies whenever the server is busy.
         let _first = timeout(MAX_WAIT, self.first_in_line.lock()).await.or(Err(REFUSAL))?;
         let permit = Arc::clone(&self.free).acquire_many_owned(units).await;
         permit.map(BodyShare).or(Err(REFUSAL))

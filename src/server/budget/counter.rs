@@ -23,8 +23,8 @@ impl Counter {
         self.value.load(Relaxed)
     }
 
-    /// Fails at the limit. Below it any amount is taken, so a large one has the same chance as a
-    /// small one, and the limit may be passed once.
+    /// Fails only if the limit has been reached already. So one amount may pass the limit, and a
+    /// large amount is refused no more often than a small one.
     pub fn try_add(&self, amount: usize) -> Option<Counted> {
         let add = |value| (value < self.limit).then_some(value + amount);
         self.value.fetch_update(Relaxed, Relaxed, add).ok()?;

@@ -7,8 +7,8 @@ use tokio::time::Instant;
 
 use crate::server::pace::Pace;
 
-/// A socket takes bytes again only when much of the buffers on both sides has drained. So a steady
-/// reader seems to take nothing for as long as it needs to read them, and this covers a megabyte.
+/// A full socket accepts more only after the client has read much of what is buffered, so a slow
+/// reader looks stopped meanwhile. This is the time that the slowest allowed reader needs for 1 MB.
 const MAX_READING_CREDIT: Duration = Duration::from_secs(60);
 
 /// A connection goes round these in order. A refusal may go from `Receiving` straight to `Replying`.

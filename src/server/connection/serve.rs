@@ -134,7 +134,7 @@ impl Connection {
         if response.status() == CLIENT_LEFT_STATUS {
             return Err(ApiError::ClientLeft);
         }
-        // The rest of a refused body is in the way of the next request.
+        // The body was refused unread, so the next request can't be found on this connection.
         if self.activity.phase() == Phase::Receiving {
             response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
         }

@@ -19,8 +19,8 @@ use crate::server::{ApiError, AppState};
 const TIME_LIMIT: Duration = Duration::from_secs(30);
 /// Lets a client send in bursts of 64 KiB.
 const MAX_CREDIT: Duration = Duration::from_secs(5);
-/// How long a body may wait for memory while it holds something that others need.
-const PATIENCE: Duration = Duration::from_secs(1);
+/// How long a body may wait for memory while another client needs its connection or its present share.
+const MAX_WAIT_WHILE_NEEDED: Duration = Duration::from_secs(1);
 const CHECK_INTERVAL: Duration = Duration::from_millis(100);
 
 pub async fn receive(state: &AppState, body: Body) -> Result<Bytes, ApiError> {
@@ -47,8 +47,8 @@ pub async fn receive(state: &AppState, body: Body) -> Result<Bytes, ApiError> {
             return Err(too_large(limit));
         }
         if length > upload.room {
-            // All of it is reserved at once, or many bodies would each get part of the way. A
-            // chunked body has no announced length, so it takes the most that its size can have.
+            // Memory for the whole body is reserved at once, or bodies could each hold a part and wait
+            // for each other. A chunked body announces no length, so it takes the most for its `Size`.
             upload.reserve(announced.unwrap_or(Size::of(length).max_bytes().min(limit))).await?;
             buffer.reserve_exact(upload.room - buffer.len());
         }
@@ -85,12 +85,13 @@ impl<'a> Progress<'a> {
 
     async fn reserve(&mut self, bytes: usize) -> Result<(), OutOfMemory> {
         let waiting_since = Instant::now();
-        // Large bodies may wait for long, and must not keep smaller ones' memory meanwhile.
+        // A chunked body that has grown large still holds its medium share. Its wait may be long, so
+        // it gives up if a medium body needs that share.
         let gives_up_memory = Size::of(bytes) == Size::Large;
         let share = tokio::select! {
             biased;
             share = self.state.budget.for_body(bytes).take(bytes) => share?,
-            () = self.in_the_way(waiting_since + PATIENCE, gives_up_memory) => {
+            () = self.until_needed_by_others(waiting_since + MAX_WAIT_WHILE_NEEDED, gives_up_memory) => {
                 return Err(OutOfMemory("bodies"));
             }
         };
@@ -101,21 +102,19 @@ impl<'a> Progress<'a> {
     }
 
     async fn timed_out(&self) -> ApiError {
-        let cause =
-            match timeout_at(self.deadline, self.in_the_way(self.pace.stalls_at, true)).await {
-                Ok(()) => "stalled while other clients waited".to_owned(),
-                Err(_) => format!("did not arrive within {TIME_LIMIT:?}"),
-            };
+        let stalled = self.until_needed_by_others(self.pace.stalls_at, true);
+        let cause = match timeout_at(self.deadline, stalled).await {
+            Ok(()) => "stalled while other clients waited".to_owned(),
+            Err(_) => format!("did not arrive within {TIME_LIMIT:?}"),
+        };
         Refusal::RequestTimeout.because(format!("the body {cause}; send it again"))
     }
 
-    /// Resolves once, at or after `from`, another client needs the upload's connection or its memory.
-    async fn in_the_way(&self, from: Instant, gives_up_memory: bool) {
-        let memory = self
-            .share
-            .as_ref()
-            .filter(|_| gives_up_memory)
-            .map(|_| self.state.budget.for_body(self.room));
+    /// Waits until `from`, and then until another client needs the upload's connection. With
+    /// `gives_up_memory`, a client that needs its memory counts too.
+    async fn until_needed_by_others(&self, from: Instant, gives_up_memory: bool) {
+        let holds_memory = gives_up_memory && self.share.is_some();
+        let memory = holds_memory.then(|| self.state.budget.for_body(self.room));
         let is_needed = || {
             self.state.is_connection_needed.load(Relaxed)
                 || memory.is_some_and(BodyMemory::is_needed)
