@@ -10,7 +10,7 @@ use tower::Service;
 
 use crate::quote::excerpt;
 use crate::server::AppState;
-use crate::server::error::{CLIENT_LEFT_STATUS, Problem};
+use crate::server::error::CLIENT_LEFT_STATUS;
 use crate::server::metrics::{NO_ROUTE, Verdicts};
 use crate::server::request_id::{self, REQUEST_ID};
 use crate::server::request_log::Line;
