@@ -15,4 +15,10 @@ export async function serve(env = {}, address = "127.0.0.1:0") {
   return { url: String(log).match(/http:\S+/)[0], stop };
 }
 
-export const launchChromium = () => chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-quic"] });
+export const launchChromium = () =>
+  chromium.launch({
+    executablePath: process.env.CHROMIUM,
+    args: ["--disable-quic"],
+    // A user's browser limits how often a page may change its address.
+    ignoreDefaultArgs: ["--disable-ipc-flooding-protection"],
+  });

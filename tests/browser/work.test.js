@@ -55,3 +55,43 @@ pageTest(
   },
   { env: { SNAKE_JUDGE_TOKEN: "sesame" } },
 );
+
+/** More keys than any browser allows changes of the address. */
+const MANY_KEYS = `# ${"x".repeat(450)}\n7 0 0`;
+
+pageTest(
+  "after fast typing, the link, a reload and the address all have the whole puzzle",
+  async (page) => {
+    const puzzleIn = (link) => new URLSearchParams(new URL(link).hash.slice(1)).get("puzzle");
+    await page.locator("#puzzle").fill("");
+    await page.keyboard.type(MANY_KEYS);
+    await press(page, "Copy link");
+    await shows(page, "#copy-link", "Copied");
+    assert.equal(puzzleIn(await page.evaluate(() => navigator.clipboard.readText())), MANY_KEYS);
+
+    await page.locator("#puzzle").press("ControlOrMeta+End");
+    await page.keyboard.type(" # end");
+    await page.reload();
+    await shows(page, "#ending", "second 7");
+    assert.equal(await editorText(page), `${MANY_KEYS} # end`);
+    await page.waitForURL((link) => puzzleIn(link) === `${MANY_KEYS} # end`);
+  },
+  { permissions: ["clipboard-read", "clipboard-write"] },
+);
+
+pageTest(
+  "while the browser refuses changes of the address, the link is right, and the address catches up",
+  async (page) => {
+    await isAt(page, 0);
+    await page.evaluate(() => {
+      for (let change = 0; change < 250; change++) history.replaceState(null, "", `#${change}`);
+    });
+    assert.notEqual(await page.evaluate(() => location.hash), "#249");
+    await page.locator("#puzzle").fill("7 0 0");
+    await press(page, "Copy link");
+    await shows(page, "#copy-link", "Copied");
+    assert.match(await page.evaluate(() => navigator.clipboard.readText()), /#puzzle=7\+0\+0&/);
+    await page.waitForURL(/#puzzle=7\+0\+0&/);
+  },
+  { permissions: ["clipboard-read", "clipboard-write"] },
+);

@@ -33,6 +33,7 @@ const ASSETS: &[(&str, &str)] = embed![
     "replay.js",
     "state.js",
     "status.js",
+    "storage.js",
     "style.css",
     "token.js",
     "verdict.js"
