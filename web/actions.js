@@ -5,13 +5,13 @@ import { clamp } from "./dom.js";
 import { Replay } from "./replay.js";
 import { state, update } from "./state.js";
 
-/** @typedef {"game" | "page" | "verdict"} RequestName */
+/** @typedef {"game" | "part" | "verdict"} RequestName */
 
 /** @type {Partial<Record<RequestName, AbortController>>} */
 const running = {};
 let typingTimer = 0;
-/** The second that the latest page was asked for. */
-let requestedSecond = 0;
+/** The number of the part that was last asked for. */
+let requestedPart = 0;
 
 /**
  * Makes a request in place of any earlier one of its name, whose outcome is then dropped.
@@ -31,8 +31,20 @@ async function request(name, send) {
   }
   if (signal.aborted) return;
   update({ [name]: outcome });
-  // A link may name a second that is past the end, or on another page.
+  updateTokenPrompt(outcome.failure);
+  // A link may name a second that is past the end, or in another part.
   if (name === "game" && state.game.value) seek(state.second);
+}
+
+/** @param {Failure | undefined} failure */
+function updateTokenPrompt(failure) {
+  if (failure?.needsToken) return update({ tokenPrompt: failure.message });
+  const wasLetIn = !failure || failure.puzzleFault !== undefined;
+  if (wasLetIn && state.tokenPrompt) {
+    update({ tokenPrompt: "" });
+    // Other requests may have failed only for want of the token.
+    retry();
+  }
 }
 
 /**
@@ -41,7 +53,7 @@ async function request(name, send) {
  */
 export function setPuzzle(text, { second = 0, delayMs = 0 } = {}) {
   for (const controller of Object.values(running)) controller.abort();
-  update({ text, second, game: { isLoading: true }, page: {}, verdict: {}, isPlaying: false });
+  update({ text, second, game: { isLoading: true }, part: {}, verdict: {}, isPlaying: false });
   clearTimeout(typingTimer);
   typingTimer = setTimeout(loadGame, delayMs);
 }
@@ -60,13 +72,17 @@ export function seek(second, isPlaying = false) {
   second = clamp(second, 0, replay.endSecond);
   update({ second, isPlaying: isPlaying && second < replay.endSecond });
 
-  if (replay.has(second)) {
-    running.page?.abort();
-    if (state.page.isLoading || state.page.failure) update({ page: {} });
-  } else if (!state.page.isLoading || !Replay.sharePage(requestedSecond, second)) {
-    requestedSecond = second;
-    request("page", (signal) => replay.loadPageAround(second, signal));
+  const part = replay.missingPart(second, state.isPlaying);
+  if (part === undefined) {
+    running.part?.abort();
+    if (state.part.isLoading || state.part.failure) update({ part: {} });
+    return;
   }
+  // A part that failed while it was fetched ahead is not asked for again until it is needed.
+  const mustWait = state.part.isLoading || (state.part.failure && replay.has(second));
+  if (part === requestedPart && mustWait) return;
+  requestedPart = part;
+  request("part", (signal) => replay.loadPart(part, signal));
 }
 
 /** @param {string} output */
@@ -82,8 +98,8 @@ export function judgeOutput() {
 
 /** Sends again every request that failed for a reason other than the puzzle. */
 export function retry() {
-  if (state.page.failure) seek(state.second);
-  if (state.verdict.failure) judgeOutput();
+  if (state.part.failure) seek(state.second);
+  if (state.verdict.failure && !state.verdict.failure.puzzleFault) judgeOutput();
   else retryGame();
 }
 

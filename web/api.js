@@ -8,15 +8,16 @@
  * @typedef {{second: number, head: Cell, tail: Cell, length: number, heading: Heading,
  *   event: "move" | "apple" | "wall" | "body", turn: string | null}} Step
  * @typedef {{code: string, detail: string, line?: number, pointer?: string}} Remark
- * @typedef {{end_second: number, cause: "wall" | "body", crash_cell: Cell, warnings: Remark[],
- *   trace: Step[], puzzle: Puzzle}} Simulation
+ * @typedef {{end_second: number, cause: "wall" | "body", crash_cell: Cell, length: number,
+ *   warnings: Remark[], trace: Step[], puzzle: Puzzle}} Simulation
  * @typedef {{id: string, explanation: string, second: number}} Suspect
  * @typedef {{verdict: string, message: string, suspects: Suspect[], clues: {explanation: string}[]}} Judgement
  */
 
-const TIME_LIMIT_SECONDS = 15;
+/** A request may take any time, as long as it keeps moving. */
+const MAX_SILENT_SECONDS = 15;
 /** With these, the server says what is wrong with the puzzle itself. */
-const PUZZLE_STATUSES = [400, 413, 422];
+const PUZZLE_STATUSES = [400, 422];
 
 /** Why a request has no answer. Unless the puzzle is at fault, sending it again may help. */
 export class Failure extends Error {
@@ -65,28 +66,42 @@ export function judge(puzzle, output, signal) {
 /**
  * @template T
  * @param {string} path
- * @param {BodyInit} body
+ * @param {string | FormData} body
  * @param {AbortSignal} cancelled
  * @returns {Promise<T>}
  */
-async function post(path, body, cancelled) {
-  const timeLimit = new AbortController();
-  const timer = setTimeout(() => timeLimit.abort(), TIME_LIMIT_SECONDS * 1000);
-  const signal = AbortSignal.any([cancelled, timeLimit.signal]);
-  const headers = token ? { Authorization: `Bearer ${token}` } : undefined;
-  try {
-    const response = await fetch(path, { method: "POST", headers, body, signal });
-    if (response.ok) return await response.json();
-    // A proxy's refusal may be anything.
-    throw refusal(response.status, await response.json().catch(() => null));
-  } catch (error) {
-    if (error instanceof Failure) throw error;
-    if (timeLimit.signal.aborted) throw new Failure(`The server did not answer within ${TIME_LIMIT_SECONDS} seconds.`);
-    if (error instanceof SyntaxError) throw new Failure("The answer did not come from the judge.");
-    throw new Failure("The server can’t be reached.");
-  } finally {
-    clearTimeout(timer);
-  }
+function post(path, body, cancelled) {
+  return new Promise((resolve, reject) => {
+    // Unlike `fetch`, it tells how an upload is going.
+    const request = new XMLHttpRequest();
+    let timer = 0;
+    const restartTimer = () => {
+      clearTimeout(timer);
+      timer = setTimeout(() => {
+        reject(new Failure(`The server did not answer within ${MAX_SILENT_SECONDS} seconds, or the connection stalled.`));
+        request.abort();
+      }, MAX_SILENT_SECONDS * 1000);
+    };
+    request.onprogress = request.upload.onprogress = restartTimer;
+    request.onload = () => {
+      // The response is null if it is no JSON, as a proxy's own page may be.
+      if (request.status !== 200) reject(refusal(request.status, request.response));
+      else if (request.response) resolve(request.response);
+      else reject(new Failure("The answer did not come from the judge."));
+    };
+    request.onloadend = () => {
+      clearTimeout(timer);
+      // This has no effect if the promise is settled.
+      reject(new Failure("The server can’t be reached."));
+    };
+    cancelled.addEventListener("abort", () => request.abort());
+
+    request.open("POST", path);
+    request.responseType = "json";
+    if (token) request.setRequestHeader("Authorization", `Bearer ${token}`);
+    restartTimer();
+    request.send(body);
+  });
 }
 
 /**
@@ -100,7 +115,9 @@ function refusal(status, problem) {
   if (PUZZLE_STATUSES.includes(status) && problem?.code && problem.detail) {
     return new Failure("The puzzle has an error.", { puzzleFault: problem });
   }
-  if (status === 413) return new Failure("The puzzle is too large for this server.");
+  if (status === 413) {
+    return new Failure("The puzzle is too large.", { puzzleFault: { code: "body_too_large", detail: "" } });
+  }
   const trouble = [502, 503, 504].includes(status) ? "is busy or unavailable" : "could not answer";
   return new Failure(`The server ${trouble} (status ${status}).`);
 }

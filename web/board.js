@@ -69,7 +69,7 @@ export function startBoard() {
     byId("close-view-label", HTMLElement).hidden = size <= WINDOW || size > MAX_WHOLE_BOARD;
     if (replay.has(state.second)) drawBoard(size, replay.frame(state.second));
   };
-  watch(["game", "page", "second", "isCloseView"], draw);
+  watch(["game", "part", "second", "isCloseView"], draw);
   new ResizeObserver(draw).observe(canvas);
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", draw);
 }
@@ -88,8 +88,7 @@ function drawBoard(size, frame) {
   const view = new View(size, frame.body[0]);
   drawGround(view);
   drawNumbers(view);
-  drawApples(view, frame.doubtfulApples, true);
-  drawApples(view, frame.apples, false);
+  drawApples(view, frame.apples);
   drawSnake(view, frame);
   if (frame.crash) drawCrash(view, frame.crash);
   drawHead(view, frame);
@@ -146,9 +145,8 @@ function drawNumbers(view) {
 /**
  * @param {View} view
  * @param {Cell[]} apples
- * @param {boolean} isHollow
  */
-function drawApples(view, apples, isHollow) {
+function drawApples(view, apples) {
   const radius = Math.max(view.cell * 0.25, Math.min(view.cell / 2, 3));
   pen.fillStyle = pen.strokeStyle = colour("apple");
   pen.lineWidth = Math.max(radius / 4, 0.8);
@@ -156,7 +154,7 @@ function drawApples(view, apples, isHollow) {
     const [x, y] = view.centre(apple);
     pen.beginPath();
     pen.arc(x, y, radius, 0, 2 * Math.PI);
-    if (!isHollow) pen.fill();
+    pen.fill();
     pen.moveTo(x, y - radius);
     pen.lineTo(x + radius * 0.3, y - radius * 1.5);
     pen.stroke();
@@ -180,7 +178,7 @@ function drawSnake(view, { body, length, crash }) {
 
   // The two ends stay large enough to tell apart on the finest board.
   const tail = body[length - 1];
-  if (length > 1 && tail && view.shows(tail)) {
+  if (length > 1 && view.shows(tail)) {
     const isBitten = crash?.row === tail.row && crash.col === tail.col;
     const diamond = isBitten ? [] : [[0.6, 0], [0, 0.6], [-0.6, 0], [0, -0.6]];
     drawBadge(view.centre(tail), Math.max(view.cell * 0.33, 4.5), "body", 0, diamond);

@@ -24,11 +24,14 @@ const pair = (cell) => `(${cell.row},\u00a0${cell.col})`;
 const write = (id, text) => say(byId(id, HTMLElement), text);
 
 export function startFacts() {
-  watch(["game", "page", "second"], () => {
+  watch(["game", "part", "second"], () => {
     const replay = state.game.value;
-    write("partial", replay ? describeLimits(replay) : "");
+    const size = replay?.puzzle.size ?? 0;
+    write("partial", size > MAX_WHOLE_BOARD ? `The board is ${size} cells wide, so the view follows the head.` : "");
     if (replay?.has(state.second)) showFrame(replay, replay.frame(state.second));
     else clearFrame();
+    if (replay) showTurns(replay.puzzle.turns, state.second, state.second === replay.endSecond);
+    else clearTurns();
   });
 }
 
@@ -44,27 +47,18 @@ function showFrame(replay, { second, length, heading, turn, body, crash }) {
   write("heading", `${ARROWS[heading]} ${move}`);
   const cells = body.slice(0, MAX_LISTED).map(pair);
   write("cells", cells.join(" ") + (cells.length < length ? ` and ${length - cells.length} more` : ""));
-  showTurns(replay.puzzle.turns, second, crash !== null);
   canvas.ariaLabel = `The board at second ${second}: the head is at ${pair(body[0])}, heading ${move}`;
 }
 
 function clearFrame() {
   for (const id of ["length", "heading", "cells"]) write(id, "–");
-  listed = {};
-  turnList.replaceChildren();
-  write("turns-title", "Turns");
   canvas.ariaLabel = "The board, not loaded";
 }
 
-/** @param {Replay} replay */
-function describeLimits({ puzzle, span: [first, last], endSecond }) {
-  const sentences = [];
-  if (puzzle.size > MAX_WHOLE_BOARD) {
-    sentences.push(`The board is ${puzzle.size} cells wide, so the view follows the head.`);
-  }
-  if (first > 0 || last < endSecond) sentences.push(`Only part of the game is loaded: seconds ${first} to ${last}.`);
-  if (first > 0) sentences.push("Body from before that is not drawn, and a hollow apple may be gone.");
-  return sentences.join(" ");
+function clearTurns() {
+  listed = {};
+  turnList.replaceChildren();
+  write("turns-title", "Turns");
 }
 
 /**

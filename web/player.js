@@ -53,11 +53,12 @@ function togglePlay() {
 
   let [previous, secondsDue] = [performance.now(), 0];
   const tick = () => {
-    if (state.page.failure) update({ isPlaying: false });
+    const isShown = state.game.value?.has(state.second);
+    if (!isShown && state.part.failure) update({ isPlaying: false });
     if (!state.isPlaying) return;
     const now = performance.now();
-    // Time in a hidden tab, or waiting for a page, doesn't count.
-    if (!state.page.isLoading) secondsDue += (Math.min(now - previous, 250) / 1000) * Number(speed.value);
+    // Time in a hidden tab, or waiting for a part, doesn't count.
+    if (isShown) secondsDue += (Math.min(now - previous, 250) / 1000) * Number(speed.value);
     previous = now;
     if (secondsDue >= 1) seek(state.second + Math.floor(secondsDue), true);
     secondsDue %= 1;

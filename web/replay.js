@@ -1,7 +1,7 @@
-// A game as the API told it: one page of its trace at a time.
+// A game as the API told it. Its trace is fetched in small parts, as they are needed.
 
 import { simulate } from "./api.js";
-import { clamp } from "./dom.js";
+import { Path } from "./path.js";
 
 /**
  * @import {Cell, Heading, Simulation, Step} from "./api.js"
@@ -10,17 +10,17 @@ import { clamp } from "./dom.js";
  * @property {number} length
  * @property {Heading} heading
  * @property {string | null} turn The one made after this second's move.
- * @property {Cell[]} body Head first. It stops short if the tail is before the page.
+ * @property {Cell[]} body Head first.
  * @property {Cell | null} crash
  * @property {Cell[]} apples
- * @property {Cell[]} doubtfulApples Those that may have been eaten before the page.
  */
 
-const PAGE = 10_000;
-const START = { row: 1, col: 1 };
+/** About 30 kB, which even a slow link brings within a second. */
+const PART_STEPS = 250;
+const MAX_KEPT_PARTS = 200;
 
-/** @param {Cell} cell */
-const key = (cell) => `${cell.row} ${cell.col}`;
+/** The number of the part that shows `second`. @param {number} second */
+const partOf = (second) => Math.floor(Math.max(second - 1, 0) / PART_STEPS);
 
 export class Replay {
   /**
@@ -28,37 +28,33 @@ export class Replay {
    * @param {AbortSignal} signal
    */
   static async load(text, signal) {
-    return new Replay(text, await simulate(text, 1, PAGE, signal));
+    return new Replay(text, await simulate(text, 1, PART_STEPS, signal));
   }
 
-  /**
-   * Whether the page around `requested` is sure to show `second` too.
-   * @param {number} requested
-   * @param {number} second
-   */
-  static sharePage(requested, second) {
-    return Math.abs(second - requested) < PAGE / 2 - 1;
-  }
-
-  /** @type {Step[]} */
-  #steps = [];
-  /** When the page has each of the puzzle's apples eaten. @type {(number | undefined)[]} */
-  #meals = [];
+  /** By number. @type {Map<number, Step[]>} */
+  #parts = new Map();
+  #path;
+  /** When each apple is eaten, if it is. */
+  #meals;
 
   /**
    * @param {string} text
-   * @param {Simulation} firstPage
+   * @param {Simulation} simulation
    */
-  constructor(text, firstPage) {
+  constructor(text, { puzzle, warnings, end_second, cause, crash_cell, length, trace }) {
     this.text = text;
-    this.puzzle = firstPage.puzzle;
-    this.warnings = firstPage.warnings;
-    this.endSecond = firstPage.end_second;
-    this.crashCell = firstPage.crash_cell;
-    const lastStep = firstPage.trace[this.endSecond - 1];
+    this.puzzle = puzzle;
+    this.warnings = warnings;
+    this.endSecond = end_second;
+    this.crashCell = crash_cell;
+    this.#parts.set(0, trace);
+    this.#path = new Path(puzzle, end_second);
+    this.#meals = this.#path.firstVisits(puzzle.apples);
+
+    const tail = this.#path.headAt(end_second - length);
+    const hitsTail = tail.row === crash_cell.row && tail.col === crash_cell.col;
     /** @type {"wall" | "body" | "tail"} */
-    this.obstacle = lastStep?.event === "body" && key(lastStep.head) === key(lastStep.tail) ? "tail" : firstPage.cause;
-    this.#usePage(firstPage.trace);
+    this.obstacle = hitsTail ? "tail" : cause;
   }
 
   get isAboveOfficialSize() {
@@ -66,26 +62,32 @@ export class Replay {
     return Math.max(size, apples.length, turns.length) > 100 || (turns.at(-1)?.second ?? 0) > 10_000;
   }
 
-  /** The first and last second that `frame` can show. */
-  get span() {
-    const first = this.#steps[0].second;
-    // A crash is drawn on the body of the second before, so a later page starts one step in.
-    return [first === 1 ? 0 : first + 1, first + this.#steps.length - 1];
-  }
-
   /** @param {number} second */
   has(second) {
-    const [first, last] = this.span;
-    return first <= second && second <= last;
+    return second <= this.endSecond && this.#parts.has(partOf(second));
   }
 
   /**
+   * The part to fetch next, if any. Play also needs the one after the present one.
    * @param {number} second
+   * @param {boolean} isPlaying
+   */
+  missingPart(second, isPlaying) {
+    const needed = isPlaying ? [second, Math.min(second + PART_STEPS, this.endSecond)] : [second];
+    return needed.map(partOf).find((part) => !this.#parts.has(part));
+  }
+
+  /**
+   * @param {number} part
    * @param {AbortSignal} signal
    */
-  async loadPageAround(second, signal) {
-    const from = clamp(second - PAGE / 2, 1, this.endSecond - PAGE + 1);
-    this.#usePage((await simulate(this.text, from, PAGE, signal)).trace);
+  async loadPart(part, signal) {
+    const { trace } = await simulate(this.text, part * PART_STEPS + 1, PART_STEPS, signal);
+    if (this.#parts.size === MAX_KEPT_PARTS) {
+      const byDistance = [...this.#parts.keys()].sort((a, b) => Math.abs(b - part) - Math.abs(a - part));
+      this.#parts.delete(byDistance[0]);
+    }
+    this.#parts.set(part, trace);
   }
 
   /**
@@ -93,32 +95,15 @@ export class Replay {
    * @returns {Frame}
    */
   frame(second) {
-    const first = this.#steps[0].second;
-    /** @type {Step | undefined} */
-    const step = this.#steps[second - first];
+    // Second 0 has no step.
+    const step = this.#parts.get(partOf(second))?.find((candidate) => candidate.second === second);
     const { length = 1, heading = "right", turn = null } = step ?? {};
     const crash = second === this.endSecond ? this.crashCell : null;
 
-    // The body is where the head has just been.
+    // The body is where the head has just been. In the second of the crash it does not move.
     const headSecond = crash ? second - 1 : second;
-    const body = [];
-    for (let then = headSecond; then > headSecond - length; then--) {
-      const cell = then === 0 ? START : this.#steps[then - first]?.head;
-      if (!cell) break;
-      body.push(cell);
-    }
-
-    const unseen = first === 1 ? Infinity : 0;
-    const apples = this.puzzle.apples.filter((_, index) => (this.#meals[index] ?? unseen) > second);
-    const doubtfulApples = first === 1 ? [] : this.puzzle.apples.filter((_, index) => !this.#meals[index]);
-    return { second, length, heading, turn, body, crash, apples, doubtfulApples };
-  }
-
-  /** @param {Step[]} steps */
-  #usePage(steps) {
-    const eaten = steps.filter((step) => step.event === "apple");
-    const meals = new Map(eaten.map((step) => [key(step.head), step.second]));
-    this.#steps = steps;
-    this.#meals = this.puzzle.apples.map((apple) => meals.get(key(apple)));
+    const body = Array.from({ length }, (_, behind) => this.#path.headAt(headSecond - behind));
+    const apples = this.puzzle.apples.filter((apple) => (this.#meals.get(apple) ?? Infinity) > second);
+    return { second, length, heading, turn, body, crash, apples };
   }
 }

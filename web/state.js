@@ -14,8 +14,9 @@
  * @typedef {object} State
  * @property {string} text The editor's. The three requests always belong to this text.
  * @property {Request<Replay>} game
- * @property {Request<void>} page A further part of the game's trace.
+ * @property {Request<void>} part A further part of the game's trace.
  * @property {Request<Judgement>} verdict
+ * @property {string} tokenPrompt It is empty unless the server's latest answer asked for a token.
  * @property {string} output
  * @property {number} second
  * @property {boolean} isPlaying
@@ -26,8 +27,9 @@
 const current = {
   text: "",
   game: {},
-  page: {},
+  part: {},
   verdict: {},
+  tokenPrompt: "",
   output: "",
   second: 0,
   isPlaying: false,

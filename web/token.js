@@ -1,37 +1,37 @@
-// Asks for the token when the server wants one, and keeps it for as long as the tab is open.
+// Asks for the token while the server wants one, and keeps it for as long as the tab is open.
 
 import { retry } from "./actions.js";
 import { setToken } from "./api.js";
 import { byId } from "./dom.js";
 import { state, watch } from "./state.js";
+import { keep, recall } from "./storage.js";
 
 const STORAGE_KEY = "snake-judge-token";
 
-/** A browser that blocks cookies throws at any use of its storage. */
-function storage() {
-  try {
-    return sessionStorage;
-  } catch {
-    return null;
-  }
-}
-
 export function startTokenForm() {
   const form = byId("token-form", HTMLFormElement);
-  setToken(storage()?.getItem(STORAGE_KEY) ?? "");
+  const field = byId("token", HTMLInputElement);
+  let isTryingToken = false;
+  setToken(recall(STORAGE_KEY) ?? "");
 
-  watch(["game", "page", "verdict"], () => {
-    const failure = [state.game, state.page, state.verdict].find((request) => request.failure?.needsToken)?.failure;
-    if (!failure) return;
-    byId("token-label", HTMLElement).textContent = failure.message;
-    form.hidden = false;
-  });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    const token = byId("token", HTMLInputElement).value.trim();
+    const token = field.value.trim();
     setToken(token);
-    storage()?.setItem(STORAGE_KEY, token);
+    keep(STORAGE_KEY, token);
+    isTryingToken = true;
     retry();
-    form.hidden = true;
+  });
+  watch(["tokenPrompt"], () => {
+    const isAsking = state.tokenPrompt !== "";
+    if (!isAsking && form.contains(document.activeElement)) byId("game", HTMLElement).focus({ preventScroll: true });
+    form.hidden = !isAsking;
+    byId("token-label", HTMLElement).textContent = state.tokenPrompt;
+    // Only a wrong token takes the focus. The first prompt may come while the user types a puzzle.
+    if (isAsking && isTryingToken) {
+      field.focus();
+      field.select();
+    }
+    isTryingToken = false;
   });
 }

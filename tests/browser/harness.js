@@ -53,3 +53,24 @@ export async function judge(page, output) {
   await page.getByLabel("Your program’s output").fill(output);
   await press(page, "Judge");
 }
+
+export const PHONE = { viewport: { width: 390, height: 720 }, hasTouch: true, isMobile: true };
+
+export function isInSight(page, selector) {
+  return page.locator(selector).evaluate((node) => {
+    const { top, bottom } = node.getBoundingClientRect();
+    return top >= 0 && bottom <= innerHeight && bottom > top;
+  });
+}
+
+export async function dropFile(page, name, bytes, type = "") {
+  const dataTransfer = await page.evaluateHandle(
+    (file) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([new Uint8Array(file.bytes)], file.name, { type: file.type }));
+      return transfer;
+    },
+    { name, bytes: [...bytes], type },
+  );
+  await page.dispatchEvent("body", "drop", { dataTransfer });
+}

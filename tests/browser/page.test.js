@@ -101,9 +101,9 @@ pageTest("a dropped UTF-16 file is read", async (page) => {
   await shows(page, "#ending", "second 7");
 });
 
-pageTest("a huge game is shown in part, and says so", async (page) => {
+pageTest("a huge board is shown in part, and says so", async (page) => {
   await page.locator("#puzzle").fill("1000000000 2 1 2 1 3 1 999999999 D");
-  await shows(page, "#partial", /follows the head.*seconds 0 to 10000/);
+  await shows(page, "#partial", "follows the head");
   await press(page, "Jump to the end");
   await isAt(page, 1999999999);
   await shows(page, "#cells", "(1000000000, 1000000000) (999999999, 1000000000)");

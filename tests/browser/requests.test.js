@@ -67,7 +67,7 @@ for (const button of ["Try again", "Judge"]) {
   );
 }
 
-pageTest("a failed page of the trace leaves the game, and can be tried again", async (page) => {
+pageTest("a failed part of the trace leaves the game, and can be tried again", async (page) => {
   await openLongGame(page);
   await page.route(SIMULATE, (route) => route.abort(), { times: 2 });
   await press(page, "Jump to the end");
@@ -81,7 +81,7 @@ pageTest("a failed page of the trace leaves the game, and can be tried again", a
   await isAt(page, 1000010000);
 });
 
-pageTest("a page that hangs neither freezes nor wipes the next game", async (page) => {
+pageTest("a part that hangs neither freezes nor wipes the next game", async (page) => {
   await openLongGame(page);
   const hanging = await holdNext(page, SIMULATE);
   await press(page, "Jump to the end");

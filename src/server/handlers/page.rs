@@ -28,6 +28,7 @@ const ASSETS: &[(&str, &str)] = embed![
     "facts.js",
     "icon.svg",
     "main.js",
+    "path.js",
     "player.js",
     "remarks.js",
     "replay.js",
