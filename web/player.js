@@ -8,6 +8,8 @@ const scrub = byId("scrub", HTMLInputElement);
 const secondField = byId("second", HTMLInputElement);
 const speed = byId("speed", HTMLSelectElement);
 let animation = 0;
+/** The field is not rewritten in answer to its own keys, which would move the caret. */
+let isSeekingFromField = false;
 
 const endSecond = () => state.game.value?.endSecond ?? 0;
 
@@ -27,14 +29,30 @@ export function startPlayer() {
     if (button) byId(button, HTMLButtonElement).addEventListener("click", act);
   }
   scrub.addEventListener("input", () => seek(Number(scrub.value)));
-  secondField.addEventListener("focus", () => update({ isPlaying: false }));
-  secondField.addEventListener("input", () => {
-    if (secondField.value !== "") seek(Math.floor(secondField.valueAsNumber));
-  });
-  secondField.addEventListener("change", () => (secondField.value = String(state.second)));
+  startSecondField();
   document.addEventListener("keydown", onKey);
   returnFocusAfterPointing();
   watch(["game", "second", "isPlaying"], drawControls);
+}
+
+function startSecondField() {
+  secondField.addEventListener("focus", () => update({ isPlaying: false }));
+  secondField.addEventListener("click", () => secondField.select());
+  secondField.addEventListener("input", () => {
+    if (secondField.value === "") return;
+    isSeekingFromField = true;
+    seek(Math.floor(secondField.valueAsNumber));
+    isSeekingFromField = false;
+  });
+  secondField.addEventListener("blur", drawControls);
+  secondField.addEventListener("keydown", (event) => {
+    if (event.key === "Enter") focusGame();
+  });
+}
+
+/** There, every key of the player works. */
+function focusGame() {
+  byId("game", HTMLElement).focus({ preventScroll: true });
 }
 
 function drawControls() {
@@ -43,7 +61,7 @@ function drawControls() {
   scrub.max = secondField.max = String(endSecond());
   scrub.value = String(state.second);
   secondField.style.setProperty("--digits", String(secondField.max.length));
-  if (document.activeElement !== secondField) secondField.value = String(state.second);
+  if (!isSeekingFromField) secondField.value = String(state.second);
 }
 
 function togglePlay() {
@@ -77,7 +95,7 @@ function onKey(event) {
   const action = ACTIONS.find(({ keys }) => keys.includes(event.key));
   const textFields = "textarea, input:not([type=range], [type=checkbox])";
   // Someone who came to a control by keyboard needs Space to use it.
-  const owners = event.key === " " ? `${textFields}, button, select, [type=checkbox]` : textFields;
+  const owners = event.key === " " ? `${textFields}, button, select, summary, [type=checkbox]` : textFields;
   const isTaken = event.target instanceof Element && event.target.matches(owners);
   if (!action || isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
@@ -92,7 +110,7 @@ function returnFocusAfterPointing() {
   /** @type {(controls: string) => (event: Event) => void} */
   const release = (controls) => (event) => {
     const isControl = event.target instanceof Element && event.target.closest(controls);
-    if (isPointing && isControl) byId("game", HTMLElement).focus({ preventScroll: true });
+    if (isPointing && isControl) focusGame();
   };
   document.addEventListener("click", release("button, [type=checkbox]"));
   document.addEventListener("change", release("select"));
