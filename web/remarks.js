@@ -23,8 +23,56 @@ export function withQuotationMarks(message) {
 export function describeRemark({ code, detail, line, pointer }, text) {
   const place = line ? `line ${line}: ` : `${pointer}: `;
   const words = OWN_WORDS[code] ?? withQuotationMarks(detail.startsWith(place) ? detail.slice(place.length) : detail);
-  line ??= pointer === undefined ? undefined : lineOfPointer(text, pointer);
-  return { line, message: line ? `line ${line}: ${words}` : words };
+  const found = locate(text, line, pointer);
+  return { line: found?.line, message: found ? `line ${found.line}${found.detail ?? ""}: ${words}` : words };
+}
+
+/**
+ * Finds a remark's line in the editor. The server counts the lines of the puzzle, which may be written
+ * within one line of the editor.
+ * @param {string} text
+ * @param {number | undefined} line
+ * @param {string | undefined} pointer
+ * @returns {{line: number, detail?: string} | undefined}
+ */
+function locate(text, line, pointer) {
+  if (wrapsString(text)) {
+    return { line: lineOfPointer(text, "/input"), detail: line ? `, in line ${line} of “input”` : "" };
+  }
+  if (pointer !== undefined) return { line: lineOfPointer(text, pointer) };
+  if (line === undefined) return undefined;
+  return text.trimStart().startsWith("{") ? { line } : lineWithEscapes(text, line);
+}
+
+/**
+ * Whether `text` is `{"input": "…"}`.
+ * @param {string} text
+ */
+function wrapsString(text) {
+  try {
+    const { input, ...others } = JSON.parse(text.trim());
+    return typeof input === "string" && Object.values(others).every((value) => value === null);
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * The server also ends a line at a written-out `\n`, except in a comment of a text with real lines.
+ * @param {string} text
+ * @param {number} puzzleLine
+ */
+function lineWithEscapes(text, puzzleLine) {
+  const hasRealLines = text.trim().includes("\n");
+  let above = 0;
+  for (const [index, line] of text.split("\n").entries()) {
+    const count = (hasRealLines ? line.split(/#|\/\//)[0] : line).split("\\n").length;
+    if (puzzleLine <= above + count) {
+      return { line: index + 1, detail: count > 1 ? `, part ${puzzleLine - above}` : "" };
+    }
+    above += count;
+  }
+  return undefined;
 }
 
 /**
