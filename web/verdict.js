@@ -5,7 +5,10 @@ import { byId, element, say } from "./dom.js";
 import { withQuotationMarks } from "./remarks.js";
 import { state, watch } from "./state.js";
 
-/** @import {Suspect} from "./api.js" */
+/** @import {Failure, Suspect} from "./api.js" */
+
+/** With more, the output says little about the cause. */
+const MAX_UNFOLDED_SUSPECTS = 3;
 
 export function startVerdict() {
   const output = byId("output", HTMLInputElement);
@@ -16,7 +19,8 @@ export function startVerdict() {
     setOutput(output.value);
     judgeOutput();
   });
-  watch(["verdict"], drawVerdict);
+  watch(["verdict"], drawCauses);
+  watch(["verdict", "game"], drawVerdict);
   watch(["verdict", "game"], () => say(byId("no-suspects", HTMLElement), explainNoSuspects()));
 }
 
@@ -24,14 +28,30 @@ function drawVerdict() {
   const { isLoading, value, failure } = state.verdict;
   if (value?.verdict === "accepted") showLine("notice good", "Accepted", value.message);
   else if (value) showLine("notice error", "Wrong answer", withQuotationMarks(value.message));
-  else if (failure?.puzzleFault) showLine("notice error", "Not judged", "correct the puzzle first.");
-  else if (failure) showLine("notice error", "Not judged", `${failure.message} Press Judge to try again.`);
+  else if (failure) showLine("notice error", "Not judged", explainFailure(failure));
   else showLine("", "", isLoading ? "Judging…" : "");
+}
 
-  const { clues = [], suspects = [] } = value ?? {};
+/** @param {Failure} failure */
+function explainFailure({ puzzleFault, needsToken, message }) {
+  if (needsToken) return message;
+  if (!puzzleFault) return `${message} Press Judge to try again.`;
+  // The request holds both the puzzle and the output, and the puzzle alone was not refused.
+  const isOutputAtFault = puzzleFault.code === "body_too_large" && !state.game.failure?.puzzleFault;
+  return isOutputAtFault ? "the output is too large for this server." : "correct the puzzle first.";
+}
+
+function drawCauses() {
+  const { clues = [], suspects = [] } = state.verdict.value ?? {};
   byId("clues", HTMLElement).replaceChildren(...clues.map((clue) => element("li", clue.explanation, "notice")));
   byId("causes", HTMLElement).hidden = suspects.length === 0;
   byId("suspects", HTMLElement).replaceChildren(...suspects.map(suspectItem));
+
+  const areMany = suspects.length > MAX_UNFOLDED_SUSPECTS;
+  const warning = `${suspects.length} known mistakes give this output, so it doesn’t tell them apart.`;
+  say(byId("many-causes", HTMLElement), areMany ? warning : "");
+  byId("suspects-fold", HTMLDetailsElement).open = !areMany;
+  say(byId("suspects-toggle", HTMLElement), areMany ? `Show all ${suspects.length}` : "");
 }
 
 /**

@@ -47,6 +47,7 @@ pageTest("a wrong output gets a suspect that jumps to its second", async (page) 
   await page.getByLabel("Your program’s output").fill("21");
   await press(page, "Judge");
   await shows(page, "#verdict", "Wrong answer: expected 13, found 21");
+  await page.getByText("Show all 6").click();
   await page.locator("#suspects li", { hasText: "tail_moves_first" }).getByRole("button").click();
   await isAt(page, 13);
 
