@@ -1,8 +1,9 @@
-// The puzzle's text: samples, dropped files, line numbers, and the reader's remarks.
+// The puzzle's text: samples, line numbers, and the reader's remarks.
 
 import { setPuzzle } from "./actions.js";
 import { startNewEntry } from "./address.js";
 import { byId, element, say } from "./dom.js";
+import { watchDrops } from "./drop.js";
 import { describeRemark } from "./remarks.js";
 import { state, watch } from "./state.js";
 
@@ -98,23 +99,4 @@ function placeGutter() {
   gutter.textContent = Array.from({ length }, (_, index) => above + index + 1).join("\n");
   gutter.style.top = `${above * lineHeight - field.scrollTop}px`;
   marker.style.top = `${(markedLine - 1) * lineHeight - field.scrollTop}px`;
-}
-
-/** @param {(text: string) => void} onDrop */
-function watchDrops(onDrop) {
-  /** @param {boolean} isOver */
-  const highlight = (isOver) => document.body.classList.toggle("is-dropping", isOver);
-  document.addEventListener("dragover", (event) => {
-    if (highlight(event.dataTransfer?.types.includes("Files") ?? false)) event.preventDefault();
-  });
-  document.addEventListener("dragleave", () => highlight(false));
-  document.addEventListener("drop", async (event) => {
-    highlight(false);
-    const file = event.dataTransfer?.files[0];
-    if (!file) return;
-    event.preventDefault();
-    const bytes = new Uint8Array(await file.arrayBuffer());
-    const encoding = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.subarray(0, 2).join()];
-    onDrop(new TextDecoder(encoding).decode(bytes));
-  });
 }

@@ -1,7 +1,7 @@
 // The main path: load, play, judge and share.
 import assert from "node:assert/strict";
 
-import { isAt, openSample3, pageTest, picture, press, shows } from "./harness.js";
+import { dropFile, isAt, openSample3, pageTest, picture, press, shows } from "./harness.js";
 
 pageTest("it opens with sample 1 on the board", async (page) => {
   await shows(page, "#ending", "second 9: the head hit the wall at (7, 4)");
@@ -92,13 +92,7 @@ pageTest("pasted markup stays text", async (page) => {
 });
 
 pageTest("a dropped UTF-16 file is read", async (page) => {
-  const bytes = [...Buffer.from("\ufeff7\r\n0\r\n0\r\n", "utf16le")];
-  const dataTransfer = await page.evaluateHandle((content) => {
-    const transfer = new DataTransfer();
-    transfer.items.add(new File([new Uint8Array(content)], "1.in"));
-    return transfer;
-  }, bytes);
-  await page.dispatchEvent("body", "drop", { dataTransfer });
+  await dropFile(page, "1.in", Buffer.from("\ufeff7\r\n0\r\n0\r\n", "utf16le"));
   await shows(page, "#ending", "second 7");
 });
 

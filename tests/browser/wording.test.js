@@ -1,7 +1,7 @@
 // What the page says is true, and is meant for a person in a browser.
 import assert from "node:assert/strict";
 
-import { judge, openSample3, pageTest, press, shows } from "./harness.js";
+import { dropFile, isAt, judge, openSample3, pageTest, press, shows } from "./harness.js";
 
 pageTest("the heading tells of a turn and of the crash, after which no turn is next", async (page) => {
   await openSample3(page);
@@ -53,4 +53,62 @@ pageTest("a slip in JSON marks its line", async (page) => {
     await shows(page, "#puzzle-error", `Error: line ${line}: `);
     assert.ok(await page.locator("#marked-line").isVisible());
   }
+});
+
+pageTest("a slip in a puzzle that is written within one line marks that line", async (page) => {
+  for (const [text, place, line] of [
+    ['{\n"input": "6\\n1\\n7 7\\n0"\n\n}', "line 2, in line 3 of “input”: the apple", 2],
+    ['\n{\n"input": "{\\"size\\": 0}"}', "line 3: ", 3],
+    ["# a \\n note\n6\\n1\\n7 7\n0\n\n", "line 2, part 3: the apple", 2],
+  ]) {
+    await page.locator("#puzzle").fill(text);
+    await shows(page, "#puzzle-error", `Error: ${place}`);
+    const [field, mark] = await Promise.all(["#puzzle", "#marked-line"].map((id) => page.locator(id).boundingBox()));
+    assert.equal(Math.round((mark.y - field.y) / mark.height) + 1, line);
+  }
+});
+
+pageTest(
+  "an output that is too large is not blamed on the puzzle",
+  async (page) => {
+    await judge(page, "9".repeat(2000));
+    await shows(page, "#verdict", "the output is too large");
+    await page.locator("#puzzle").fill(`6 0 0 # ${"x".repeat(2000)}`);
+    await judge(page, "6");
+    await shows(page, "#verdict", "correct the puzzle first");
+  },
+  { env: { SNAKE_JUDGE_MAX_BODY_BYTES: "1000" } },
+);
+
+pageTest("more than three causes are folded, and the page says why", async (page) => {
+  await page.locator("#puzzle").fill("2 0 1 1 D");
+  await judge(page, "2");
+  await shows(page, "#many-causes", "8 known mistakes give this output, so it doesn’t tell them apart");
+  assert.ok(await page.locator("#suspects").isHidden());
+  await page.locator("#suspects-toggle").press("Space");
+  await page.locator("#suspects").waitFor();
+
+  await openSample3(page);
+  await judge(page, "14");
+  await shows(page, "#suspects", "turns_too_late");
+  assert.equal(await page.locator("#suspects li").count(), 3);
+  assert.ok(await page.locator("#many-causes").isHidden());
+});
+
+pageTest("a dropped folder, picture or binary file gets a plain message, and the puzzle stays", async (page) => {
+  await isAt(page, 0);
+  await dropFile(page, "board.png", [137, 80, 78, 71], "image/png");
+  await shows(page, "#drop-error", "“board.png” is a picture");
+  await dropFile(page, "tests.zip", [80, 75, 3, 4, 0, 0]);
+  await shows(page, "#drop-error", "“tests.zip” is not text");
+
+  const browser = await page.context().newCDPSession(page);
+  const data = { items: [], files: [import.meta.dirname], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"]) {
+    await browser.send("Input.dispatchDragEvent", { type, x: 100, y: 200, data });
+  }
+  await shows(page, "#drop-error", "“browser” is a folder");
+  await shows(page, "#ending", "second 9");
+  await openSample3(page);
+  assert.ok(await page.locator("#drop-error").isHidden());
 });

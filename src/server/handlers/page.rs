@@ -24,6 +24,7 @@ const ASSETS: &[(&str, &str)] = embed![
     "api.js",
     "board.js",
     "dom.js",
+    "drop.js",
     "editor.js",
     "facts.js",
     "icon.svg",
