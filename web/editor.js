@@ -22,19 +22,33 @@ const marker = byId("marked-line", HTMLElement);
 const lineHeight = parseFloat(getComputedStyle(field).lineHeight);
 let lineCount = 1;
 let markedLine = 0;
+/** Whether the latest edit was a key, and not a paste. */
+let isTyping = false;
 
 export function startEditor() {
+  field.addEventListener("beforeinput", ({ inputType, data }) => {
+    isTyping = !inputType.startsWith("insertFrom") && !data?.includes("\n");
+  });
   field.addEventListener("input", () => setPuzzle(field.value, { delayMs: TYPING_PAUSE_MS }));
   field.addEventListener("scroll", placeGutter);
   new ResizeObserver(placeGutter).observe(field);
   for (const [index, sample] of SAMPLES.entries()) {
     const button = element("button", `Sample ${index + 1}`);
-    button.addEventListener("click", () => replaceText(sample));
+    button.addEventListener("click", () => {
+      replaceText(sample);
+      revealResult();
+    });
     byId("samples", HTMLElement).append(button);
   }
   watchDrops(replaceText);
   watch(["text"], drawText);
   watch(["game"], drawRemarks);
+}
+
+/** On a short screen, the result is below the editor. */
+function revealResult() {
+  const isOutOfSight = byId("ending", HTMLElement).getBoundingClientRect().bottom > innerHeight;
+  if (isOutOfSight) byId("game", HTMLElement).scrollIntoView();
 }
 
 /**
@@ -80,13 +94,13 @@ function drawRemarks() {
   const items = warnings.map(({ message }) => element("li", `Warning: ${message}`, "notice"));
   byId("warnings", HTMLElement).replaceChildren(...items);
 
-  // A text with `\n` escapes has more lines for the reader than for the field.
-  markedLine = Math.min(error?.line ?? 0, lineCount);
+  markedLine = error?.line ?? 0;
   marker.hidden = markedLine === 0;
   const offset = (markedLine - 1) * lineHeight - field.scrollTop;
   const isOutOfSight = offset < 0 || offset > field.clientHeight - lineHeight;
   // Someone who is typing has to keep the caret in sight.
-  if (markedLine && isOutOfSight && document.activeElement !== field) {
+  const needsCaret = isTyping && document.activeElement === field;
+  if (markedLine && isOutOfSight && !needsCaret) {
     field.scrollTop += offset - field.clientHeight / 2;
   }
   placeGutter();

@@ -95,3 +95,27 @@ pageTest("Space still presses a button that was reached by keyboard", async (pag
   await shows(page, "#ending", "second 21");
   assert.equal(await page.evaluate(() => document.activeElement.textContent), "Sample 2");
 });
+
+pageTest("a click selects the second, and Space plays after Enter", async (page) => {
+  await openSample3(page);
+  await page.getByRole("slider").fill("10");
+  await page.locator("#second").click({ position: { x: 14, y: 20 } });
+  await page.keyboard.type("7");
+  await page.keyboard.press("Enter");
+  await isAt(page, 7);
+  await page.keyboard.press("Space");
+  await isAt(page, 13);
+});
+
+pageTest(
+  "after a long paste, the marked line is in sight",
+  async (page) => {
+    await page.evaluate((text) => navigator.clipboard.writeText(text), `6\n1\n7 7\n${"# note\n".repeat(200)}`);
+    await page.locator("#puzzle").press("ControlOrMeta+a");
+    await page.keyboard.press("ControlOrMeta+v");
+    await shows(page, "#puzzle-error", "line 3");
+    const [field, mark] = await Promise.all(["#puzzle", "#marked-line"].map((id) => page.locator(id).boundingBox()));
+    assert.ok(mark.y >= field.y && mark.y + mark.height <= field.y + field.height);
+  },
+  { permissions: ["clipboard-read", "clipboard-write"] },
+);
