@@ -1,4 +1,4 @@
-//! The two calls of the Python recipe in `docs/grading.md`.
+//! The two calls that `examples/grade_over_http.py` makes.
 
 use std::net::SocketAddr;
 
