@@ -35,8 +35,11 @@ impl Table {
         let mut reader = csv::Reader::from_reader(bytes);
         let has_our_columns = reader.headers().is_ok_and(|header| header == COLUMNS.as_slice());
         ensure!(has_our_columns, "line 1 is not `{}`; {ADVICE}", COLUMNS.join(","));
-        let rows = reader.deserialize().collect::<Result<_, _>>();
-        Ok(Self { rows: rows.with_context(|| format!("cannot keep its rows; {ADVICE}"))? })
+        let rows = reader.deserialize().collect::<Result<Vec<Row>, _>>();
+        let mut rows = rows.with_context(|| format!("cannot keep its rows; {ADVICE}"))?;
+        // A spreadsheet saves a row that was cleared as a line of commas.
+        rows.retain(|row| row.iter().any(|cell| !cell.is_empty()));
+        Ok(Self { rows })
     }
 
     pub fn graded_submissions(&self) -> impl Iterator<Item = &str> {

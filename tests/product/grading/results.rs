@@ -58,13 +58,9 @@ fn a_later_run_replaces_its_own_rows_and_keeps_the_rest_as_they_are() {
         class.submit("s10.c", off_by_one());
         class.submit("s9.c", off_by_one());
         class.grade(0);
-        class.write(
-            "out/table.csv",
-            class
-                .read("out/table.csv")
-                .replace("wrong_answer,0", "wrong_answer,90")
-                .replace('\n', "\r\n"),
-        );
+        let edited = class.read("out/table.csv").replace("wrong_answer,0", "wrong_answer,90");
+        let with_a_cleared_row = edited + ",,,,,,,,,,\n";
+        class.write("out/table.csv", with_a_cleared_row.replace('\n', "\r\n"));
         class.write("late/s10.c", RIGHT);
         class.write("late/s2.c", RIGHT);
         assert!(!class.run("late --out out").stderr.contains("warning"));
