@@ -15,8 +15,9 @@ use crate::report::{Limits, Process};
 use crate::runner::{Program, Solution};
 use crate::sandbox::{Role, Sandbox, Sandboxes, Scratch};
 
-/// The judge stops a program at its limit. The kernel does so this much later.
-const KERNEL_GRACE_SECONDS: u64 = 2;
+/// The kernel's limit on CPU time is this many times the judge's. The kernel counts in clock ticks,
+/// which overcharges on a busy machine, and it must not stop a program before the judge does.
+const KERNEL_LIMIT_FACTOR: u64 = 3;
 
 pub struct Toolchain {
     language: &'static Language,
@@ -42,7 +43,7 @@ impl Toolchain {
             };
             let programs = tools.iter().filter(is_needed).map(|tool| tool.path.clone());
             let readable: Vec<PathBuf> = programs.chain(libraries.iter().cloned()).collect();
-            let cpu_seconds = limits.cpu_time.unwrap_or_default().as_secs() + KERNEL_GRACE_SECONDS;
+            let cpu_seconds = limits.cpu_time.unwrap_or_default().as_secs() * KERNEL_LIMIT_FACTOR;
             sandboxes.sandbox(role, cpu_seconds, &readable)
         };
         let for_compiler = sandbox(Role::Compiler, language.compile_limits());

@@ -92,11 +92,8 @@ fn a_program_that_sleeps_and_an_endless_compile_are_stopped() {
         );
         assert!(class.cells("asleep.c", "note").contains("little CPU time"));
         for name in ["endless.c", "hungry.c"] {
-            assert!(
-                class.cells(name, "note").starts_with("the compiler used more than"),
-                "{:?}",
-                class.row(name)
-            );
+            let note = class.cells(name, "note");
+            assert!(note.starts_with("the compiler used more than"), "{}", class.feedback(name));
         }
         assert_eq!(class.processes(), 0);
     });
