@@ -30,7 +30,7 @@ pub struct Entry {
 
 enum Place {
     Disk(PathBuf),
-    Zip { archive: Arc<Mutex<ZipArchive<BufReader<fs::File>>>>, index: usize },
+    Zip { archive: Arc<Mutex<ZipArchive<BufReader<fs::File>>>>, name: Vec<u8> },
 }
 
 impl Entry {
@@ -52,9 +52,10 @@ impl Entry {
         let mut copy = || -> Result<u64> {
             match &self.place {
                 Place::Disk(path) => Ok(io::copy(&mut fs::File::open(path)?.take(max_bytes), to)?),
-                Place::Zip { archive, index } => {
+                Place::Zip { archive, name } => {
                     let mut archive = archive.lock().unwrap_or_else(PoisonError::into_inner);
-                    Ok(io::copy(&mut archive.by_index(*index)?.take(max_bytes), to)?)
+                    let index = archive.index_for_name_raw(name).context("the zip is damaged")?;
+                    Ok(io::copy(&mut archive.by_index(index)?.take(max_bytes), to)?)
                 }
             }
         };
@@ -99,25 +100,22 @@ pub fn count_in_zip(file: &fs::File) -> Result<usize> {
 }
 
 pub fn in_zip(mut file: fs::File) -> Result<Vec<Entry>> {
+    // `ZipArchive` lists a repeated name once, which would hide that there are several sources.
+    let mut listing = ZipIterable::try_new(BufReader::new(&file), Default::default())?;
+    let listed = listing.files()?.collect::<Result<Vec<_>, _>>()?;
     file.rewind()?;
-    let archive = ZipArchive::new(BufReader::new(file))?;
-    let listing = archive.metadata();
-    let archive = Arc::new(Mutex::new(archive));
+    let archive = Arc::new(Mutex::new(ZipArchive::new(BufReader::new(file))?));
 
     let mut entries = Vec::new();
-    for index in 0..listing.len() {
-        let entry = listing.entry(index)?;
+    for entry in listed {
         // Some Windows tools write backslashes, and some others start every name with `./`.
         let names = entry.name_raw().split(|byte| matches!(byte, b'/' | b'\\'));
         let path: Vec<_> =
             names.filter(|name| !matches!(*name, b"" | b".")).map(<[u8]>::to_vec).collect();
         if !path.is_empty() && !path.iter().any(|name| names::is_ignored(name)) {
             let kind = Kind::of(entry.is_symlink(), entry.is_file());
-            entries.push(Entry {
-                path,
-                kind,
-                place: Place::Zip { archive: archive.clone(), index },
-            });
+            let place = Place::Zip { archive: archive.clone(), name: entry.name_raw().to_vec() };
+            entries.push(Entry { path, kind, place });
         }
     }
     Ok(entries)

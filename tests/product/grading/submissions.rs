@@ -87,6 +87,25 @@ fn a_source_is_read_as_people_save_it_and_built_as_on_baekjoon() {
 }
 
 #[test]
+fn of_two_sources_with_one_name_in_a_zip_neither_is_chosen() {
+    as_each_user(|class| {
+        // `ZipWriter` refuses to repeat a name, so one is changed afterwards.
+        let mut twice = zip(&[("twin1.c", b""), ("twin2.c", SOURCE), ("right.c", SOURCE)]);
+        while let Some(start) = twice.windows(5).position(|bytes| bytes == b"twin2") {
+            twice[start..][..5].copy_from_slice(b"twin1");
+        }
+        class.write("class.zip", &twice);
+        let outcome = class.run("class.zip --out out");
+        assert!(outcome.stdout.starts_with("2 of 2 finished, 1 accepted, 1 not_graded\n"));
+        class.assert_not_graded("twin1.c", "2 source files, `twin1.c`, `twin1.c`");
+
+        class.submit("kim.zip", &twice);
+        class.grade(1);
+        class.assert_not_graded("kim.zip", "3 source files");
+    });
+}
+
+#[test]
 fn a_submission_without_one_source_is_not_graded_and_the_others_are() {
     as_each_user(|class| {
         class.submit("right.c", RIGHT);
