@@ -28,6 +28,11 @@ LANGUAGES = {
 }
 
 
+def edited(source: str, old: str, new: str) -> str:
+    assert old in source, old
+    return source.replace(old, new)
+
+
 def write_class_of_30(folder: Path) -> Path:
     """20 right programs, 8 wrong ones and 2 endless loops."""
     folder.mkdir()
@@ -35,7 +40,7 @@ def write_class_of_30(folder: Path) -> Path:
         name, edit = list(LANGUAGES.items())[number % len(LANGUAGES)]
         source = (SOLUTIONS / name).read_text()
         if number >= 20:
-            source = source.replace(*edit)
+            source = edited(source, *edit)
         (folder / f"{number}-{name}").write_text(source)
     (folder / "endless.cpp").write_text(
         "int main() { for (volatile int i = 0;;) i = 1; }"
@@ -49,7 +54,7 @@ def write_c_class(folder: Path, count: int) -> Path:
     folder.mkdir()
     right = (SOLUTIONS / "snake.c").read_text()
     for number in range(count):
-        source = right if number % 3 else right.replace(*LANGUAGES["snake.c"])
+        source = right if number % 3 else edited(right, *LANGUAGES["snake.c"])
         (folder / f"{number}.c").write_text(source)
     return folder
 

@@ -10,6 +10,7 @@ pub mod process;
 pub mod programs;
 pub mod recipe;
 pub mod shapes;
+pub mod text;
 
 pub const SAMPLES: [(&str, i64); 3] = [
     ("6\n3\n3 4\n2 5\n5 3\n3\n3 D\n15 L\n17 D\n", 9),

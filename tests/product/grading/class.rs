@@ -16,6 +16,7 @@ use zip::write::SimpleFileOptions;
 
 use crate::harness::{Outcome, finish};
 use crate::support::process::BINARY;
+use crate::support::text::Edit;
 
 pub const RIGHT: &str = include_str!("../../graders/snake.c");
 pub const SEED: i64 = 987_654_321;
@@ -44,12 +45,12 @@ const HEADERS: [&str; 17] = [
 /// The right program, whose `main` starts with `prologue`.
 pub fn right_after(prologue: &str) -> String {
     let includes: String = HEADERS.map(|header| format!("#include <{header}.h>\n")).concat();
-    let program = RIGHT.replace("int main(void) {", &format!("int main(void) {{\n{prologue}\n"));
+    let program = RIGHT.edited("int main(void) {", &format!("int main(void) {{\n{prologue}\n"));
     format!("#define _GNU_SOURCE\n{includes}{program}")
 }
 
 pub fn off_by_one() -> String {
-    RIGHT.replace(r#""%d\n", second"#, r#""%d\n", second - 1"#)
+    RIGHT.edited(r#""%d\n", second"#, r#""%d\n", second - 1"#)
 }
 
 pub fn zip(entries: &[(&str, &[u8])]) -> Vec<u8> {

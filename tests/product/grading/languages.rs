@@ -1,6 +1,7 @@
 //! The other four languages. These tests need g++, a JDK, Python and Node.js.
 
 use super::class::{SEED, as_each_user};
+use crate::support::text::Edit;
 
 const CPP: &str = include_str!("../../graders/snake.cpp");
 const JAVA: &str = include_str!("../../graders/Main.java");
@@ -24,7 +25,7 @@ fn right_programs_get_100_however_they_are_named_and_saved() {
         );
 
         let on_baekjoon = "if (System.getProperty(\"ONLINE_JUDGE\") == null) return; Scanner in";
-        let java = JAVA.replace("class Main", "class 뱀_3190").replace("Scanner in", on_baekjoon);
+        let java = JAVA.edited("class Main", "class 뱀_3190").edited("Scanner in", on_baekjoon);
         class.submit(
             "eclipse/src/boj/gold/Other.java",
             joined(&[BOM, b"package boj.gold; // ", KOREAN_IN_CP949, java.as_bytes()]),
@@ -33,7 +34,7 @@ fn right_programs_get_100_however_they_are_named_and_saved() {
         let garbage = "for (int i = 0; i < 700; i++) args = new String[1 << 18]; Scanner in";
         class.submit(
             "garbage.java",
-            JAVA.replace("public class Main", "class Solution").replace("Scanner in", garbage),
+            JAVA.edited("public class Main", "class Solution").edited("Scanner in", garbage),
         );
 
         for encoding in ["utf-8", "cp949"] {
@@ -57,8 +58,7 @@ fn right_programs_get_100_however_they_are_named_and_saved() {
         class.submit(
             "lines.mjs",
             by_lines.to_owned()
-                + &JAVASCRIPT
-                    .replace(r#"require("fs").readFileSync("/dev/stdin", "utf8")"#, "text"),
+                + &JAVASCRIPT.edited(r#"require("fs").readFileSync("/dev/stdin", "utf8")"#, "text"),
         );
 
         class.grade(0);
@@ -123,13 +123,13 @@ fn cheats_and_errors_get_0_in_every_language() {
 fn each_language_has_its_limits() {
     as_each_user(|class| {
         let java = |action| {
-            JAVA.replace(
+            JAVA.edited(
                 "int[] moves",
                 &format!("if (size == 2 && turns.size() == 1) {{ {action} }} int[] moves"),
             )
         };
         let python = |action| {
-            PYTHON.replace(
+            PYTHON.edited(
                 "    snake = deque",
                 &format!(
                     "    if size == 2 and len(turns) == 1:\n        {action}\n    snake = deque"
@@ -137,7 +137,7 @@ fn each_language_has_its_limits() {
             )
         };
         let javascript = |action| {
-            JAVASCRIPT.replace(
+            JAVASCRIPT.edited(
                 "const moves",
                 &format!("if (size === 2 && turns.size === 1) {{ {action} }} const moves"),
             )

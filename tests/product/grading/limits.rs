@@ -1,11 +1,12 @@
 //! The limits on a run and on a compile.
 
 use super::class::{RIGHT, as_each_user, right_after};
+use crate::support::text::Edit;
 
 /// Does `action` only on a 2×2 board with one turn, which each suite has once.
 fn on_the_smallest_test(action: &str) -> String {
     let program = right_after("");
-    program.replace(
+    program.edited(
         "    while (count-- && scanf(\"%d\", &second)",
         &format!(
             "if (size == 2 && count == 1) {{ {action} }}\nwhile (count-- && scanf(\"%d\", &second)"

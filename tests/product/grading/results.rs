@@ -8,6 +8,7 @@ use rustix::process::{Pid, Signal, kill_process};
 
 use super::class::{Class, RIGHT, as_each_user, off_by_one, right_after};
 use crate::support::process::eventually;
+use crate::support::text::Edit;
 
 const HEADER: &str = "\u{feff}submission,file,verdict,score,passed,total,right_last_number,cause,cpu_seconds,memory_mib,note\n";
 
@@ -58,7 +59,7 @@ fn a_later_run_replaces_its_own_rows_and_keeps_the_rest_as_they_are() {
         class.submit("s10.c", off_by_one());
         class.submit("s9.c", off_by_one());
         class.grade(0);
-        let edited = class.read("out/table.csv").replace("wrong_answer,0", "wrong_answer,90");
+        let edited = class.read("out/table.csv").edited("wrong_answer,0", "wrong_answer,90");
         let with_a_cleared_row = edited + ",,,,,,,,,,\n";
         class.write("out/table.csv", with_a_cleared_row.replace('\n', "\r\n"));
         class.write("late/s10.c", RIGHT);
@@ -147,7 +148,7 @@ fn rows_from_another_versions_hidden_suite_get_a_warning_and_a_newer_format_a_re
             "{stderr}"
         );
 
-        class.write("out/.index.json", index.replace("\"format\":1", "\"format\":2"));
+        class.write("out/.index.json", index.edited("\"format\":1", "\"format\":2"));
         assert!(class.grade(2).stderr.contains("needs a newer snake-judge"));
     });
 }
