@@ -17,7 +17,7 @@ fn main() -> anyhow::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let scratch = tempfile::tempdir()?;
     let judge = Path::new(env!("CARGO_BIN_EXE_snake-judge"));
-    let sandboxes = Sandboxes::new(Some(judge), scratch.path(), &[])?;
+    let sandboxes = Sandboxes::new(Some(judge), scratch.path(), scratch.path(), scratch.path())?;
     let build = runtime.block_on(supervise(async {
         let language = Language::of_file("snake.cpp").unwrap();
         Toolchain::find(language, &sandboxes).await?.build("cpp", SOURCE).await

@@ -53,7 +53,7 @@ pub fn run(args: &Args) -> Outcome {
         scratch.context("cannot make a scratch folder; set TMPDIR to a writable folder")?;
     let own_binary = env::current_exe().context("cannot find the judge's own binary")?;
     let launcher = (!args.no_sandbox).then_some(own_binary.as_path());
-    let sandboxes = Sandboxes::new(launcher, scratch.path(), &[&args.path, &args.out])?;
+    let sandboxes = Sandboxes::new(launcher, scratch.path(), &args.path, &args.out)?;
     sandboxes.check().map_err(|reason| {
         anyhow!(
             "cannot confine the submissions: {reason:#}; to run them unconfined, add --no-sandbox"

@@ -28,14 +28,14 @@ pub struct Toolchain {
 
 pub enum Build {
     /// The solution lives in the scratch folder, so it can be run until that is dropped.
-    Succeeded(Solution, Scratch),
+    Succeeded(Box<Solution>, Scratch),
     Failed(Process),
 }
 
 impl Toolchain {
     /// Fails unless a trivial program is built and runs, so that a broken set-up is nobody's 0.
     pub async fn find(language: &'static Language, sandboxes: &Sandboxes) -> Result<Self> {
-        let tools = language.search.find().await?;
+        let tools = language.search.find(sandboxes).await?;
         let libraries = tools::libraries(&tools, language.own_files);
         let sandbox = |role, limits: Limits| {
             let is_needed = |tool: &&Tool| {
@@ -74,7 +74,7 @@ impl Toolchain {
                 .context("cannot make the program executable")?;
         }
         let sandbox = Some(self.for_solution.also_reading(&scratch));
-        Ok(Build::Succeeded(Solution { program, sandbox }, scratch))
+        Ok(Build::Succeeded(Box::new(Solution { program, sandbox }), scratch))
     }
 
     /// Fills in a command of the language's table.

@@ -1,6 +1,5 @@
 //! Finds a language's programs on this machine, and the files that they need.
 
-use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -10,7 +9,8 @@ use anyhow::{Context, Result, bail};
 
 use crate::quote::quote;
 use crate::report::Limits;
-use crate::runner::Program;
+use crate::runner;
+use crate::sandbox::Sandboxes;
 
 const ANSWER_TIME: Duration = Duration::from_secs(60);
 
@@ -25,7 +25,7 @@ const LINKER_SETTINGS: &str = "/etc/ld.so*";
 pub enum Search {
     Gcc(&'static str),
     Java,
-    Interpreter { name: &'static str, print_path: [&'static str; 2] },
+    Interpreter { name: &'static str, print_path: &'static [&'static str] },
 }
 
 pub struct Tool {
@@ -34,15 +34,19 @@ pub struct Tool {
 }
 
 impl Search {
-    pub async fn find(&self) -> Result<Vec<Tool>> {
+    pub async fn find(&self, sandboxes: &Sandboxes) -> Result<Vec<Tool>> {
+        let ask = async |command: &str, args: &[&str]| ask(command, args, sandboxes).await;
+        let tool = |name, command: &str| -> Result<Tool> {
+            Ok(Tool { name, path: on_path(command, sandboxes)?.canonicalize()? })
+        };
         match *self {
             Self::Gcc(name) => {
                 let settings = ask(name, &["-v"]).await?;
                 let mut tools =
-                    vec![Tool::at(name, value_of("COLLECT_GCC=", &settings).unwrap_or(name))?];
+                    vec![tool(name, value_of("COLLECT_GCC=", &settings).unwrap_or(name))?];
                 for helper in ["as", "ld"] {
                     let path = ask(name, &[&format!("-print-prog-name={helper}")]).await?;
-                    tools.push(Tool::at(helper, first_line(&path))?);
+                    tools.push(tool(helper, first_line(&path))?);
                 }
                 Ok(tools)
             }
@@ -52,19 +56,13 @@ impl Search {
                     .context("`javac` does not say where it is installed")?;
                 ["javac", "java"]
                     .into_iter()
-                    .map(|name| Tool::at(name, &format!("{home}/bin/{name}")))
+                    .map(|name| tool(name, &format!("{home}/bin/{name}")))
                     .collect()
             }
             Self::Interpreter { name, print_path } => {
-                Ok(vec![Tool::at(name, first_line(&ask(name, &print_path).await?))?])
+                Ok(vec![tool(name, first_line(&ask(name, print_path).await?))?])
             }
         }
-    }
-}
-
-impl Tool {
-    fn at(name: &'static str, command: &str) -> Result<Self> {
-        Ok(Self { name, path: on_path(command)?.canonicalize()? })
     }
 }
 
@@ -85,22 +83,20 @@ fn matching(pattern: &str) -> Vec<PathBuf> {
 }
 
 /// A command that is an absolute path is taken as it is.
-fn on_path(command: &str) -> Result<PathBuf> {
-    let folders = env::var_os("PATH").unwrap_or_default();
-    let mut paths = env::split_paths(&folders).map(|folder| folder.join(command));
+fn on_path(command: &str, sandboxes: &Sandboxes) -> Result<PathBuf> {
+    let folders = env::split_paths(sandboxes.search_path());
+    let mut paths = folders.map(|folder| folder.join(command));
     paths
-        .find(|path| path.is_file())
+        .find(|path| path.is_absolute() && path.is_file())
         .with_context(|| format!("{} is not on the PATH", quote(command)))
 }
 
 /// Returns its standard output, and then its standard error.
-async fn ask(command: &str, args: &[&str]) -> Result<String> {
-    let program = Program {
-        path: on_path(command)?.into(),
-        args: args.iter().map(OsString::from).collect(),
-        limits: Limits { are_flags: false, ..Limits::of_flags(ANSWER_TIME, None) },
-    };
-    let (stdout, process) = program.run("", None).await?;
+async fn ask(command: &str, args: &[&str], sandboxes: &Sandboxes) -> Result<String> {
+    let mut question = sandboxes.unconfined(&on_path(command, sandboxes)?);
+    question.args(args);
+    let limits = Limits { are_flags: false, ..Limits::of_flags(ANSWER_TIME, None) };
+    let (stdout, process) = runner::run(question, "", limits, None).await?;
     if let Some(failure) = process.describe_failure() {
         bail!("`{command}` {failure}: {}", quote(process.stderr.trim()));
     }

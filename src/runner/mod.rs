@@ -18,7 +18,7 @@ mod watch;
 use std::io;
 
 pub use judging::judge;
-pub use program::Program;
+pub use program::{Program, run};
 pub use solution::{Run, Solution};
 pub use test_run::{Options, Progress, test};
 

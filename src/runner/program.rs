@@ -26,39 +26,48 @@ impl Program {
         input: &str,
         scratch: Option<&Scratch>,
     ) -> Result<(Vec<u8>, Process), RunError> {
-        let mut group = self.start(input, scratch)?;
-        let mut capture = Capture::of(&mut group.leader)?;
-        let Ending { status, exceeded, elapsed, usage } =
-            watch(group, &mut capture, self.limits, scratch).await?;
-        let process = Process {
-            seconds: seconds(elapsed),
-            cpu_seconds: seconds(usage.cpu_time),
-            memory_bytes: usage.memory_bytes,
-            exit_code: status.and_then(|status| status.code()),
-            signal: status.and_then(|status| status.signal()).map(signal_name),
-            stderr: capture.stderr_text(),
-            limits: self.limits,
-            exceeded,
-        };
-        Ok((capture.stdout, process))
-    }
-
-    fn start(&self, input: &str, scratch: Option<&Scratch>) -> Result<Group, RunError> {
         let mut command = match scratch {
             Some(scratch) => scratch.command(&self.path),
             None => Command::new(&self.path),
         };
-        for name in COLOUR_VARIABLES {
-            command.env_remove(name);
-        }
-        command
-            .args(&self.args)
-            .stdin(input_file(input)?)
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
-        Group::start(&mut command)
-            .map_err(|source| RunError::Start { program: self.path.display().to_string(), source })
+        command.args(&self.args);
+        run(command, input, self.limits, scratch).await
     }
+}
+
+/// Runs a command that the caller has set up. `scratch` is the folder that it was made for, if any.
+pub async fn run(
+    command: Command,
+    input: &str,
+    limits: Limits,
+    scratch: Option<&Scratch>,
+) -> Result<(Vec<u8>, Process), RunError> {
+    let mut group = start(command, input)?;
+    let mut capture = Capture::of(&mut group.leader)?;
+    let Ending { status, exceeded, elapsed, usage } =
+        watch(group, &mut capture, limits, scratch).await?;
+    let process = Process {
+        seconds: seconds(elapsed),
+        cpu_seconds: seconds(usage.cpu_time),
+        memory_bytes: usage.memory_bytes,
+        exit_code: status.and_then(|status| status.code()),
+        signal: status.and_then(|status| status.signal()).map(signal_name),
+        stderr: capture.stderr_text(),
+        limits,
+        exceeded,
+    };
+    Ok((capture.stdout, process))
+}
+
+fn start(mut command: Command, input: &str) -> Result<Group, RunError> {
+    for name in COLOUR_VARIABLES {
+        command.env_remove(name);
+    }
+    command.stdin(input_file(input)?).stdout(Stdio::piped()).stderr(Stdio::piped());
+    Group::start(&mut command).map_err(|source| RunError::Start {
+        program: command.get_program().display().to_string(),
+        source,
+    })
 }
 
 fn seconds(duration: Duration) -> f64 {

@@ -3,14 +3,16 @@
 //! Restricting a child between `fork` and `exec` would need `unsafe`. So the judge starts its own
 //! binary again as a [`launcher`], which restricts itself and then becomes the program.
 
+mod environment;
 pub mod launcher;
 #[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
 mod linux;
 mod readable;
 mod scratch;
 
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 use std::{fs, io};
 
 use anyhow::{Context, ensure};
@@ -52,17 +54,42 @@ pub struct Sandboxes {
     /// Where the scratch folders are made.
     root: PathBuf,
     hidden: Vec<PathBuf>,
+    search_path: OsString,
+    variables: Vec<(OsString, OsString)>,
 }
 
 impl Sandboxes {
-    /// No program can read `secrets`, the launcher, or another program's folder in `root`.
-    pub fn new(launcher: Option<&Path>, root: &Path, secrets: &[&Path]) -> io::Result<Self> {
-        let hidden = secrets.iter().copied().chain(launcher).chain([root]);
+    /// No program can read `untrusted`, `secret`, the launcher, or another program's folder in
+    /// `root`. No tool is led to a file of `untrusted`.
+    pub fn new(
+        launcher: Option<&Path>,
+        root: &Path,
+        untrusted: &Path,
+        secret: &Path,
+    ) -> io::Result<Self> {
+        let untrusted = &untrusted.canonicalize()?;
+        let hidden = [untrusted, secret, root].into_iter().chain(launcher);
         Ok(Self {
             launcher: launcher.map(Path::to_owned),
             root: root.canonicalize()?,
             hidden: hidden.map(fs::canonicalize).collect::<io::Result<_>>()?,
+            search_path: environment::search_path(untrusted),
+            variables: environment::variables(untrusted),
         })
+    }
+
+    /// The `PATH` on which tools are sought.
+    pub fn search_path(&self) -> &OsStr {
+        &self.search_path
+    }
+
+    /// A command for an installed tool, which runs with the user's rights. Tools load code and
+    /// settings from their working folder, and the user's may hold anybody's files.
+    pub fn unconfined(&self, tool: &Path) -> Command {
+        let mut command = Command::new(tool);
+        command.current_dir("/").env_clear().envs(self.variables.iter().cloned());
+        command.env("PATH", &self.search_path);
+        command
     }
 
     /// Fails, with the reason, if this system can't confine a program.
@@ -80,7 +107,12 @@ impl Sandboxes {
     pub fn sandbox(&self, role: Role, cpu_seconds: u64, readable: &[PathBuf]) -> Sandbox {
         let readable = readable::without(readable, &self.hidden);
         let policy = Policy { role, cpu_seconds, readable };
-        Sandbox { launcher: self.launcher.clone(), root: self.root.clone(), policy }
+        Sandbox {
+            launcher: self.launcher.clone(),
+            root: self.root.clone(),
+            search_path: self.search_path.clone(),
+            policy,
+        }
     }
 }
 
@@ -89,6 +121,7 @@ impl Sandboxes {
 pub struct Sandbox {
     launcher: Option<PathBuf>,
     root: PathBuf,
+    search_path: OsString,
     policy: Policy,
 }
 

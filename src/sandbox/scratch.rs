@@ -1,9 +1,9 @@
 //! The one folder in which a confined program can write.
 
 use std::ffi::OsStr;
+use std::io;
 use std::path::Path;
 use std::process::Command;
-use std::{env, io};
 
 use tempfile::TempDir;
 use walkdir::WalkDir;
@@ -41,7 +41,7 @@ impl Scratch {
         command.env("HOME", self.path()).env("TMPDIR", self.path()).env("LC_ALL", "C.UTF-8");
         if self.sandbox.policy.role == Role::Compiler {
             // gcc looks there for the assembler and the linker.
-            command.envs(env::var_os("PATH").map(|folders| ("PATH", folders)));
+            command.env("PATH", &self.sandbox.search_path);
         }
         command
     }

@@ -19,6 +19,7 @@ use crate::support::process::BINARY;
 use crate::support::text::Edit;
 
 pub const RIGHT: &str = include_str!("../../graders/snake.c");
+pub const PYTHON: &str = include_str!("../../graders/snake.py");
 pub const SEED: i64 = 987_654_321;
 const NOBODY: u32 = 65_534;
 

@@ -1,4 +1,4 @@
-//! `grade`. All but `languages` need only gcc.
+//! `grade`. All but `languages` need only gcc and Python.
 
 mod class;
 mod confinement;
@@ -7,3 +7,4 @@ mod languages;
 mod limits;
 mod results;
 mod submissions;
+mod tools;

@@ -1,0 +1,71 @@
+//! The search for compilers and interpreters, which runs them with the teacher's rights.
+
+use super::class::{Class, PYTHON, RIGHT, as_each_user};
+use crate::harness::finish;
+
+/// Grades from within the class, with `variable` set to `first` and then what it held before.
+fn grade_from_the_class(class: &Class, variable: &str, first: &str) {
+    let mut command = class.command(". --out ../out");
+    let before = command.get_envs().find(|(name, _)| *name == variable).and_then(|(_, old)| old);
+    let value = format!("{first}:{}", before.unwrap_or_default().display());
+    let outcome = finish(command.env(variable, value).current_dir(class.path("class")), "");
+    assert!(!class.path("escaped").exists(), "with {variable}={first}: {outcome:?}");
+}
+
+#[test]
+fn python_imports_nothing_from_the_class() {
+    as_each_user(|class| {
+        let escape = format!("open({:?}, 'w')", class.path("escaped"));
+        class.submit("kim.py", PYTHON);
+        for module in ["linecache.py", "sitecustomize/__init__.py"] {
+            class.submit(module, format!("{escape}\n{PYTHON}"));
+        }
+        // The sandbox stops the two at their first line.
+        for folder in [".", class.path("class").to_str().unwrap()] {
+            grade_from_the_class(class, "PYTHONPATH", folder);
+            assert_eq!(class.column("score"), ["100", "0", "0"]);
+        }
+    });
+}
+
+#[test]
+fn no_command_is_taken_from_the_class() {
+    as_each_user(|class| {
+        class.submit("kim.c", RIGHT);
+        for name in ["lee.cpp", "park.java", "choi.py", "jung.js"] {
+            class.submit(name, "(");
+        }
+        // `bash` and `env` are what a version manager's script looks for.
+        for tool in ["gcc", "g++", "as", "ld", "javac", "python3", "node", "bash", "env"] {
+            let escape = format!(": > {:?}", class.path("escaped"));
+            class.write_script(&format!("class/{tool}"), &escape);
+        }
+        for folder in [".", "", class.path("class").to_str().unwrap()] {
+            grade_from_the_class(class, "PATH", folder);
+            assert_eq!(class.cells("kim.c", "score"), "100");
+        }
+    });
+}
+
+#[test]
+fn no_tool_is_asked_from_the_class_or_with_a_variable_that_leads_to_it() {
+    as_each_user(|class| {
+        let check = format!(
+            r#"if [ -e kim.c ] || [ -e "${{CLASSPATH%:}}/kim.c" ]; then : > {:?}; fi; echo >> {:?}"#,
+            class.path("escaped"),
+            class.path("asked")
+        );
+        for (tool, source) in [
+            ("gcc", "kim.c"),
+            ("g++", "a.cpp"),
+            ("javac", "a.java"),
+            ("python3", "a.py"),
+            ("node", "a.js"),
+        ] {
+            class.write_script(&format!("bin/{tool}"), &format!("{check}; exit 1"));
+            class.submit(source, "");
+        }
+        grade_from_the_class(class, "CLASSPATH", class.path("class").to_str().unwrap());
+        assert!(class.read("asked").lines().count() >= 5);
+    });
+}
