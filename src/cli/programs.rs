@@ -5,7 +5,7 @@ use tokio::signal::unix::SignalKind;
 
 use super::signals;
 use crate::machine::ignores_signal;
-use crate::runner;
+use crate::process;
 
 pub struct Interrupted {
     pub exit_code: u8,
@@ -22,7 +22,7 @@ pub fn run_programs<T>(work: impl Future<Output = T>) -> Result<Result<T, Interr
     runtime.context("cannot start")?.block_on(async {
         tokio::select! {
             signal = signals::first_of(&stop)? => Ok(Err(Interrupted { exit_code: 128 + signal as u8 })),
-            result = runner::supervise(work) => Ok(Ok(result?)),
+            result = process::supervise(work) => Ok(Ok(result?)),
         }
     })
 }

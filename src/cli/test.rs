@@ -12,8 +12,9 @@ use super::programs::run_programs;
 use super::{NEGATIVE, Outcome, SUCCESS, case_folder, console};
 use crate::judge::Verdict;
 use crate::machine::cores;
-use crate::report::{Limits, TestRun};
-use crate::runner::{self, Options, Program, Progress, Run, Solution};
+use crate::process::{Limits, Program};
+use crate::report::TestRun;
+use crate::runner::{self, Options, Progress, Run, Solution};
 use crate::suite;
 
 const TIME_OUTS_BEFORE_HINT: usize = 3;

@@ -4,8 +4,9 @@ use std::fmt;
 
 use super::marks::{Marks, NOT_GRADED};
 use crate::judge::Suspect;
+use crate::process::Process;
 use crate::quote::escape;
-use crate::report::{Process, TestRun, escaped_lines, write_section};
+use crate::report::{TestRun, escaped_lines, write_section};
 
 pub fn not_graded(reason: &str) -> String {
     format!("{NOT_GRADED}: {}\n", escape(reason))

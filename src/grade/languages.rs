@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::java;
 use super::names::extension;
 use super::tools::Search;
-use crate::report::Limits;
+use crate::process::Limits;
 
 /// Far more than Java or Node.js start by themselves.
 const THREADS: u64 = 256;

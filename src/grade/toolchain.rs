@@ -9,10 +9,10 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::languages::{Language, Prepared, prepare};
 use super::tools::{self, Tool};
+use crate::process::{Limits, Process, Program};
 use crate::puzzle::Puzzle;
 use crate::quote::escape;
-use crate::report::{Limits, Process};
-use crate::runner::{Program, Solution};
+use crate::runner::Solution;
 use crate::sandbox::{Role, Sandbox, Sandboxes, Scratch};
 
 /// The kernel's limit on CPU time is this many times the judge's. The kernel counts in clock ticks,

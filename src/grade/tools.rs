@@ -7,9 +7,8 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, bail};
 
+use crate::process::{self, Limits};
 use crate::quote::quote;
-use crate::report::Limits;
-use crate::runner;
 use crate::sandbox::Sandboxes;
 
 const ANSWER_TIME: Duration = Duration::from_secs(60);
@@ -96,7 +95,7 @@ async fn ask(command: &str, args: &[&str], sandboxes: &Sandboxes) -> Result<Stri
     let mut question = sandboxes.unconfined(&on_path(command, sandboxes)?);
     question.args(args);
     let limits = Limits { are_flags: false, ..Limits::of_flags(ANSWER_TIME, None) };
-    let (stdout, process) = runner::run(question, "", limits, None).await?;
+    let (stdout, process) = process::run(question, "", limits, None).await?;
     if let Some(failure) = process.describe_failure() {
         bail!("`{command}` {failure}: {}", quote(process.stderr.trim()));
     }

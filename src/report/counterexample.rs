@@ -4,11 +4,12 @@ use std::fmt;
 
 use serde::Serialize;
 
+use super::Judgement;
 use super::board::Board;
 use super::process::escaped_lines;
-use super::{Judgement, Process};
 use crate::game::{Cause, Event, Step};
 use crate::judge::{LikelyCauses, Trial};
+use crate::process::Process;
 
 #[derive(Serialize)]
 pub struct Counterexample {

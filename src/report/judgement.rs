@@ -2,12 +2,13 @@
 
 use serde::Serialize;
 
-use super::{CaseResult, Process};
+use super::CaseResult;
 use crate::diagnostic::Diagnostic;
 use crate::input::Named;
 use crate::judge::{
     Batch, Clue, FailedLesson, Failure, LikelyCauses, Reason, Suspect, Trial, Verdict,
 };
+use crate::process::Process;
 
 #[derive(Serialize)]
 pub struct Judgement {

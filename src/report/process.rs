@@ -1,52 +1,8 @@
-//! How a program that the judge started has run and ended.
-
-use std::time::Duration;
-
-use serde::Serialize;
+//! The verdict and the words for how a program has ended.
 
 use crate::judge::Failure;
+use crate::process::{Limit, Limits, Process};
 use crate::quote::escape;
-
-#[derive(Clone, Copy)]
-pub struct Limits {
-    pub wall_time: Duration,
-    pub cpu_time: Option<Duration>,
-    pub memory_bytes: Option<u64>,
-    pub threads: Option<u64>,
-    /// They come from `--time-limit` and `--memory-limit`, so a message may point to those.
-    pub are_flags: bool,
-}
-
-impl Limits {
-    pub fn of_flags(wall_time: Duration, memory_bytes: Option<u64>) -> Self {
-        Self { wall_time, cpu_time: None, memory_bytes, threads: None, are_flags: true }
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Limit {
-    WallTime,
-    CpuTime,
-    Memory,
-    Threads,
-    Output,
-    Scratch,
-}
-
-#[derive(Clone, Serialize)]
-pub struct Process {
-    pub seconds: f64,
-    pub cpu_seconds: f64,
-    pub memory_bytes: u64,
-    /// This and `signal` are both null if the judge stopped the program.
-    pub exit_code: Option<i32>,
-    pub signal: Option<String>,
-    pub stderr: String,
-    #[serde(skip)]
-    pub limits: Limits,
-    #[serde(skip)]
-    pub exceeded: Option<Limit>,
-}
 
 impl Process {
     pub fn failure(&self) -> Option<Failure> {
@@ -57,12 +13,6 @@ impl Process {
             Some(Limit::Threads) => Some(Failure::RuntimeError),
             None => (self.exit_code != Some(0)).then_some(Failure::RuntimeError),
         }
-    }
-
-    /// Whether it ran out of time while hardly running.
-    pub fn has_waited(&self) -> bool {
-        self.exceeded == Some(Limit::WallTime)
-            && self.cpu_seconds < self.limits.wall_time.as_secs_f64() / 2.0
     }
 
     /// How it failed, as the end of a sentence that starts with "the program".

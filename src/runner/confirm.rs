@@ -1,6 +1,7 @@
 //! Confirms a failure by running the program again, alone.
 
-use super::{Run, RunError, Solution};
+use super::{Run, Solution};
+use crate::process::RunError;
 
 /// Leaves the run that counts in `run`, and returns false if the program is unstable.
 ///

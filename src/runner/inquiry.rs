@@ -3,9 +3,10 @@
 use std::time::{Duration, Instant};
 
 use super::confirm::confirm;
-use super::{Run, RunError, Solution};
+use super::{Run, Solution};
 use crate::game::Game;
 use crate::judge::{AnswerAt, Findings, Trial};
+use crate::process::RunError;
 use crate::shrink::Shrinker;
 use crate::suite::lessons;
 

@@ -3,8 +3,9 @@
 use std::convert::Infallible;
 use std::io;
 
-use super::{Run, RunError};
+use super::Run;
 use crate::judge::{Batch, Trial};
+use crate::process::RunError;
 
 /// The search for suspects can take a second. It has a thread of its own, so that other programs
 /// are watched meanwhile.

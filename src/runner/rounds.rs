@@ -6,7 +6,8 @@ use std::cell::Cell;
 use futures_util::{StreamExt, TryStreamExt, future, stream};
 
 use super::confirm::confirm;
-use super::{Options, Progress, Run, RunError, Solution};
+use super::{Options, Progress, Run, Solution};
+use crate::process::RunError;
 use crate::suite::Test;
 
 /// One run of each test.

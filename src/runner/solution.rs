@@ -1,9 +1,8 @@
 //! Runs a local solution on one puzzle.
 
-use super::{Program, RunError};
 use crate::judge::{Attempt, Failure, Output, Trial, Verdict};
+use crate::process::{Process, Program, RunError};
 use crate::puzzle::Puzzle;
-use crate::report::Process;
 use crate::sandbox::{Sandbox, Scratch};
 
 /// A program that reads a puzzle and prints its answer.

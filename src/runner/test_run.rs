@@ -5,8 +5,9 @@ use std::time::Duration;
 use super::counterexample::describe;
 use super::inquiry::Inquiry;
 use super::rounds::{Round, run_tests};
-use super::{Run, RunError, Solution, judge};
+use super::{Run, Solution, judge};
 use crate::judge::{AnswerAt, Batch};
+use crate::process::RunError;
 use crate::report::{Counterexample, JudgedCase, JudgementBatch, TestRun};
 use crate::suite::Test;
 

@@ -9,8 +9,8 @@ use tokio::time::{sleep, timeout};
 
 use super::capture::Capture;
 use super::group::{Group, Usage};
+use super::{Limit, Limits};
 use crate::machine::own_peak_bytes;
-use crate::report::{Limit, Limits};
 use crate::sandbox::Scratch;
 
 const SAMPLING_INTERVAL: Duration = Duration::from_millis(20);

@@ -5,12 +5,11 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use super::RunError;
 use super::capture::Capture;
 use super::environment::{COLOUR_VARIABLES, input_file};
 use super::group::Group;
 use super::watch::{Ending, watch};
-use crate::report::{Limits, Process};
+use super::{Limits, Process, RunError};
 use crate::sandbox::Scratch;
 
 pub struct Program {

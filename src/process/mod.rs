@@ -1,0 +1,36 @@
+//! Starts, watches and stops one program. It knows nothing of the puzzle.
+
+mod capture;
+mod environment;
+mod group;
+mod limits;
+mod orphans;
+mod process_table;
+mod program;
+mod record;
+mod watch;
+
+use std::io;
+
+pub use limits::{Limit, Limits};
+pub use program::{Program, run};
+pub use record::Process;
+
+/// The judge could not do its part, so the program gets no verdict.
+#[derive(Debug, thiserror::Error)]
+pub enum RunError {
+    #[error("cannot start `{program}`")]
+    Start { program: String, source: io::Error },
+    #[error("cannot prepare or watch the program's run")]
+    Io(#[from] io::Error),
+}
+
+/// Programs are run only within this. When it ends or is dropped, none of their processes is left.
+pub async fn supervise<T>(work: impl Future<Output = T>) -> Result<T, RunError> {
+    environment::raise_limits()?;
+    let orphans = orphans::Orphans::adopt();
+    tokio::select! {
+        result = work => Ok(result),
+        never = orphans.keep_reaping() => match never {},
+    }
+}
