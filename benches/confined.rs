@@ -24,7 +24,7 @@ fn main() -> anyhow::Result<()> {
     }))??;
     let Build::Succeeded(as_in_grade, _folder) = build else { panic!("it does not compile") };
 
-    let limits = Limits::of_flags(Duration::from_secs(2), None);
+    let limits = Limits::of_wall_time(Duration::from_secs(2));
     let program = Program { path: as_in_grade.program.path.clone(), args: Vec::new(), limits };
     let as_in_test = Solution { program, sandbox: None };
 

@@ -13,7 +13,7 @@ use super::{NEGATIVE, Outcome, SUCCESS, case_folder, console};
 use crate::judge::Verdict;
 use crate::machine::cores;
 use crate::process::{Limits, Program};
-use crate::report::TestRun;
+use crate::report::{LimitsFrom, TestRun};
 use crate::runner::{self, Options, Progress, Run, Solution};
 use crate::suite;
 
@@ -72,13 +72,14 @@ pub fn run(args: &Args) -> Outcome {
 
     let (program, rest) = args.command.split_first().context("give a command after `--`")?;
     let memory_bytes = args.memory_limit.map(|mebibytes| (mebibytes as u64) << 20);
-    let limits = Limits::of_flags(args.time_limit, memory_bytes);
+    let limits = Limits { memory_bytes, ..Limits::of_wall_time(args.time_limit) };
     let program = Program { path: program.clone(), args: rest.to_vec(), limits };
     let solution = Solution { program, sandbox: None };
     let options = Options {
         jobs: args.jobs.unwrap_or_else(cores),
         stops_at: if args.fail_fast { Run::has_failed } else { |_| false },
         shrinking_time: SHRINKING_TIME,
+        limits_from: LimitsFrom::Flags,
     };
     let show_progress = progress_display(tests.len(), args.fail_fast);
 

@@ -14,7 +14,7 @@ use super::submissions::{Content, Submission};
 use super::toolchain::{Build, Toolchain};
 use super::{feedback, names};
 use crate::judge::{Clue, FailedLesson, Suspect, Verdict};
-use crate::report::TestRun;
+use crate::report::{LimitsFrom, TestRun};
 use crate::runner::{self, Options, Run, Solution};
 use crate::sandbox::Sandboxes;
 use crate::suite::{DEFAULT_COUNT, SuiteKind, Test, generate};
@@ -23,8 +23,12 @@ const MAX_TIME_OUTS: usize = 3;
 
 /// Submissions are graded side by side, so each has one job. An example is not shrunk, which would
 /// take longer than the grade.
-const FOR_FEEDBACK: Options =
-    Options { jobs: 1, stops_at: Run::has_timed_out, shrinking_time: Duration::ZERO };
+const FOR_FEEDBACK: Options = Options {
+    jobs: 1,
+    stops_at: Run::has_timed_out,
+    shrinking_time: Duration::ZERO,
+    limits_from: LimitsFrom::Judge,
+};
 
 pub struct Grader {
     sandboxes: Sandboxes,

@@ -128,7 +128,6 @@ fn limits(cpu_seconds: u64, memory_mib: u64) -> Limits {
         cpu_time: Some(Duration::from_secs(cpu_seconds)),
         memory_bytes: Some(memory_mib << 20),
         threads: Some(THREADS),
-        are_flags: false,
     }
 }
 

@@ -94,7 +94,7 @@ fn on_path(command: &str, sandboxes: &Sandboxes) -> Result<PathBuf> {
 async fn ask(command: &str, args: &[&str], sandboxes: &Sandboxes) -> Result<String> {
     let mut question = sandboxes.unconfined(&on_path(command, sandboxes)?);
     question.args(args);
-    let limits = Limits { are_flags: false, ..Limits::of_flags(ANSWER_TIME, None) };
+    let limits = Limits::of_wall_time(ANSWER_TIME);
     let (stdout, process) = process::run(question, "", limits, None).await?;
     if let Some(failure) = process.describe_failure() {
         bail!("`{command}` {failure}: {}", quote(process.stderr.trim()));

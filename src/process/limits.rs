@@ -8,13 +8,12 @@ pub struct Limits {
     pub cpu_time: Option<Duration>,
     pub memory_bytes: Option<u64>,
     pub threads: Option<u64>,
-    /// They come from `--time-limit` and `--memory-limit`, so a message may point to those.
-    pub are_flags: bool,
 }
 
 impl Limits {
-    pub fn of_flags(wall_time: Duration, memory_bytes: Option<u64>) -> Self {
-        Self { wall_time, cpu_time: None, memory_bytes, threads: None, are_flags: true }
+    /// No other limit.
+    pub fn of_wall_time(wall_time: Duration) -> Self {
+        Self { wall_time, cpu_time: None, memory_bytes: None, threads: None }
     }
 }
 

@@ -4,9 +4,9 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::Judgement;
 use super::board::Board;
 use super::process::escaped_lines;
+use super::{Judgement, LimitsFrom};
 use crate::game::{Cause, Event, Step};
 use crate::judge::{LikelyCauses, Trial};
 use crate::process::Process;
@@ -35,9 +35,16 @@ pub struct RightGame {
 }
 
 impl Counterexample {
-    pub fn new(trial: &Trial, process: Process, second: i64, game: RightGame) -> Self {
+    pub fn new(
+        trial: &Trial,
+        process: Process,
+        limits_from: LimitsFrom,
+        second: i64,
+        game: RightGame,
+    ) -> Self {
         let judgement = Judgement::new(trial, Vec::new(), LikelyCauses::default());
-        let Judgement { expected, found, message, .. } = judgement.with_failure_of(&process);
+        let Judgement { expected, found, message, .. } =
+            judgement.with_failure_of(&process, limits_from);
         Self {
             input: trial.puzzle.to_string(),
             expected,

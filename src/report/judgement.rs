@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::CaseResult;
+use super::{CaseResult, LimitsFrom};
 use crate::diagnostic::Diagnostic;
 use crate::input::Named;
 use crate::judge::{
@@ -41,8 +41,8 @@ impl Judgement {
     }
 
     /// Makes the message say how the program failed, if it did.
-    pub(super) fn with_failure_of(mut self, process: &Process) -> Self {
-        if let Some(failure) = process.describe_failure() {
+    pub(super) fn with_failure_of(mut self, process: &Process, limits_from: LimitsFrom) -> Self {
+        if let Some(failure) = process.describe_failure_with(limits_from) {
             self.message = format!("expected {}, but the program {failure}", self.expected);
         }
         self
@@ -100,9 +100,15 @@ impl JudgedCase {
     }
 
     /// A case that the judge ran itself.
-    pub fn of_run(name: String, trial: &Trial, process: Process, batch: &Batch) -> Self {
-        let judgement =
-            Judgement::new(trial, Vec::new(), batch.causes_of(trial)).with_failure_of(&process);
+    pub fn of_run(
+        name: String,
+        trial: &Trial,
+        process: Process,
+        limits_from: LimitsFrom,
+        batch: &Batch,
+    ) -> Self {
+        let judgement = Judgement::new(trial, Vec::new(), batch.causes_of(trial))
+            .with_failure_of(&process, limits_from);
         let result = CaseResult::new((name, Ok(judgement)));
         Self { result, error_verdict: None, process: Some(process) }
     }

@@ -22,7 +22,7 @@ use crate::quote::escape;
 pub use board::Board;
 pub use counterexample::{Counterexample, RightGame};
 pub use judgement::{JudgedCase, Judgement, JudgementBatch};
-pub use process::escaped_lines;
+pub use process::{LimitsFrom, escaped_lines};
 pub use simulation::{Simulation, SimulationBatch};
 pub use suite::{Suite, SuiteCase};
 pub use test_run::{TestRun, write_section};

@@ -4,6 +4,14 @@ use crate::judge::Failure;
 use crate::process::{Limit, Limits, Process};
 use crate::quote::escape;
 
+/// Where a run's limits come from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum LimitsFrom {
+    /// `--time-limit` and `--memory-limit`, so a message may point to those.
+    Flags,
+    Judge,
+}
+
 impl Process {
     pub fn failure(&self) -> Option<Failure> {
         match self.exceeded {
@@ -17,9 +25,15 @@ impl Process {
 
     /// How it failed, as the end of a sentence that starts with "the program".
     pub fn describe_failure(&self) -> Option<String> {
-        let Limits { wall_time, cpu_time, memory_bytes, threads, are_flags } = self.limits;
-        let (time_flag, memory_flag) =
-            if are_flags { (" (--time-limit)", " (--memory-limit)") } else { ("", "") };
+        self.describe_failure_with(LimitsFrom::Judge)
+    }
+
+    pub(super) fn describe_failure_with(&self, limits_from: LimitsFrom) -> Option<String> {
+        let Limits { wall_time, cpu_time, memory_bytes, threads } = self.limits;
+        let (time_flag, memory_flag) = match limits_from {
+            LimitsFrom::Flags => (" (--time-limit)", " (--memory-limit)"),
+            LimitsFrom::Judge => ("", ""),
+        };
         let wall_time = format!("{} s{time_flag}", wall_time.as_secs_f64());
         Some(match self.exceeded {
             Some(Limit::WallTime) if self.has_waited() => format!(

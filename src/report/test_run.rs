@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::{Counterexample, JudgementBatch};
+use super::{Counterexample, JudgementBatch, LimitsFrom};
 use crate::judge::{Suspect, Verdict};
 use crate::quote::escape;
 
@@ -23,6 +23,8 @@ pub struct TestRun {
     /// The game of the batch's `lesson`.
     #[serde(skip)]
     pub lesson_example: Option<Counterexample>,
+    #[serde(skip)]
+    pub limits_from: LimitsFrom,
 }
 
 impl fmt::Display for TestRun {
@@ -78,13 +80,17 @@ impl TestRun {
     /// Returns whether any run waited.
     fn write_waits(&self, f: &mut fmt::Formatter) -> Result<bool, fmt::Error> {
         let processes = self.batch.results.iter().filter_map(|case| case.process.as_ref());
-        let waits: Vec<_> = processes.filter(|process| process.has_waited()).collect();
-        let Some(first) = waits.first() else { return Ok(false) };
-        let advice = if first.limits.are_flags { " Try again, or raise --time-limit." } else { "" };
+        let waits = processes.filter(|process| process.has_waited()).count();
+        if waits == 0 {
+            return Ok(false);
+        }
+        let advice = match self.limits_from {
+            LimitsFrom::Flags => " Try again, or raise --time-limit.",
+            LimitsFrom::Judge => "",
+        };
         let text = format!(
-            "In {} of the runs that ran out of time, the program used little CPU time. Either it \
-             waited for something, or the machine is busy.{advice}",
-            waits.len()
+            "In {waits} of the runs that ran out of time, the program used little CPU time. Either it \
+             waited for something, or the machine is busy.{advice}"
         );
         write_section(f, "Time-outs", &text)?;
         Ok(true)

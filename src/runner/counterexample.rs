@@ -3,12 +3,16 @@
 use super::Run;
 use crate::game::Game;
 use crate::judge::{Batch, ClueCode, Reason};
-use crate::report::{Board, Counterexample, RightGame};
+use crate::report::{Board, Counterexample, LimitsFrom, RightGame};
 
 /// A longer game is too much to read second by second.
 const MAX_LISTED_SECONDS: i64 = 30;
 
-pub fn describe(Run { trial, process }: Run, batch: &Batch) -> Counterexample {
+pub fn describe(
+    Run { trial, process }: Run,
+    limits_from: LimitsFrom,
+    batch: &Batch,
+) -> Counterexample {
     let trial = batch.answer_at.read(&trial);
     let model = batch.findings.top_model().filter(|model| model.explains(&trial));
     let second = model.map_or(trial.answer, |model| model.first_difference(&trial));
@@ -16,7 +20,7 @@ pub fn describe(Run { trial, process }: Run, batch: &Batch) -> Counterexample {
     let has_clue = |code| batch.clues.iter().any(|clue| clue.code == code);
     let plays_a_game = !has_clue(ClueCode::NoOutput) && !has_clue(ClueCode::SameOutput);
     if !plays_a_game || trial.has_right_number() || trial.has_waited {
-        return Counterexample::new(&trial, process, second, RightGame::default());
+        return Counterexample::new(&trial, process, limits_from, second, RightGame::default());
     }
 
     let game = Game::play(&trial.puzzle);
@@ -37,5 +41,5 @@ pub fn describe(Run { trial, process }: Run, batch: &Batch) -> Counterexample {
         early_end,
         board: board_helps.then(|| Board::new(&trial.puzzle, &game, early_end.unwrap_or(second))),
     };
-    Counterexample::new(&trial, process, second, right_game)
+    Counterexample::new(&trial, process, limits_from, second, right_game)
 }

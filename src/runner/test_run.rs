@@ -8,7 +8,7 @@ use super::rounds::{Round, run_tests};
 use super::{Run, Solution, judge};
 use crate::judge::{AnswerAt, Batch};
 use crate::process::RunError;
-use crate::report::{Counterexample, JudgedCase, JudgementBatch, TestRun};
+use crate::report::{Counterexample, JudgedCase, JudgementBatch, LimitsFrom, TestRun};
 use crate::suite::Test;
 
 #[derive(Clone, Copy)]
@@ -18,6 +18,7 @@ pub struct Options {
     pub stops_at: fn(&Run) -> bool,
     /// No run of the shrinking starts after this, so a slow program still gets its report.
     pub shrinking_time: Duration,
+    pub limits_from: LimitsFrom,
 }
 
 pub enum Progress {
@@ -37,13 +38,13 @@ pub async fn test(
     let Explained { batch, counterexample, lesson_example } =
         explain(solution, &round, options, on_progress).await?;
 
+    let limits_from = options.limits_from;
     let skipped = tests.len() - round.runs.len();
-    let judged = tests
-        .iter()
-        .zip(round.runs)
-        .map(|(test, run)| JudgedCase::of_run(test.name.clone(), &run.trial, run.process, &batch));
+    let judged = tests.iter().zip(round.runs).map(|(test, run)| {
+        JudgedCase::of_run(test.name.clone(), &run.trial, run.process, limits_from, &batch)
+    });
     let batch = JudgementBatch::of(judged.collect(), &batch);
-    Ok(TestRun { batch, skipped, seed: None, counterexample, lesson_example })
+    Ok(TestRun { batch, skipped, seed: None, counterexample, lesson_example, limits_from })
 }
 
 struct Explained {
@@ -88,8 +89,8 @@ async fn explain(
         batch.mark_disturbed();
     }
     Ok(Explained {
-        counterexample: smallest.map(|run| describe(run, &batch)),
-        lesson_example: failed_lesson.map(|run| describe(run, &batch)),
+        counterexample: smallest.map(|run| describe(run, options.limits_from, &batch)),
+        lesson_example: failed_lesson.map(|run| describe(run, options.limits_from, &batch)),
         batch,
     })
 }
