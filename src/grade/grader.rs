@@ -145,8 +145,7 @@ impl Grader {
         }
         if runs.iter().any(|run| run.process.has_waited()) {
             notes.push(
-                "it ran out of time with little CPU time, so it waits or the machine was very busy"
-                    .to_owned(),
+                "it ran out of time with little CPU time, so it waits for something".to_owned(),
             );
         }
         notes

@@ -10,7 +10,7 @@ use rustix::process::{Pid, Signal, kill_process_group};
 use tokio::signal::unix::{self, SignalKind};
 use wait4::{ResUse, Wait4};
 
-use super::process_table;
+use super::process_table::{self, Entry};
 
 /// The leaders of the groups that exist. Their exit status is wanted, so nobody else may reap them.
 static LEADERS: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
@@ -36,6 +36,19 @@ pub struct Usage {
     /// The resident size of the largest process.
     pub memory_bytes: u64,
     pub threads: u64,
+    pub is_stopped: bool,
+}
+
+impl Usage {
+    /// What these have used so far. [`Group::wait`] tells only of those that the leader has reaped.
+    pub fn of(members: &[Entry]) -> Self {
+        Self {
+            cpu_time: members.iter().map(|member| member.cpu_time).sum(),
+            memory_bytes: members.iter().map(|member| member.resident_bytes).max().unwrap_or(0),
+            threads: members.iter().map(|member| member.threads).sum(),
+            is_stopped: members.iter().any(|member| member.is_stopped),
+        }
+    }
 }
 
 impl Group {
@@ -56,19 +69,13 @@ impl Group {
         }
     }
 
-    /// What its processes have used so far. `wait` tells only of those that the leader has reaped.
-    pub fn sample(&self, has_one_process: bool) -> Usage {
+    pub fn members(&self, has_one_process: bool) -> Vec<Entry> {
         // Searching all of a large machine's processes is slow.
-        let members: Vec<_> = if has_one_process {
+        if has_one_process {
             process_table::find(self.id()).into_iter().collect()
         } else {
             process_table::all().filter(|entry| entry.group == Some(self.id())).collect()
-        };
-        members.iter().fold(Usage::default(), |usage, member| Usage {
-            cpu_time: usage.cpu_time + member.cpu_time,
-            memory_bytes: usage.memory_bytes.max(member.resident_bytes),
-            threads: usage.threads + member.threads,
-        })
+        }
     }
 
     pub fn kill(&self) {

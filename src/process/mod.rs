@@ -8,6 +8,7 @@ mod orphans;
 mod process_table;
 mod program;
 mod record;
+mod stopwatch;
 mod watch;
 
 use std::io;

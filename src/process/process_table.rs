@@ -14,6 +14,19 @@ pub struct Entry {
     pub cpu_time: Duration,
     pub resident_bytes: u64,
     pub threads: u64,
+    pub is_stopped: bool,
+}
+
+impl Entry {
+    /// The longest that one of its threads has waited for a processor.
+    pub fn queued_time(&self) -> Duration {
+        let folder = format!("/proc/{}/task", self.pid);
+        let nanoseconds = ids_in(&folder).filter_map(|id| {
+            let times = fs::read_to_string(format!("{folder}/{id}/schedstat")).ok()?;
+            times.split(' ').nth(1)?.parse().ok()
+        });
+        Duration::from_nanos(nanoseconds.max().unwrap_or(0))
+    }
 }
 
 pub fn all() -> impl Iterator<Item = Entry> {
@@ -55,5 +68,6 @@ fn read(pid: Pid, folder: &str) -> Option<Entry> {
         cpu_time: Duration::from_millis(1000 * ticks / clock_ticks_per_second()),
         resident_bytes: field(24)? * page_size() as u64,
         threads: field(20)?,
+        is_stopped: fields.first() == Some(&"T"),
     })
 }

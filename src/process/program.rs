@@ -54,6 +54,7 @@ pub async fn run(
         stderr: capture.stderr_text(),
         limits,
         exceeded,
+        was_stopped: usage.is_stopped,
     };
     Ok((capture.stdout, process))
 }

@@ -17,6 +17,9 @@ pub struct Process {
     pub limits: Limits,
     #[serde(skip)]
     pub exceeded: Option<Limit>,
+    /// A signal had stopped it when the judge ended it.
+    #[serde(skip)]
+    pub was_stopped: bool,
 }
 
 impl Process {

@@ -9,6 +9,7 @@ use tokio::time::{sleep, timeout};
 
 use super::capture::Capture;
 use super::group::{Group, Usage};
+use super::stopwatch::Stopwatch;
 use super::{Limit, Limits};
 use crate::machine::own_peak_bytes;
 use crate::sandbox::Scratch;
@@ -36,6 +37,8 @@ pub async fn watch(
 ) -> io::Result<Ending> {
     let started = Instant::now();
     let mut deadline = pin!(sleep(limits.wall_time));
+    // Where the limit is on CPU time, the clock is there only to end a program that waits.
+    let mut stopwatch = limits.cpu_time.map(|_| Stopwatch::start());
     let mut next_sample = pin!(sleep(SAMPLING_INTERVAL));
     // A limit on address space would be simpler, but Java and Node don't start under one.
     let needs_samples =
@@ -46,11 +49,17 @@ pub async fn watch(
         tokio::select! {
             biased;
             ended = group.wait() => break Ok(ended?),
-            () = &mut deadline => break Err(Limit::WallTime),
+            () = &mut deadline, if stopwatch.is_none() => break Err(Limit::WallTime),
             () = &mut next_sample, if needs_samples => {
-                let usage = group.sample(has_one_process);
-                if let Some(limit) = first_exceeded(limits, usage).or_else(full_scratch) {
+                let members = group.members(has_one_process);
+                if let Some(limit) = first_exceeded(limits, Usage::of(&members)).or_else(full_scratch) {
                     break Err(limit);
+                }
+                if let Some(stopwatch) = &mut stopwatch {
+                    stopwatch.add_sample();
+                    if stopwatch.has_passed(limits.wall_time, &members) {
+                        break Err(Limit::WallTime);
+                    }
                 }
                 next_sample.set(sleep(SAMPLING_INTERVAL));
             }
@@ -67,7 +76,7 @@ pub async fn watch(
     let (ended, last_sample) = match ended_or_stopped {
         Ok(ended) => (ended, Usage::default()),
         Err(_) => {
-            let last_sample = group.sample(has_one_process);
+            let last_sample = Usage::of(&group.members(has_one_process));
             group.kill();
             // It may have left its group.
             let _ = group.leader.kill();
@@ -79,7 +88,7 @@ pub async fn watch(
     let usage = Usage {
         cpu_time: last_sample.cpu_time.max(ended.rusage.utime + ended.rusage.stime),
         memory_bytes: last_sample.memory_bytes.max(ended.rusage.maxrss),
-        threads: last_sample.threads,
+        ..last_sample
     };
     // Linux starts a child's peak at its parent's, so a peak below the judge's own proves nothing.
     let is_proven =
