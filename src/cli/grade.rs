@@ -10,6 +10,7 @@ use super::programs::run_programs;
 use super::{NEGATIVE, Outcome, SUCCESS, console};
 use crate::grade::{Grade, Grader, Results, Submission, grade_all};
 use crate::machine::cores;
+use crate::process::watchdog::Watchdog;
 use crate::sandbox::Sandboxes;
 
 /// Grade a class's submissions on the hidden suite, each in a sandbox
@@ -63,6 +64,7 @@ pub fn run(args: &Args) -> Outcome {
     for warning in results.outdated_rows(&submissions) {
         console::print_stderr(&format!("warning: {warning}"));
     }
+    let _watchdog = Watchdog::start(&own_binary).context("cannot start the judge's own binary")?;
     let grader = Grader::new(sandboxes, hidden_tests);
     let mut tally = Tally { total: submissions.len(), ..Tally::default() };
     let grading = grade_all(&grader, submissions, cores(), &mut results, |grade| tally.add(grade));

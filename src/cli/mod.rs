@@ -22,6 +22,7 @@ use std::ffi::OsString;
 
 use clap::Parser;
 
+use crate::process::watchdog;
 use crate::sandbox::launcher;
 
 const SUCCESS: u8 = 0;
@@ -58,11 +59,14 @@ enum Command {
 
 /// Runs the command that `args` names, and returns the exit code.
 pub fn run(args: Vec<OsString>) -> u8 {
-    // This comes before every confined run, and clap would slow it down.
-    if args.get(1).is_some_and(|command| command == launcher::NAME) {
-        return launcher::run(&args[2..])
-            .inspect_err(console::print_error)
-            .map_or(ERROR, |()| SUCCESS);
+    // The judge starts these itself, one before every confined run, and clap would slow that down.
+    let hidden_command = match args.get(1).and_then(|command| command.to_str()) {
+        Some(launcher::NAME) => Some(launcher::run(&args[2..])),
+        Some(watchdog::NAME) => Some(watchdog::run(&args[2..])),
+        _ => None,
+    };
+    if let Some(result) = hidden_command {
+        return result.inspect_err(console::print_error).map_or(ERROR, |()| SUCCESS);
     }
     let is_check = protocol::is_check(&args);
     let outcome = match Command::try_parse_from(protocol::without_foreign_flags(args)) {

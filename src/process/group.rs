@@ -11,6 +11,7 @@ use tokio::signal::unix::{self, SignalKind};
 use wait4::{ResUse, Wait4};
 
 use super::process_table::{self, Entry};
+use super::watchdog;
 
 /// The leaders of the groups that exist. Their exit status is wanted, so nobody else may reap them.
 static LEADERS: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
@@ -56,7 +57,9 @@ impl Group {
         let child_ended = unix::signal(SignalKind::child())?;
         let leader = command.process_group(0).spawn()?;
         leaders().push(Pid::from_child(&leader));
-        Ok(Self { leader, child_ended })
+        let group = Self { leader, child_ended };
+        watchdog::write_groups(&leaders())?;
+        Ok(group)
     }
 
     /// Waits for the leader to end. It is safe to cancel, and must not be called after it returns.
@@ -92,5 +95,6 @@ impl Drop for Group {
     fn drop(&mut self) {
         self.kill();
         leaders().retain(|&leader| leader != self.id());
+        let _ = watchdog::write_groups(&leaders());
     }
 }

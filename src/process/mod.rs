@@ -10,6 +10,7 @@ mod program;
 mod record;
 mod stopwatch;
 mod watch;
+pub mod watchdog;
 
 use std::io;
 

@@ -14,7 +14,7 @@ use super::{Limit, Limits};
 use crate::machine::own_peak_bytes;
 use crate::sandbox::Scratch;
 
-const SAMPLING_INTERVAL: Duration = Duration::from_millis(20);
+pub const SAMPLING_INTERVAL: Duration = Duration::from_millis(20);
 /// How long to wait for pipes that the program's children still hold open after it has ended.
 const PIPE_GRACE: Duration = Duration::from_millis(200);
 /// The same when nothing has been printed, and the answer may still be on its way through a child.
