@@ -22,6 +22,9 @@ pub struct Language {
     pub(super) own_files: &'static [&'static str],
     cpu_seconds: u64,
     memory_mib: u64,
+    /// The kernel's limit on memory. It also counts what is never used, such as an oversized array,
+    /// or the stack of 256 MiB that each thread reserves. Java and Node.js start several threads.
+    pub(super) reserved_gib: u64,
     /// A program that prints the first number of its input.
     pub(super) trivial_program: &'static str,
 }
@@ -36,6 +39,7 @@ pub static LANGUAGES: [Language; 5] = [
         own_files: &[],
         cpu_seconds: 1,
         memory_mib: 128,
+        reserved_gib: 4,
         trivial_program: "#include <stdio.h>\n\
             int main(void) { int n; scanf(\"%d\", &n); printf(\"%d\", n); }",
     },
@@ -48,6 +52,7 @@ pub static LANGUAGES: [Language; 5] = [
         own_files: &[],
         cpu_seconds: 1,
         memory_mib: 128,
+        reserved_gib: 4,
         trivial_program: "#include <iostream>\n\
             int main() { int n; std::cin >> n; std::cout << n; }",
     },
@@ -55,7 +60,8 @@ pub static LANGUAGES: [Language; 5] = [
         name: "Java",
         extensions: &["java"],
         search: Search::Java,
-        compile: "javac -J-XX:+UseSerialGC -J-XX:-UsePerfData -J-XX:TieredStopAtLevel=1 \
+        // Without `-Xms`, a large machine's first heap would pass the kernel's limit.
+        compile: "javac -J-XX:+UseSerialGC -J-XX:-UsePerfData -J-XX:TieredStopAtLevel=1 -J-Xms256m \
             -encoding UTF-8 -proc:none -d . {source}",
         // The heap starts small, so that garbage is collected long before the memory limit.
         run: "java -XX:+UseSerialGC -XX:-UsePerfData -Xms32m -Xmx1g -Xss256m -Dfile.encoding=UTF-8 \
@@ -68,6 +74,7 @@ pub static LANGUAGES: [Language; 5] = [
         ],
         cpu_seconds: 3,
         memory_mib: 512,
+        reserved_gib: 8,
         trivial_program: "public class Main { public static void main(String[] args) { \
             System.out.println(new java.util.Scanner(System.in).nextInt()); } }",
     },
@@ -83,6 +90,7 @@ pub static LANGUAGES: [Language; 5] = [
         own_files: &["/etc/python*"],
         cpu_seconds: 5,
         memory_mib: 512,
+        reserved_gib: 4,
         trivial_program: "import collections\nprint(input())",
     },
     Language {
@@ -95,6 +103,7 @@ pub static LANGUAGES: [Language; 5] = [
         own_files: &["/usr/share/nodejs"],
         cpu_seconds: 5,
         memory_mib: 512,
+        reserved_gib: 8,
         trivial_program: "console.log(parseInt(require('fs').readFileSync('/dev/stdin')))",
     },
 ];

@@ -13,11 +13,11 @@ use crate::process::{Limits, Process, Program};
 use crate::puzzle::Puzzle;
 use crate::quote::escape;
 use crate::runner::Solution;
-use crate::sandbox::{Role, Sandbox, Sandboxes, Scratch};
+use crate::sandbox::{KernelLimits, Role, Sandbox, Sandboxes, Scratch};
 
 /// The kernel's limit on CPU time is this many times the judge's. The kernel counts in clock ticks,
 /// which overcharges on a busy machine, and it must not stop a program before the judge does.
-const KERNEL_LIMIT_FACTOR: u64 = 3;
+const KERNEL_TIME_FACTOR: u64 = 3;
 
 pub struct Toolchain {
     language: &'static Language,
@@ -43,8 +43,11 @@ impl Toolchain {
             };
             let programs = tools.iter().filter(is_needed).map(|tool| tool.path.clone());
             let readable: Vec<PathBuf> = programs.chain(libraries.iter().cloned()).collect();
-            let cpu_seconds = limits.cpu_time.unwrap_or_default().as_secs() * KERNEL_LIMIT_FACTOR;
-            sandboxes.sandbox(role, cpu_seconds, &readable)
+            let kernel_limits = KernelLimits {
+                cpu_seconds: limits.cpu_time.unwrap_or_default().as_secs() * KERNEL_TIME_FACTOR,
+                data_bytes: language.reserved_gib << 30,
+            };
+            sandboxes.sandbox(role, kernel_limits, &readable)
         };
         let for_compiler = sandbox(Role::Compiler, language.compile_limits());
         let for_solution = sandbox(Role::Solution, language.run_limits());

@@ -1,4 +1,4 @@
-//! The hidden command `confine ROLE CPU_SECONDS READABLE… -- [PROGRAM ARG…]`.
+//! The hidden command `confine ROLE CPU_SECONDS DATA_BYTES READABLE… -- [PROGRAM ARG…]`.
 
 use std::ffi::OsString;
 use std::os::unix::process::CommandExt;
@@ -7,16 +7,22 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use super::Policy;
 #[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
 use super::linux::restrict_this_process;
+use super::{KernelLimits, Policy};
 
 pub const NAME: &str = "confine";
 
 /// The caller adds the program and its arguments.
 pub(super) fn command(launcher: &Path, policy: &Policy) -> Command {
     let mut command = Command::new(launcher);
-    command.args([NAME, &policy.role.to_string(), &policy.cpu_seconds.to_string()]);
+    let KernelLimits { cpu_seconds, data_bytes } = policy.kernel_limits;
+    command.args([
+        NAME,
+        &policy.role.to_string(),
+        &cpu_seconds.to_string(),
+        &data_bytes.to_string(),
+    ]);
     command.args(&policy.readable).arg("--");
     command
 }
@@ -32,10 +38,13 @@ pub fn run(args: &[OsString]) -> Result<()> {
 
 fn parse(args: &[OsString]) -> Option<(Policy, &[OsString])> {
     let separator = args.iter().position(|arg| arg == "--")?;
-    let [role, cpu_seconds, readable @ ..] = &args[..separator] else { return None };
+    let [role, cpu_seconds, data_bytes, readable @ ..] = &args[..separator] else { return None };
     let policy = Policy {
         role: role.to_str()?.parse().ok()?,
-        cpu_seconds: cpu_seconds.to_str()?.parse().ok()?,
+        kernel_limits: KernelLimits {
+            cpu_seconds: cpu_seconds.to_str()?.parse().ok()?,
+            data_bytes: data_bytes.to_str()?.parse().ok()?,
+        },
         readable: readable.iter().map(PathBuf::from).collect(),
     };
     Some((policy, &args[separator + 1..]))

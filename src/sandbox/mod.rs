@@ -37,12 +37,20 @@ impl Role {
     }
 }
 
+/// The kernel's own stops, in case the judge is not there to end the process.
+#[derive(Clone, Copy)]
+pub struct KernelLimits {
+    pub cpu_seconds: u64,
+    /// Writable memory, whether it is used or not. Java and Node.js don't start under a limit on
+    /// all of their address space.
+    pub data_bytes: u64,
+}
+
 /// What a process may do, besides using its working folder.
 #[derive(Clone)]
 pub struct Policy {
     role: Role,
-    /// The kernel's own stop, in case the judge is not there to end the process.
-    cpu_seconds: u64,
+    kernel_limits: KernelLimits,
     /// These can be executed too.
     readable: Vec<PathBuf>,
 }
@@ -95,7 +103,8 @@ impl Sandboxes {
     /// Fails, with the reason, if this system can't confine a program.
     pub fn check(&self) -> anyhow::Result<()> {
         let Some(launcher) = &self.launcher else { return Ok(()) };
-        let policy = Policy { role: Role::Solution, cpu_seconds: 1, readable: Vec::new() };
+        let kernel_limits = KernelLimits { cpu_seconds: 1, data_bytes: u64::MAX };
+        let policy = Policy { role: Role::Solution, kernel_limits, readable: Vec::new() };
         let mut command = launcher::command(launcher, &policy);
         let output = command.current_dir(&self.root).stdin(Stdio::null()).output();
         let output = output.context("cannot start the judge's own binary")?;
@@ -104,9 +113,14 @@ impl Sandboxes {
         Ok(())
     }
 
-    pub fn sandbox(&self, role: Role, cpu_seconds: u64, readable: &[PathBuf]) -> Sandbox {
+    pub fn sandbox(
+        &self,
+        role: Role,
+        kernel_limits: KernelLimits,
+        readable: &[PathBuf],
+    ) -> Sandbox {
         let readable = readable::without(readable, &self.hidden);
-        let policy = Policy { role, cpu_seconds, readable };
+        let policy = Policy { role, kernel_limits, readable };
         Sandbox {
             launcher: self.launcher.clone(),
             root: self.root.clone(),

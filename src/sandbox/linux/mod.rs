@@ -34,7 +34,8 @@ fn drop_privileges() -> rustix::io::Result<()> {
 
 fn limit_resources(policy: &Policy) -> rustix::io::Result<()> {
     let limits = [
-        (Resource::Cpu, policy.cpu_seconds),
+        (Resource::Cpu, policy.kernel_limits.cpu_seconds),
+        (Resource::Data, policy.kernel_limits.data_bytes),
         (Resource::Fsize, policy.role.scratch_bytes()),
         (Resource::Nofile, DESCRIPTORS),
         (Resource::Core, 0),

@@ -54,7 +54,7 @@ fn memory_threads_output_and_files_are_bounded() {
         let submissions = [
             ("fits.c", touch(100), "accepted", ""),
             ("memory.c", touch(140), "memory_limit_exceeded", "more than 128 MiB of memory\n"),
-            ("threads.c", "pthread_t t; for (int i = 0; i < 300; i++) pthread_create(&t, 0, (void *) pause, 0); pause();".into(), "runtime_error", "more than 256 threads"),
+            ("threads.c", "pthread_t t; pthread_attr_t a; pthread_attr_init(&a); pthread_attr_setstacksize(&a, 1 << 18); for (int i = 0; i < 300; i++) pthread_create(&t, &a, (void *) pause, 0); pause();".into(), "runtime_error", "more than 256 threads"),
             ("output.c", r#"for (;;) puts("9");"#.into(), "output_limit_exceeded", "printed too much"),
             ("one-file.c", files(1, 17 << 20), "runtime_error", "SIGXFSZ"),
             ("large-files.c", files(3, 8 << 20), "output_limit_exceeded", "wrote too much to files"),
