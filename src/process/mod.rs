@@ -9,6 +9,7 @@ mod process_table;
 mod program;
 mod record;
 mod stopwatch;
+mod unlinked;
 mod watch;
 pub mod watchdog;
 

@@ -8,6 +8,8 @@ use rustix::process::{Pid, getpid};
 
 pub struct Entry {
     pid: Pid,
+    /// Where `/proc` shows its memory and its open files.
+    pub folder: String,
     parent: Option<Pid>,
     pub group: Option<Pid>,
     /// Its own, and that of the children that it has waited for.
@@ -43,7 +45,9 @@ pub fn find(pid: Pid) -> Option<Entry> {
     if entry.resident_bytes == 0 && entry.threads > 1 {
         let folder = format!("/proc/{pid}/task");
         let threads = ids_in(&folder).filter_map(|id| read(id, &format!("{folder}/{id}")));
-        entry.resident_bytes = threads.map(|thread| thread.resident_bytes).max()?;
+        let Entry { folder, resident_bytes, .. } =
+            threads.max_by_key(|thread| thread.resident_bytes)?;
+        entry = Entry { folder, resident_bytes, ..entry };
     }
     Some(entry)
 }
@@ -63,6 +67,7 @@ fn read(pid: Pid, folder: &str) -> Option<Entry> {
     let ticks = (14..=17).map(field).sum::<Option<u64>>()?;
     Some(Entry {
         pid,
+        folder: folder.to_owned(),
         parent: Pid::from_raw(field(4)? as i32),
         group: Pid::from_raw(field(5)? as i32),
         cpu_time: Duration::from_millis(1000 * ticks / clock_ticks_per_second()),

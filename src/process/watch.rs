@@ -9,8 +9,9 @@ use tokio::time::{sleep, timeout};
 
 use super::capture::Capture;
 use super::group::{Group, Usage};
+use super::process_table::Entry;
 use super::stopwatch::Stopwatch;
-use super::{Limit, Limits};
+use super::{Limit, Limits, unlinked};
 use crate::machine::own_peak_bytes;
 use crate::sandbox::Scratch;
 
@@ -44,7 +45,6 @@ pub async fn watch(
     let needs_samples =
         limits.cpu_time.is_some() || limits.memory_bytes.is_some() || limits.threads.is_some();
     let has_one_process = scratch.is_some_and(Scratch::has_one_process);
-    let full_scratch = || scratch.filter(|scratch| scratch.is_over_limit()).map(|_| Limit::Scratch);
     let ended_or_stopped = loop {
         tokio::select! {
             biased;
@@ -52,7 +52,8 @@ pub async fn watch(
             () = &mut deadline, if stopwatch.is_none() => break Err(Limit::WallTime),
             () = &mut next_sample, if needs_samples => {
                 let members = group.members(has_one_process);
-                if let Some(limit) = first_exceeded(limits, Usage::of(&members)).or_else(full_scratch) {
+                let exceeded = first_exceeded(limits, Usage::of(&members));
+                if let Some(limit) = exceeded.or_else(|| full_scratch(scratch, &members)) {
                     break Err(limit);
                 }
                 if let Some(stopwatch) = &mut stopwatch {
@@ -100,7 +101,7 @@ pub async fn watch(
         first_exceeded(limits, usage)
             .filter(is_proven)
             .or(ended_or_stopped.err())
-            .or_else(full_scratch)
+            .or_else(|| full_scratch(scratch, &[]))
     };
     Ok(Ending { status: ended_or_stopped.ok().map(|ended| ended.status), exceeded, elapsed, usage })
 }
@@ -115,6 +116,11 @@ fn first_exceeded(limits: Limits, usage: Usage) -> Option<Limit> {
     } else {
         None
     }
+}
+
+fn full_scratch(scratch: Option<&Scratch>, members: &[Entry]) -> Option<Limit> {
+    let scratch = scratch?;
+    scratch.is_over_limit(&unlinked::sizes(members, scratch.path())).then_some(Limit::Scratch)
 }
 
 /// A child may still be passing the output on, as in `./a.out > >(cat)`.

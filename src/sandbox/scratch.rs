@@ -52,11 +52,14 @@ impl Scratch {
     }
 
     /// The kernel bounds each file, but not the folder, so this has to be asked while the program runs.
-    pub fn is_over_limit(&self) -> bool {
+    /// `unlinked` has the sizes of its unlinked files. One of unknown size counts as the largest.
+    pub fn is_over_limit(&self, unlinked: &[Option<u64>]) -> bool {
+        let max_bytes = self.sandbox.policy.role.scratch_bytes();
         let entries = WalkDir::new(self.path()).min_depth(1).into_iter().flatten();
-        let sizes = entries.map(|entry| entry.metadata().map_or(0, |metadata| metadata.len()));
-        let sizes: Vec<_> = sizes.take(MAX_ENTRIES + 1).collect();
+        let listed = entries.map(|entry| entry.metadata().map_or(0, |metadata| metadata.len()));
+        let unlinked = unlinked.iter().map(|size| size.unwrap_or(max_bytes));
+        let sizes: Vec<_> = listed.chain(unlinked).take(MAX_ENTRIES + 1).collect();
         let bytes = sizes.iter().copied().fold(0, u64::saturating_add);
-        sizes.len() > MAX_ENTRIES || bytes > self.sandbox.policy.role.scratch_bytes()
+        sizes.len() > MAX_ENTRIES || bytes > max_bytes
     }
 }

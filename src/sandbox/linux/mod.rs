@@ -11,7 +11,7 @@ use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new
 
 use super::Policy;
 
-/// A deleted file that is still open is not seen in the scratch folder, so this bounds those too.
+/// The judge looks at each of them in every sample.
 const DESCRIPTORS: u64 = 64;
 const FIRST_DESCRIPTOR_AFTER_STDERR: i32 = 3;
 

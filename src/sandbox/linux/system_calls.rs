@@ -83,7 +83,8 @@ fn allowed_calls(role: Role) -> Result<BTreeMap<c_long, Rules>, BackendError> {
     let stream_requests = [FIOCLEX, FIONCLEX, FIONBIO, FIONREAD, TCGETS].map(|code| code as c_int);
     let clone = match role {
         Role::Compiler => argument_has(0, CLONE_NEWUSER, 0)?,
-        Role::Solution => argument_has(0, CLONE_THREAD, CLONE_THREAD)?,
+        // A thread with descriptors of its own could hide files from the judge.
+        Role::Solution => argument_has(0, CLONE_THREAD | CLONE_FILES, CLONE_THREAD | CLONE_FILES)?,
     };
     calls.extend([
         (SYS_clone, vec![clone]),
