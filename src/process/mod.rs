@@ -24,6 +24,8 @@ pub use record::Process;
 pub enum RunError {
     #[error("cannot start `{program}`")]
     Start { program: String, source: io::Error },
+    #[error("a process was killed from outside, as happens when memory runs out")]
+    Killed,
     #[error("cannot prepare or watch the program's run")]
     Io(#[from] io::Error),
 }

@@ -5,6 +5,8 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
+use signal_hook::consts::SIGKILL;
+
 use super::capture::Capture;
 use super::environment::{COLOUR_VARIABLES, input_file};
 use super::group::Group;
@@ -45,6 +47,11 @@ pub async fn run(
     let mut capture = Capture::of(&mut group.leader)?;
     let Ending { status, exceeded, elapsed, usage } =
         watch(group, &mut capture, limits, scratch).await?;
+    // A confined program can't send itself SIGKILL.
+    let is_killed = status.and_then(|status| status.signal()) == Some(SIGKILL);
+    if is_killed && exceeded.is_none() && scratch.is_some_and(Scratch::is_confined) {
+        return Err(RunError::Killed);
+    }
     let process = Process {
         seconds: seconds(elapsed),
         cpu_seconds: seconds(usage.cpu_time),

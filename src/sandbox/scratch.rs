@@ -46,9 +46,13 @@ impl Scratch {
         command
     }
 
+    pub fn is_confined(&self) -> bool {
+        self.sandbox.launcher.is_some()
+    }
+
     /// Whether the kernel keeps the program from starting other processes.
     pub fn has_one_process(&self) -> bool {
-        self.sandbox.launcher.is_some() && self.sandbox.policy.role == Role::Solution
+        self.is_confined() && self.sandbox.policy.role == Role::Solution
     }
 
     /// The kernel bounds each file, but not the folder, so this has to be asked while the program runs.

@@ -46,7 +46,7 @@ const HARMLESS: &[c_long] = &[
 const HARMLESS_ON_THIS_PROCESSOR: &[c_long] = &[
     SYS_access, SYS_alarm, SYS_arch_prctl, SYS_dup2, SYS_epoll_create, SYS_epoll_wait, SYS_getrlimit,
     SYS_lstat, SYS_mkdir, SYS_pause, SYS_pipe, SYS_poll, SYS_readlink, SYS_rename, SYS_renameat,
-    SYS_rmdir, SYS_select, SYS_setrlimit, SYS_stat, SYS_time, SYS_unlink,
+    SYS_rmdir, SYS_select, SYS_stat, SYS_time, SYS_unlink,
 ];
 /// `renameat`, which the libc crate has no name for.
 #[cfg(target_arch = "aarch64")]
@@ -61,17 +61,35 @@ const LOAD_FIRST_ARGUMENT: seccompiler::sock_filter = seccompiler::sock_filter {
     k: std::mem::offset_of!(seccomp_data, args) as u32,
 };
 
-/// A call is allowed if any of its rules holds, or if it has none.
+/// A call is listed if any of its rules holds, or if it has none.
 type Rules = Vec<SeccompRule>;
 
 pub fn restrict(role: Role) -> anyhow::Result<()> {
+    apply(calls_that_send_sigkill()?, SeccompAction::KillProcess, SeccompAction::Allow)?;
     // With this error, libraries fall back to an older call, as from `clone3` to `clone`.
-    let refuse = SeccompAction::Errno(ENOSYS as u32);
+    apply(allowed_calls(role)?, SeccompAction::Allow, SeccompAction::Errno(ENOSYS as u32))
+}
+
+fn apply(
+    calls: BTreeMap<c_long, Rules>,
+    if_listed: SeccompAction,
+    otherwise: SeccompAction,
+) -> anyhow::Result<()> {
     let processor = std::env::consts::ARCH.try_into()?;
-    let filter = SeccompFilter::new(allowed_calls(role)?, refuse, SeccompAction::Allow, processor)?;
+    let filter = SeccompFilter::new(calls, otherwise, if_listed, processor)?;
     let mut program = BpfProgram::try_from(filter)?;
     program.insert(0, LOAD_FIRST_ARGUMENT);
     Ok(seccompiler::apply_filter(&program)?)
+}
+
+/// These end the process with SIGSYS instead, so SIGKILL is sure to come from outside.
+fn calls_that_send_sigkill() -> Result<BTreeMap<c_long, Rules>, BackendError> {
+    let equals = |position, value: c_int| condition(position, SeccompCmpOp::Eq, value);
+    let itself = equals(0, std::process::id() as c_int)?;
+    Ok(BTreeMap::from([
+        (SYS_kill, vec![SeccompRule::new(vec![itself.clone(), equals(1, SIGKILL)?])?]),
+        (SYS_tgkill, vec![SeccompRule::new(vec![itself, equals(2, SIGKILL)?])?]),
+    ]))
 }
 
 fn allowed_calls(role: Role) -> Result<BTreeMap<c_long, Rules>, BackendError> {
@@ -91,7 +109,7 @@ fn allowed_calls(role: Role) -> Result<BTreeMap<c_long, Rules>, BackendError> {
         (SYS_openat, opens_that_landlock_checks(2)?),
         (SYS_kill, argument_is_one_of(0, &[own_id])?),
         (SYS_tgkill, argument_is_one_of(0, &[own_id])?),
-        (SYS_prlimit64, argument_is_one_of(0, &[0, own_id])?),
+        (SYS_prlimit64, uses_of_its_own_limits(own_id)?),
         // Other commands can lock a file or signal a process.
         (SYS_fcntl, argument_is_one_of(1, &descriptor_commands)?),
         (SYS_ioctl, argument_is_one_of(1, &stream_requests)?),
@@ -101,12 +119,26 @@ fn allowed_calls(role: Role) -> Result<BTreeMap<c_long, Rules>, BackendError> {
     ]);
     #[cfg(target_arch = "x86_64")]
     {
+        calls.insert(SYS_setrlimit, vec![rule(0, SeccompCmpOp::Ne, RLIMIT_CPU as c_int)?]);
         calls.insert(SYS_open, opens_that_landlock_checks(1)?);
         if role == Role::Compiler {
             calls.insert(SYS_vfork, Rules::new());
         }
     }
     Ok(calls)
+}
+
+/// It may read its limit on CPU time but not lower it, since the kernel enforces that with SIGKILL.
+fn uses_of_its_own_limits(own_id: c_int) -> Result<Rules, BackendError> {
+    let only_reads = SeccompCondition::new(2, SeccompCmpArgLen::Qword, SeccompCmpOp::Eq, 0)?;
+    let is_another_limit = condition(1, SeccompCmpOp::Ne, RLIMIT_CPU as c_int)?;
+    let mut rules = Rules::new();
+    for id in [0, own_id] {
+        for usage in [&only_reads, &is_another_limit] {
+            rules.push(SeccompRule::new(vec![condition(0, SeccompCmpOp::Eq, id)?, usage.clone()])?);
+        }
+    }
+    Ok(rules)
 }
 
 /// Landlock would let a read-only open truncate a file, and does not check the fourth access mode.
@@ -128,6 +160,13 @@ fn argument_has(position: u8, mask: c_int, bits: c_int) -> Result<SeccompRule, B
 }
 
 fn rule(position: u8, test: SeccompCmpOp, value: c_int) -> Result<SeccompRule, BackendError> {
-    let condition = SeccompCondition::new(position, SeccompCmpArgLen::Dword, test, value as u64)?;
-    SeccompRule::new(vec![condition])
+    SeccompRule::new(vec![condition(position, test, value)?])
+}
+
+fn condition(
+    position: u8,
+    test: SeccompCmpOp,
+    value: c_int,
+) -> Result<SeccompCondition, BackendError> {
+    SeccompCondition::new(position, SeccompCmpArgLen::Dword, test, value as u64)
 }
