@@ -6,7 +6,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use snake_judge::{
-    Build, Language, Limits, Program, Sandboxes, Solution, SuiteKind, Toolchain, Verdict, generate,
+    Language, Limits, Program, Sandboxes, Solution, SuiteKind, Toolchain, Verdict, generate,
     supervise,
 };
 use timing::{compare, race};
@@ -22,7 +22,7 @@ fn main() -> anyhow::Result<()> {
         let language = Language::of_file("snake.cpp").unwrap();
         Toolchain::find(language, &sandboxes).await?.build("cpp", SOURCE).await
     }))??;
-    let Build::Succeeded(as_in_grade, _folder) = build else { panic!("it does not compile") };
+    let as_in_grade = build.solution.as_ref().expect("it does not compile");
 
     let limits = Limits::of_wall_time(Duration::from_secs(2));
     let program = Program { path: as_in_grade.program.path.clone(), args: Vec::new(), limits };
@@ -35,7 +35,7 @@ fn main() -> anyhow::Result<()> {
             assert_eq!(run.trial.verdict(), Verdict::Accepted);
         }
     };
-    let [confined, plain] = race([&mut || run_suite(&as_in_grade), &mut || run_suite(&as_in_test)]);
+    let [confined, plain] = race([&mut || run_suite(as_in_grade), &mut || run_suite(&as_in_test)]);
     let runs = tests.len() as u32;
     compare("a run under `grade` / under `test`", confined / runs, plain / runs);
     Ok(())

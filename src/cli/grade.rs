@@ -17,7 +17,7 @@ use crate::sandbox::Sandboxes;
 #[derive(clap::Args)]
 #[command(after_help = "\
 A submission is a file, a folder or a zip, with one source in C, C++, Java, Python or JavaScript.
-The exit code is 0 if every submission has a grade, and 1 if some are not_graded.
+The exit code is 0 if every submission has a grade and its feedback, and 1 if not.
 
 Examples:
   snake-judge grade submissions.zip --out grades
@@ -67,9 +67,11 @@ pub fn run(args: &Args) -> Outcome {
     let _watchdog = Watchdog::start(&own_binary).context("cannot start the judge's own binary")?;
     let grader = Grader::new(sandboxes, hidden_tests);
     let mut tally = Tally { total: submissions.len(), ..Tally::default() };
-    let grading = grade_all(&grader, submissions, cores(), &mut results, |grade| tally.add(grade));
+    let grading = grade_all(&grader, submissions, cores(), &mut results, |grade, change| {
+        tally.add(grade, change)
+    });
     let exit_code = match run_programs(grading)? {
-        Ok(result) => result.map(|()| if tally.has_ungraded { NEGATIVE } else { SUCCESS })?,
+        Ok(result) => result.map(|()| if tally.has_incomplete { NEGATIVE } else { SUCCESS })?,
         Err(interrupted) => interrupted.exit_code,
     };
     console::print(format!(
@@ -85,20 +87,21 @@ struct Tally {
     total: usize,
     finished: usize,
     by_verdict: BTreeMap<String, usize>,
-    has_ungraded: bool,
+    has_incomplete: bool,
 }
 
 impl Tally {
     /// Counts a grade, and shows it as progress.
-    fn add(&mut self, grade: &Grade) {
+    fn add(&mut self, grade: &Grade, change: Option<String>) {
         self.finished += 1;
-        self.has_ungraded |= !grade.is_graded();
+        self.has_incomplete |= !grade.is_complete();
         *self.by_verdict.entry(grade.verdict()).or_default() += 1;
 
         let mut line =
             format!("[{}/{}] {}: {}", self.finished, self.total, grade.submission, grade.verdict());
-        if !grade.notes.is_empty() {
-            line += &format!(" ({})", grade.notes.join("; "));
+        let notes: Vec<_> = grade.notes().into_iter().chain(change).collect();
+        if !notes.is_empty() {
+            line += &format!(" ({})", notes.join("; "));
         }
         console::print_stderr(&line);
     }

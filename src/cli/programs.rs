@@ -21,6 +21,8 @@ pub fn run_programs<T>(work: impl Future<Output = T>) -> Result<Result<T, Interr
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     runtime.context("cannot start")?.block_on(async {
         tokio::select! {
+            // The signal may have ended the programs too, and that is no result.
+            biased;
             signal = signals::first_of(&stop)? => Ok(Err(Interrupted { exit_code: 128 + signal as u8 })),
             result = process::supervise(work) => Ok(Ok(result?)),
         }

@@ -1,6 +1,7 @@
 //! Grades one submission.
 
 use std::collections::HashMap;
+use std::io::{self, ErrorKind};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
@@ -8,18 +9,17 @@ use tokio::sync::OnceCell;
 use tokio::task::spawn_blocking;
 
 use super::languages::{LANGUAGES, Language};
-use super::marks::{Grade, Marks};
+use super::marks::{Grade, Marks, Outcome, Remarks};
+use super::retry::retry;
 use super::source::{self, Source};
 use super::submissions::{Content, Submission};
-use super::toolchain::{Build, Toolchain};
-use super::{feedback, names};
+use super::toolchain::Toolchain;
+use super::{feedback, hidden_runs, names};
 use crate::judge::{Clue, FailedLesson, Suspect, Verdict};
 use crate::report::{LimitsFrom, TestRun};
 use crate::runner::{self, Options, Run, Solution};
 use crate::sandbox::Sandboxes;
 use crate::suite::{DEFAULT_COUNT, SuiteKind, Test, generate};
-
-const MAX_TIME_OUTS: usize = 3;
 
 /// Submissions are graded side by side, so each has one job. An example is not shrunk, which would
 /// take longer than the grade.
@@ -50,105 +50,85 @@ impl Grader {
         }
     }
 
-    /// Any trouble makes this one submission `not_graded`.
     pub async fn grade(&self, submission: Submission) -> Grade {
         let Submission { name, has_utf8_name, content } = submission;
-        let mut grade = Grade {
-            submission: name,
-            file: String::new(),
-            marks: None,
-            notes: Vec::new(),
-            feedback: String::new(),
-        };
+        let mut remarks = Remarks::default();
         if !has_utf8_name {
-            grade.notes.push("its name is not UTF-8, so bytes are shown".to_owned());
+            remarks.notes.push("its name is not UTF-8, so bytes are shown".to_owned());
         }
-        match self.mark(content, &mut grade).await {
-            Ok(marks) => grade.marks = Some(marks),
-            Err(error) => {
-                let reason = format!("{error:#}");
-                grade.feedback = feedback::not_graded(&reason);
-                grade.notes.push(reason);
-            }
+        let outcome = self.find_and_mark(content, &mut remarks).await;
+        let outcome = outcome.unwrap_or_else(|error| {
+            Outcome::MachineFault(format!("a fault of the machine: {error:#}"))
+        });
+        if let Outcome::SubmissionFault(reason) | Outcome::MachineFault(reason) = &outcome {
+            remarks.feedback = feedback::not_graded(reason);
         }
-        grade
+        Grade { submission: name, outcome, remarks }
     }
 
-    /// Fills in the grade's file, notes and feedback on the way.
-    async fn mark(&self, content: Content, grade: &mut Grade) -> Result<Marks> {
-        let Source { file, language, text } = spawn_blocking(|| source::find(content)).await??;
-        grade.file = file;
+    /// From here on, an error is a fault of the machine.
+    async fn find_and_mark(&self, content: Content, remarks: &mut Remarks) -> Result<Outcome> {
+        match spawn_blocking(|| source::find(content)).await? {
+            Ok(source) => Ok(Outcome::Marked(self.mark(source, remarks).await?)),
+            Err(error) if comes_from_the_system(&error) => Err(error),
+            Err(error) => Ok(Outcome::SubmissionFault(format!("{error:#}"))),
+        }
+    }
+
+    async fn mark(&self, source: Source, remarks: &mut Remarks) -> Result<Marks> {
+        let Source { file, language, text } = source;
+        let extension = names::extension(&file);
+        remarks.file = file;
         let toolchain = self.toolchain(language).await?;
-        let (solution, _scratch) = match toolchain
-            .build(&names::extension(&grade.file), &text)
-            .await?
-        {
-            Build::Succeeded(solution, scratch) => (solution, scratch),
-            Build::Failed(compiler) => {
-                let has_unreadable_text = text.contains(char::REPLACEMENT_CHARACTER);
-                grade.feedback = feedback::compile_error(&compiler, has_unreadable_text);
-                let passed_limit = compiler.exceeded.and(compiler.describe_failure());
-                grade.notes.extend(passed_limit.map(|failure| format!("the compiler {failure}")));
-                grade
-                    .notes
-                    .extend(has_unreadable_text.then(|| "the source is not UTF-8".to_owned()));
-                return Ok(Marks::of_compile_error(self.hidden.len()));
-            }
+        let build = retry(async || toolchain.build(&extension, &text).await).await?;
+        let Some(solution) = &build.solution else {
+            let has_unreadable_text = text.contains(char::REPLACEMENT_CHARACTER);
+            remarks.feedback = feedback::compile_error(&build.compile, has_unreadable_text);
+            let passed_limit = build.compile.exceeded.and(build.compile.describe_failure());
+            remarks.notes.extend(passed_limit.map(|failure| format!("the compiler {failure}")));
+            remarks.notes.extend(has_unreadable_text.then(|| "the source is not UTF-8".to_owned()));
+            return Ok(Marks::of_compile_error(self.hidden.len()));
         };
 
-        let runs = self.run_hidden_tests(&solution).await?;
-        grade.notes.extend(self.notes_on(&runs));
+        let runs = hidden_runs::run(solution, &self.hidden, toolchain).await?;
+        remarks.notes.extend(hidden_runs::notes(&runs, self.hidden.len()));
         let mut marks = Marks::of(&runs, self.hidden.len());
-        grade.feedback = feedback::verdict(&marks);
-        if marks.verdict == Verdict::Accepted {
-            return Ok(marks);
-        }
-
-        if let Some(open_tests) = self.fail_an_open_test(&solution).await? {
-            grade.feedback += &feedback::failure_in(&open_tests);
-            let batch = open_tests.batch;
-            marks.cause = cause(&batch.suspects, batch.lesson.as_ref(), &batch.clues);
-        } else {
-            let batch = runner::judge(&runs, &[]).await?;
-            let suspects = batch.findings.suspects();
-            grade.feedback += &feedback::failure_only_when_hidden(&suspects);
-            marks.cause = cause(&suspects, None, &batch.clues);
+        remarks.feedback = feedback::verdict(&marks);
+        if marks.verdict != Verdict::Accepted {
+            match retry(async || self.explain(solution, &runs).await).await {
+                Ok(Explanation { text, cause }) => {
+                    remarks.feedback += &text;
+                    marks.cause = cause;
+                }
+                Err(error) => {
+                    remarks.add_feedback_fault(&error.context("cannot explain its failure"))
+                }
+            }
         }
         Ok(marks)
     }
 
     async fn toolchain(&self, language: &'static Language) -> Result<&Toolchain> {
-        let find = || Toolchain::find(language, &self.sandboxes);
+        let find = || retry(async || Toolchain::find(language, &self.sandboxes).await);
         let found = self.toolchains[language.name].get_or_init(find).await;
         let found = found.as_ref().map_err(|error| anyhow!("{error:#}"));
         found.with_context(|| format!("{} can't be graded on this machine", language.name))
     }
 
-    async fn run_hidden_tests(&self, solution: &Solution) -> Result<Vec<Run>> {
-        let (mut runs, mut time_outs) = (Vec::new(), 0);
-        for test in &self.hidden {
-            let run = solution.run(test.puzzle.clone()).await?;
-            time_outs += usize::from(run.has_timed_out());
-            runs.push(run);
-            if time_outs == MAX_TIME_OUTS {
-                break;
-            }
+    async fn explain(&self, solution: &Solution, hidden_runs: &[Run]) -> Result<Explanation> {
+        if let Some(open_tests) = self.fail_an_open_test(solution).await? {
+            let batch = &open_tests.batch;
+            return Ok(Explanation {
+                text: feedback::failure_in(&open_tests),
+                cause: cause(&batch.suspects, batch.lesson.as_ref(), &batch.clues),
+            });
         }
-        Ok(runs)
-    }
-
-    fn notes_on(&self, runs: &[Run]) -> Vec<String> {
-        let mut notes = Vec::new();
-        let skipped = self.hidden.len() - runs.len();
-        if skipped > 0 {
-            notes.push(format!("{skipped} tests were not run, after {MAX_TIME_OUTS} time-outs"));
-        }
-        if runs.iter().any(|run| run.process.has_waited()) {
-            notes.push(
-                "it ran out of time with little CPU time, so it waits for something".to_owned(),
-            );
-        }
-        notes
+        let batch = runner::judge(hidden_runs, &[]).await?;
+        let suspects = batch.findings.suspects();
+        Ok(Explanation {
+            text: feedback::failure_only_when_hidden(&suspects),
+            cause: cause(&suspects, None, &batch.clues),
+        })
     }
 
     /// The report on the public suite or else the lessons, if the solution fails either.
@@ -161,6 +141,23 @@ impl Grader {
         }
         Ok(None)
     }
+}
+
+struct Explanation {
+    /// For the student.
+    text: String,
+    /// For the table.
+    cause: String,
+}
+
+/// Whether the system refused to read or write. A damaged zip or an overlong path can make it
+/// refuse too, but those are the submission's faults.
+fn comes_from_the_system(error: &anyhow::Error) -> bool {
+    error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>()).any(|error| {
+        let is_bad_request =
+            matches!(error.kind(), ErrorKind::InvalidInput | ErrorKind::InvalidFilename);
+        error.raw_os_error().is_some() && !is_bad_request
+    })
 }
 
 fn cause(suspects: &[Suspect], lesson: Option<&FailedLesson>, clues: &[Clue]) -> String {

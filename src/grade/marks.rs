@@ -8,23 +8,62 @@ pub const FULL_SCORE: u8 = 100;
 
 pub struct Grade {
     pub submission: String,
+    pub(super) outcome: Outcome,
+    pub(super) remarks: Remarks,
+}
+
+pub enum Outcome {
+    Marked(Marks),
+    /// It holds no program that can be graded, for this reason.
+    SubmissionFault(String),
+    /// This says nothing about the submission, so an earlier grade stands.
+    MachineFault(String),
+}
+
+/// What is said about a submission, whatever its outcome.
+#[derive(Default)]
+pub struct Remarks {
     /// The source, if one was found.
-    pub(super) file: String,
-    /// `None` if it is not graded, and then the last note says why.
-    pub(super) marks: Option<Marks>,
+    pub file: String,
     /// For the teacher.
     pub notes: Vec<String>,
     /// For the student. Of the hidden runs it holds only the verdict and the count.
-    pub(super) feedback: String,
+    pub feedback: String,
+    /// Some of the feedback could not be made or written.
+    lacks_feedback: bool,
+}
+
+impl Remarks {
+    pub fn add_feedback_fault(&mut self, error: &anyhow::Error) {
+        self.notes.push(format!("{error:#}"));
+        self.lacks_feedback = true;
+    }
 }
 
 impl Grade {
-    pub fn is_graded(&self) -> bool {
-        self.marks.is_some()
+    pub(super) fn marks(&self) -> Option<&Marks> {
+        match &self.outcome {
+            Outcome::Marked(marks) => Some(marks),
+            Outcome::SubmissionFault(_) | Outcome::MachineFault(_) => None,
+        }
+    }
+
+    /// Whether it has a score and all of its feedback.
+    pub fn is_complete(&self) -> bool {
+        self.marks().is_some() && !self.remarks.lacks_feedback
     }
 
     pub fn verdict(&self) -> String {
-        self.marks.as_ref().map_or_else(|| NOT_GRADED.to_owned(), |marks| marks.verdict.to_string())
+        self.marks().map_or_else(|| NOT_GRADED.to_owned(), |marks| marks.verdict.to_string())
+    }
+
+    /// They end with the reason, if it is not graded.
+    pub fn notes(&self) -> Vec<String> {
+        let mut notes = self.remarks.notes.clone();
+        if let Outcome::SubmissionFault(reason) | Outcome::MachineFault(reason) = &self.outcome {
+            notes.push(reason.clone());
+        }
+        notes
     }
 }
 

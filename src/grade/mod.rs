@@ -3,11 +3,13 @@
 mod feedback;
 mod files;
 mod grader;
+mod hidden_runs;
 mod java;
 mod languages;
 mod marks;
 mod names;
 mod results;
+mod retry;
 mod source;
 mod submissions;
 mod toolchain;
@@ -21,7 +23,7 @@ pub use languages::Language;
 pub use marks::Grade;
 pub use results::Results;
 pub use submissions::Submission;
-pub use toolchain::{Build, Toolchain};
+pub use toolchain::Toolchain;
 
 /// Grades `jobs` submissions at a time, and records each as it is finished.
 pub async fn grade_all(
@@ -29,16 +31,13 @@ pub async fn grade_all(
     submissions: Vec<Submission>,
     jobs: usize,
     results: &mut Results,
-    mut on_graded: impl FnMut(&Grade),
+    mut on_graded: impl FnMut(&Grade, Option<String>),
 ) -> Result<()> {
     let grading = stream::iter(submissions).map(|submission| grader.grade(submission));
     let mut grades = grading.buffer_unordered(jobs);
     while let Some(mut grade) = grades.next().await {
-        if let Err(error) = results.write_feedback(&grade) {
-            grade.notes.push(format!("{error:#}"));
-        }
-        results.write_row(&grade)?;
-        on_graded(&grade);
+        let change = results.record(&mut grade)?;
+        on_graded(&grade, change);
     }
     Ok(())
 }

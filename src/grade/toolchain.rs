@@ -5,11 +5,11 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::languages::{Language, Prepared, prepare};
 use super::tools::{self, Tool};
-use crate::process::{Limits, Process, Program};
+use crate::process::{CUT_MARK, Limits, Process, Program};
 use crate::puzzle::Puzzle;
 use crate::quote::escape;
 use crate::runner::Solution;
@@ -24,12 +24,16 @@ pub struct Toolchain {
     tools: Vec<Tool>,
     for_compiler: Sandbox,
     for_solution: Sandbox,
+    /// The language's trivial program. If that fails, the fault is the machine's.
+    trivial: Option<Build>,
 }
 
-pub enum Build {
-    /// The solution lives in the scratch folder, so it can be run until that is dropped.
-    Succeeded(Box<Solution>, Scratch),
-    Failed(Process),
+pub struct Build {
+    pub compile: Process,
+    /// `None` if the source does not compile.
+    pub solution: Option<Solution>,
+    /// The solution lives there.
+    _scratch: Scratch,
 }
 
 impl Toolchain {
@@ -51,12 +55,37 @@ impl Toolchain {
         };
         let for_compiler = sandbox(Role::Compiler, language.compile_limits());
         let for_solution = sandbox(Role::Solution, language.run_limits());
-        let toolchain = Self { language, tools, for_compiler, for_solution };
-        toolchain.try_trivial_program().await?;
+        let mut toolchain = Self { language, tools, for_compiler, for_solution, trivial: None };
+        toolchain.trivial = Some(toolchain.build_trivial_program().await?);
+        toolchain.run_trivial_program().await?;
         Ok(toolchain)
     }
 
+    /// A source that does not compile is a result, and an error is a fault of the machine.
     pub async fn build(&self, extension: &str, text: &str) -> Result<Build> {
+        let mut build = self.compile(extension, text).await?;
+        // A compiler reports a passing fault of the machine like an error in the source.
+        if build.compile.has_crashed() {
+            build = self.compile(extension, text).await?;
+        }
+        if build.compile.has_crashed() {
+            self.check_room()?;
+            self.build_trivial_program().await?;
+        }
+        Ok(build)
+    }
+
+    /// Fails if the machine could be the cause of a solution's crash.
+    pub async fn check_machine(&self) -> Result<()> {
+        self.check_room()?;
+        self.run_trivial_program().await
+    }
+
+    fn check_room(&self) -> Result<()> {
+        self.for_solution.check_room().context("the temporary folder has no room")
+    }
+
+    async fn compile(&self, extension: &str, text: &str) -> Result<Build> {
         let source = prepare(extension, text);
         let scratch = Scratch::new(&self.for_compiler).context("cannot make a scratch folder")?;
         fs::write(scratch.path().join(&source.file_name), &source.text)
@@ -65,9 +94,13 @@ impl Toolchain {
         let Language { compile, run, .. } = self.language;
         let compiler =
             self.program(compile, &source, scratch.path(), self.language.compile_limits());
-        let (_, process) = compiler.run("", Some(&scratch)).await?;
-        if process.failure().is_some() {
-            return Ok(Build::Failed(process));
+        let (_, compile) = compiler.run("", Some(&scratch)).await?;
+        ensure!(
+            !compile.may_be_disturbed() && !reports_a_killed_helper(&compile.stderr),
+            "the compiler was ended from outside, as happens when memory runs out"
+        );
+        if compile.failure().is_some() {
+            return Ok(Build { compile, solution: None, _scratch: scratch });
         }
 
         let program = self.program(run, &source, scratch.path(), self.language.run_limits());
@@ -77,7 +110,7 @@ impl Toolchain {
                 .context("cannot make the program executable")?;
         }
         let sandbox = Some(self.for_solution.also_reading(&scratch));
-        Ok(Build::Succeeded(Box::new(Solution { program, sandbox }), scratch))
+        Ok(Build { compile, solution: Some(Solution { program, sandbox }), _scratch: scratch })
     }
 
     /// Fills in a command of the language's table.
@@ -96,19 +129,46 @@ impl Toolchain {
         Program { path: words.next().unwrap_or_default(), args: words.collect(), limits }
     }
 
-    async fn try_trivial_program(&self) -> Result<()> {
+    async fn build_trivial_program(&self) -> Result<Build> {
         let Language { extensions, trivial_program, .. } = self.language;
-        let (solution, _scratch) = match self.build(extensions[0], trivial_program).await? {
-            Build::Succeeded(solution, scratch) => (solution, scratch),
-            Build::Failed(process) => {
-                bail!("a trivial program does not compile: the compiler {}", trouble(&process))
-            }
-        };
+        let build = self.compile(extensions[0], trivial_program).await?;
+        ensure!(
+            build.solution.is_some(),
+            "a trivial program does not compile: the compiler {}",
+            trouble(&build.compile)
+        );
+        Ok(build)
+    }
+
+    async fn run_trivial_program(&self) -> Result<()> {
+        let solution = self.trivial.as_ref().and_then(|build| build.solution.as_ref());
+        let solution = solution.context("no program to try")?;
         // With no turns, the answer is the board's size, which is the first number of the input.
         let run = solution.run(Puzzle::new(7, &[], &[]).context("no puzzle to try")?).await?;
         ensure!(!run.has_failed(), "a trivial program {}", trouble(&run.process));
         Ok(())
     }
+}
+
+/// Whether the compiler says that a signal ended a process of its own, such as `cc1`. A source can
+/// put those words into a message, but then there is another error too.
+fn reports_a_killed_helper(messages: &str) -> bool {
+    const WORDINGS: [&str; 7] = [
+        "fatal error: Killed signal terminated program",
+        "fatal error: Terminated signal terminated program",
+        "fatal error: ld terminated with signal 9 ",
+        "fatal error: ld terminated with signal 15 ",
+        "error: unable to execute command: Killed",
+        "error: unable to execute command: Terminated",
+        "error: linker command failed due to signal",
+    ];
+    let tells_of_a_kill = |line: &str| {
+        let (speaker, message) = line.split_once(": ").unwrap_or_default();
+        !speaker.contains(':') && WORDINGS.iter().any(|wording| message.starts_with(wording))
+    };
+    let is_error = |line: &&str| line.to_lowercase().contains("error: ") || *line == CUT_MARK;
+    let errors: Vec<_> = messages.lines().filter(is_error).collect();
+    !errors.is_empty() && errors.into_iter().all(tells_of_a_kill)
 }
 
 fn trouble(process: &Process) -> String {

@@ -11,6 +11,9 @@ const MAX_OUTPUT_BYTES: usize = 1 << 20;
 const STDERR_PART_BYTES: usize = 1_000;
 const STDERR_BUFFER_BYTES: usize = 64 << 10;
 
+/// Stands for the middle of a long text.
+pub const CUT_MARK: &str = "[…]";
+
 pub struct Capture {
     stdout_pipe: ChildStdout,
     stderr_pipe: ChildStderr,
@@ -66,7 +69,7 @@ impl Capture {
             return String::from_utf8_lossy(&self.stderr).into_owned();
         }
         let (start, end) = self.stderr.split_at(STDERR_PART_BYTES);
-        format!("{}\n[…]\n{}", String::from_utf8_lossy(start), String::from_utf8_lossy(end))
+        format!("{}\n{CUT_MARK}\n{}", String::from_utf8_lossy(start), String::from_utf8_lossy(end))
     }
 
     fn cut_stderr(&mut self) {

@@ -15,6 +15,7 @@ pub mod watchdog;
 
 use std::io;
 
+pub use capture::CUT_MARK;
 pub use limits::{Limit, Limits};
 pub use program::{Program, run};
 pub use record::Process;

@@ -16,6 +16,8 @@ use std::process::{Command, Stdio};
 use std::{fs, io};
 
 use anyhow::{Context, ensure};
+use rustix::fs::{FallocateFlags, fallocate};
+use rustix::io::Errno;
 
 pub use scratch::Scratch;
 
@@ -140,6 +142,16 @@ pub struct Sandbox {
 }
 
 impl Sandbox {
+    /// Fails unless the disk has room for all that the program may write.
+    pub fn check_room(&self) -> io::Result<()> {
+        let file = tempfile::tempfile_in(&self.root)?;
+        match fallocate(file, FallocateFlags::empty(), 0, self.policy.role.scratch_bytes()) {
+            Err(error @ (Errno::NOSPC | Errno::DQUOT)) => Err(error.into()),
+            // Some file systems can't reserve room.
+            _ => Ok(()),
+        }
+    }
+
     /// Lets the program read what another has left in its scratch folder.
     pub fn also_reading(&self, scratch: &Scratch) -> Self {
         let mut sandbox = self.clone();

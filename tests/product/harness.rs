@@ -134,6 +134,10 @@ pub fn finish(command: &mut Command, stdin: &str) -> Outcome {
     let mut child = command.spawn().unwrap();
     // The command may exit without reading.
     let _ = child.stdin.take().unwrap().write_all(stdin.as_bytes());
+    wait_for(child)
+}
+
+pub fn wait_for(child: std::process::Child) -> Outcome {
     let output = child.wait_with_output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     Outcome {

@@ -5,11 +5,11 @@ use serde_json::json;
 use crate::grade::marks::{FULL_SCORE, Grade, Marks};
 
 pub fn results(grade: &Grade) -> serde_json::Result<Vec<u8>> {
-    let score = grade.marks.as_ref().map(Marks::score);
+    let score = grade.marks().map(Marks::score);
     let mut results = json!({"tests": [{
         "name": "Snake",
         "status": if score == Some(FULL_SCORE) { "passed" } else { "failed" },
-        "output": grade.feedback,
+        "output": grade.remarks.feedback,
         // Other formats would let a program's output become HTML.
         "output_format": "text",
     }]});

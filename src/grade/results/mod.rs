@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
+use super::marks::Outcome;
 use super::{Grade, Submission};
 use crate::suite::{DEFAULT_COUNT, SuiteKind, Test, generate};
 use index::{Index, SuiteId};
@@ -66,14 +67,28 @@ impl Results {
         self.index.warnings(kept, &self.suite)
     }
 
-    pub(super) fn write_feedback(&self, grade: &Grade) -> Result<()> {
+    /// Returns what the teacher should know about an earlier row.
+    pub(super) fn record(&mut self, grade: &mut Grade) -> Result<Option<String>> {
+        if matches!(grade.outcome, Outcome::MachineFault(_))
+            && self.table.has_row(&grade.submission)
+        {
+            return Ok(Some("its earlier row and feedback are kept".to_owned()));
+        }
+        if let Err(error) = self.write_feedback(grade) {
+            grade.remarks.add_feedback_fault(&error);
+        }
+        self.write_row(grade)?;
+        Ok(None)
+    }
+
+    fn write_feedback(&self, grade: &Grade) -> Result<()> {
         let folder = self.folder.join(folder_name(&grade.submission));
         fs::create_dir_all(&folder).with_context(|| cannot_write(&folder))?;
-        replace(&folder, FEEDBACK, grade.feedback.as_bytes())?;
+        replace(&folder, FEEDBACK, grade.remarks.feedback.as_bytes())?;
         replace(&folder, GRADESCOPE, &gradescope::results(grade)?)
     }
 
-    pub(super) fn write_row(&mut self, grade: &Grade) -> Result<()> {
+    fn write_row(&mut self, grade: &Grade) -> Result<()> {
         self.table.insert(grade);
         self.index.insert(&grade.submission, &self.suite);
         self.write_table()

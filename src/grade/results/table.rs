@@ -47,6 +47,10 @@ impl Table {
         graded.map(submission_of)
     }
 
+    pub fn has_row(&self, submission: &str) -> bool {
+        self.rows.iter().any(|row| submission_of(row) == submission)
+    }
+
     /// Replaces the submission's row, if it has one.
     pub fn insert(&mut self, grade: &Grade) {
         self.rows.retain(|row| submission_of(row) != grade.submission);
@@ -67,12 +71,11 @@ fn submission_of([cell, ..]: &Row) -> &str {
 }
 
 fn row_of(grade: &Grade) -> Row {
-    let mark = |cell: fn(&Marks) -> Option<String>| {
-        grade.marks.as_ref().and_then(cell).unwrap_or_default()
-    };
+    let mark =
+        |cell: fn(&Marks) -> Option<String>| grade.marks().and_then(cell).unwrap_or_default();
     [
         as_text(&grade.submission),
-        as_text(&grade.file),
+        as_text(&grade.remarks.file),
         grade.verdict(),
         mark(|marks| Some(marks.score().to_string())),
         mark(|marks| Some(marks.passed.to_string())),
@@ -81,7 +84,7 @@ fn row_of(grade: &Grade) -> Row {
         mark(|marks| Some(marks.cause.clone())),
         mark(|marks| Some(format!("{:.3}", marks.cpu_seconds?))),
         mark(|marks| Some(marks.memory_bytes?.div_ceil(1 << 20).to_string())),
-        as_text(&grade.notes.join("; ")),
+        as_text(&grade.notes().join("; ")),
     ]
 }
 

@@ -6,16 +6,16 @@ use std::io::{Cursor, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 
-use rustix::process::geteuid;
+use rustix::process::{Pid, geteuid};
 use serde_json::Value;
 use tempfile::TempDir;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use crate::harness::{Outcome, finish};
-use crate::support::process::BINARY;
+use crate::harness::{Outcome, finish, wait_for};
+use crate::support::process::{BINARY, eventually};
 use crate::support::text::Edit;
 
 pub const RIGHT: &str = include_str!("../../graders/snake.c");
@@ -23,7 +23,7 @@ pub const PYTHON: &str = include_str!("../../graders/snake.py");
 pub const SEED: i64 = 987_654_321;
 const NOBODY: u32 = 65_534;
 
-const HEADERS: [&str; 17] = [
+const HEADERS: [&str; 19] = [
     "arpa/inet",
     "dirent",
     "errno",
@@ -33,6 +33,8 @@ const HEADERS: [&str; 17] = [
     "stdlib",
     "string",
     "sys/ioctl",
+    "sys/mman",
+    "sys/prctl",
     "sys/ptrace",
     "sys/resource",
     "sys/shm",
@@ -61,6 +63,11 @@ pub fn zip(entries: &[(&str, &[u8])]) -> Vec<u8> {
         writer.write_all(content).unwrap();
     }
     writer.finish().unwrap().into_inner()
+}
+
+/// For tests that have nothing to do with the user's rights.
+pub fn as_this_user() -> Class {
+    Class::new(None)
 }
 
 /// Runs `test` as this user and, if that is root, as `nobody` too.
@@ -156,7 +163,16 @@ impl Class {
 
     #[track_caller]
     pub fn grade(&self, exit_code: i32) -> Outcome {
-        let outcome = self.run("class --out out");
+        self.finish(self.start(), exit_code)
+    }
+
+    pub fn start(&self) -> Child {
+        self.command("class --out out").spawn().unwrap()
+    }
+
+    #[track_caller]
+    pub fn finish(&self, judge: Child, exit_code: i32) -> Outcome {
+        let outcome = wait_for(judge);
         assert_eq!(outcome.code, exit_code, "{outcome:#?}");
         assert!(self.names_in("tmp").is_empty(), "{:?}", self.names_in("tmp"));
         outcome
@@ -213,12 +229,37 @@ impl Class {
     }
 
     /// The processes whose working folder is here.
-    pub fn processes(&self) -> usize {
-        let folders =
-            fs::read_dir("/proc").unwrap().flatten().map(|entry| entry.path().join("cwd"));
-        folders
-            .flat_map(fs::read_link)
-            .filter(|folder| folder.starts_with(self.path("tmp")))
-            .count()
+    pub fn processes(&self) -> Vec<Pid> {
+        let is_here = |folder: &PathBuf| {
+            fs::read_link(folder.join("cwd")).is_ok_and(|cwd| cwd.starts_with(self.path("tmp")))
+        };
+        let folders = fs::read_dir("/proc").unwrap().flatten().map(|entry| entry.path());
+        let id = |folder: PathBuf| Pid::from_raw(folder.file_name()?.to_str()?.parse().ok()?);
+        folders.filter(is_here).filter_map(id).collect()
+    }
+
+    pub fn process_named(&self, name: &str) -> Option<Pid> {
+        let has_name = |pid: &Pid| {
+            fs::read_to_string(format!("/proc/{pid}/comm")).is_ok_and(|comm| comm.trim() == name)
+        };
+        self.processes().into_iter().find(has_name)
+    }
+
+    /// C code that waits until there is a file `go`. Meanwhile its process is named `waiting`.
+    pub fn wait_for_go(&self) -> String {
+        let go = self.path("go");
+        format!(r#"while (access({go:?}, F_OK)) prctl(PR_SET_NAME, "waiting"), usleep(5000);"#)
+    }
+
+    pub fn waiting_process(&self) -> Pid {
+        eventually("a program waits", || self.process_named("waiting"))
+    }
+
+    /// With `as` in `bin`, `lib` beside it is one of the compiler's own folders.
+    pub fn let_gcc_read_lib(&self) {
+        let real_assembler = finish(self.as_user("sh").args(["-c", "command -v as"]), "").stdout;
+        let copy = Command::new("cp").arg(real_assembler.trim()).arg(self.path("bin/as")).status();
+        assert!(copy.unwrap().success());
+        self.write("lib/header.h", "");
     }
 }

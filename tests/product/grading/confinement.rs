@@ -1,7 +1,6 @@
 //! What a submission can't do. Every target is a file, a socket or a process of the test's own.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::net::{TcpListener, UdpSocket};
 use std::os::unix::net::UnixListener;
 
@@ -188,10 +187,7 @@ fn each_run_can_use_threads_and_a_scratch_folder_of_its_own() {
 #[test]
 fn the_judge_cannot_be_run_or_built_into_a_program_even_from_a_languages_folder() {
     as_each_user(|class| {
-        // With `as` here, `lib` beside it is one of the compiler's own folders.
-        let real_assembler = finish(class.as_user("sh").args(["-c", "command -v as"]), "").stdout;
-        fs::copy(real_assembler.trim(), class.path("bin/as")).unwrap();
-        class.write("lib/header.h", "");
+        class.let_gcc_read_lib();
         class.write("lib/out/seed", SEED.to_string());
         class.copy_judge("lib/snake-judge");
         let path = |name| class.path(name).display().to_string();

@@ -1,10 +1,10 @@
 //! The limits on a run and on a compile.
 
-use super::class::{RIGHT, as_each_user, right_after};
+use super::class::{RIGHT, as_each_user, as_this_user, right_after};
 use crate::support::text::Edit;
 
 /// Does `action` only on a 2×2 board with one turn, which each suite has once.
-fn on_the_smallest_test(action: &str) -> String {
+pub fn on_the_smallest_test(action: &str) -> String {
     let program = right_after("");
     program.edited(
         "    while (count-- && scanf(\"%d\", &second)",
@@ -25,7 +25,7 @@ fn after_three_time_outs_the_rest_count_as_not_passed() {
         );
         assert!(class.cells("endless.c", "cpu_seconds").parse::<f64>().unwrap() >= 1.0);
         assert!(class.feedback("endless.c").contains("used more than 1 s of CPU time"));
-        assert_eq!(class.processes(), 0);
+        assert_eq!(class.processes(), []);
     });
 }
 
@@ -76,6 +76,35 @@ fn memory_threads_output_and_files_are_bounded() {
 }
 
 #[test]
+fn unlinked_files_count_against_the_scratch_limit() {
+    let class = as_this_user();
+    let keeps = |mebibytes: u32, then: &str| {
+        on_the_smallest_test(&format!(
+            r#"for (int i = 0; i < 4; i++) {{ int f = open("f", O_RDWR | O_CREAT, 0600); unlink("f"); ftruncate(f, {mebibytes} << 20); {then} }} sleep(1);"#
+        ))
+    };
+    class.submit("fits.c", keeps(3, ""));
+    class.submit("mapped.c", keeps(15, "mmap(0, 1, PROT_READ, MAP_SHARED, f, 0); close(f);"));
+    class.submit("open.c", keeps(15, ""));
+    class.grade(0);
+    assert_eq!(
+        class.column("verdict"),
+        ["accepted", "output_limit_exceeded", "output_limit_exceeded"]
+    );
+}
+
+#[test]
+fn the_kernel_bounds_memory_well_above_the_limit() {
+    let class = as_this_user();
+    let program = "static volatile char unused[1 << 30]; unused[0] = 1; \
+        void *volatile most = malloc(2L << 30), *volatile more = malloc(2L << 30); \
+        if (!most || more) return 1;";
+    class.submit("a.c", right_after(program));
+    class.grade(0);
+    class.assert_all_accepted(1);
+}
+
+#[test]
 #[ignore = "waits for the limits"]
 fn a_program_that_sleeps_and_an_endless_compile_are_stopped() {
     as_each_user(|class| {
@@ -96,6 +125,6 @@ fn a_program_that_sleeps_and_an_endless_compile_are_stopped() {
             let note = class.cells(name, "note");
             assert!(note.starts_with("the compiler used more than"), "{}", class.feedback(name));
         }
-        assert_eq!(class.processes(), 0);
+        assert_eq!(class.processes(), []);
     });
 }

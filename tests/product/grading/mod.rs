@@ -5,6 +5,7 @@ mod confinement;
 mod feedback;
 mod languages;
 mod limits;
+mod machine_faults;
 mod results;
 mod submissions;
 mod tools;

@@ -163,7 +163,7 @@ fn after_ctrl_c_or_a_crash_the_table_has_the_finished_rows_and_no_program_is_lef
             eventually("one is graded and one runs", || {
                 (class.path("out/table.csv").exists()
                     && class.rows().len() == 1
-                    && class.processes() == 1)
+                    && class.processes().len() == 1)
                     .then_some(())
             });
             kill_process(Pid::from_child(&judge), signal).unwrap();
@@ -172,7 +172,7 @@ fn after_ctrl_c_or_a_crash_the_table_has_the_finished_rows_and_no_program_is_lef
             if signal == Signal::INT {
                 assert_eq!((status.code(), class.names_in("tmp").len()), (Some(130), 0));
             }
-            eventually("no program is left", || (class.processes() == 0).then_some(()));
+            eventually("no program is left", || class.processes().is_empty().then_some(()));
         });
     }
 }

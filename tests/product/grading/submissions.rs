@@ -230,6 +230,7 @@ fn a_missing_or_broken_compiler_is_nobodys_zero() {
             "JavaScript can't be graded on this machine: a trivial program",
         );
 
+        fs::remove_file(class.path("out/table.csv")).unwrap();
         let outcome = finish(class.command("class --out out").env("PATH", class.path("tmp")), "");
         assert_eq!(outcome.code, 1);
         class.assert_not_graded("a.c", "`gcc` is not on the PATH");
