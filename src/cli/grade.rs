@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, anyhow};
 
+use super::args::up_to;
 use super::programs::run_programs;
 use super::{NEGATIVE, Outcome, SUCCESS, console};
 use crate::grade::{Grade, Grader, Results, Submission, grade_all};
@@ -31,6 +32,9 @@ pub struct Args {
     /// PATH itself is the one submission
     #[arg(long)]
     single: bool,
+    /// How many submissions at once; each may take 1 GiB while it is compiled [default: one a core]
+    #[arg(long, value_name = "N", value_parser = up_to(1024))]
+    jobs: Option<usize>,
     /// Run the submissions with your own rights, so that they could read the seed or change your files
     #[arg(long)]
     no_sandbox: bool,
@@ -67,7 +71,8 @@ pub fn run(args: &Args) -> Outcome {
     let _watchdog = Watchdog::start(&own_binary).context("cannot start the judge's own binary")?;
     let grader = Grader::new(sandboxes, hidden_tests);
     let mut tally = Tally { total: submissions.len(), ..Tally::default() };
-    let grading = grade_all(&grader, submissions, cores(), &mut results, |grade, change| {
+    let jobs = args.jobs.unwrap_or_else(cores);
+    let grading = grade_all(&grader, submissions, jobs, &mut results, |grade, change| {
         tally.add(grade, change)
     });
     let exit_code = match run_programs(grading)? {

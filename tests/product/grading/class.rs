@@ -239,10 +239,14 @@ impl Class {
     }
 
     pub fn process_named(&self, name: &str) -> Option<Pid> {
+        self.processes_named(name).pop()
+    }
+
+    pub fn processes_named(&self, name: &str) -> Vec<Pid> {
         let has_name = |pid: &Pid| {
             fs::read_to_string(format!("/proc/{pid}/comm")).is_ok_and(|comm| comm.trim() == name)
         };
-        self.processes().into_iter().find(has_name)
+        self.processes().into_iter().filter(has_name).collect()
     }
 
     /// C code that waits until there is a file `go`. Meanwhile its process is named `waiting`.

@@ -1,6 +1,7 @@
 //! The limits on a run and on a compile.
 
 use super::class::{RIGHT, as_each_user, as_this_user, right_after};
+use crate::support::process::eventually;
 use crate::support::text::Edit;
 
 /// Does `action` only on a 2×2 board with one turn, which each suite has once.
@@ -127,4 +128,22 @@ fn a_program_that_sleeps_and_an_endless_compile_are_stopped() {
         }
         assert_eq!(class.processes(), []);
     });
+}
+
+#[test]
+fn jobs_is_the_number_of_submissions_that_run_at_once() {
+    for jobs in [1, 3] {
+        let class = as_this_user();
+        for name in ["a.c", "b.c", "c.c", "d.c"] {
+            class.submit(name, right_after(&class.wait_for_go()));
+        }
+        let judge = class.command(&format!("class --out out --jobs {jobs}")).spawn().unwrap();
+        eventually("that many wait", || {
+            (class.processes_named("waiting").len() == jobs).then_some(())
+        });
+        assert_eq!(class.processes().len(), jobs);
+        class.write("go", "");
+        class.finish(judge, 0);
+        class.assert_all_accepted(4);
+    }
 }
