@@ -3,15 +3,19 @@
 use std::fs;
 use std::io::{self, BufReader, Read, Seek, Write};
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use walkdir::{DirEntry, WalkDir};
 use zip::ZipArchive;
 use zip::unstable::read::ZipIterable;
 
 use super::names;
+
+/// Every entry of a zip starts with this.
+const ENTRY_MARK: [u8; 4] = *b"PK\x03\x04";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -103,8 +107,13 @@ pub fn in_zip(mut file: fs::File) -> Result<Vec<Entry>> {
     // `ZipArchive` lists a repeated name once, which would hide that there are several sources.
     let mut listing = ZipIterable::try_new(BufReader::new(&file), Default::default())?;
     let listed = listing.files()?.collect::<Result<Vec<_>, _>>()?;
+    let mut start = [0; ENTRY_MARK.len()];
+    file.read_exact_at(&mut start, 0)?;
     file.rewind()?;
-    let archive = Arc::new(Mutex::new(ZipArchive::new(BufReader::new(file))?));
+    let archive = ZipArchive::new(BufReader::new(file))?;
+    // A zip's directory is sought from its end. In a cut file, that of an inner zip may be found.
+    ensure!(archive.offset() == 0 || start != ENTRY_MARK, "the zip is cut short; get it again");
+    let archive = Arc::new(Mutex::new(archive));
 
     let mut entries = Vec::new();
     for entry in listed {

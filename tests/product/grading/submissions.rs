@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::fs;
-use std::io::Cursor;
+use std::io::{Cursor, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::symlink;
 use std::process::Command;
@@ -10,7 +10,7 @@ use std::process::Command;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::class::{RIGHT, as_each_user, off_by_one, right_after, zip};
+use super::class::{RIGHT, as_each_user, as_this_user, off_by_one, right_after, zip};
 use crate::harness::finish;
 
 const SOURCE: &[u8] = RIGHT.as_bytes();
@@ -235,6 +235,30 @@ fn a_missing_or_broken_compiler_is_nobodys_zero() {
         assert_eq!(outcome.code, 1);
         class.assert_not_graded("a.c", "`gcc` is not on the PATH");
     });
+}
+
+#[test]
+fn a_zip_that_has_lost_its_end_is_refused() {
+    let class = as_this_user();
+    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
+    let stored = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+    for name in ["kim.zip", "lee.zip"] {
+        writer.start_file(name, stored).unwrap();
+        writer.write_all(&zip(&[("main.c", SOURCE)])).unwrap();
+    }
+    let whole = writer.finish().unwrap().into_inner();
+    for lost in [1, 30, 200, whole.len() / 3] {
+        class.write("class.zip", &whole[..whole.len() - lost]);
+        let outcome = class.run("class.zip --out out");
+        assert!(outcome.code == 2 && outcome.stderr.contains("class.zip"), "{lost}: {outcome:?}");
+    }
+    class.submit("cut.zip", &whole[..whole.len() - 30]);
+    class.grade(1);
+    class.assert_not_graded("cut.zip", "the zip is cut short");
+
+    // A web server may have put a line before it.
+    class.write("class.zip", [b"\n", &whole[..]].concat());
+    assert_eq!(class.run("class.zip --out out").code, 0);
 }
 
 #[test]
