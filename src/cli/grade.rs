@@ -48,7 +48,7 @@ pub fn run(args: &Args) -> Outcome {
     };
     let submissions =
         submissions.with_context(|| format!("{}: cannot grade it", args.path.display()))?;
-    let (mut results, hidden_tests) = Results::open(&args.out)?;
+    let (results, hidden_tests) = Results::open(&args.out, &submissions)?;
 
     let scratch = tempfile::Builder::new()
         .prefix("snake-judge-")
@@ -65,15 +65,15 @@ pub fn run(args: &Args) -> Outcome {
         )
     })?;
 
-    for warning in results.outdated_rows(&submissions) {
+    for warning in results.warnings()? {
         console::print_stderr(&format!("warning: {warning}"));
     }
     let _watchdog = Watchdog::start(&own_binary).context("cannot start the judge's own binary")?;
     let grader = Grader::new(sandboxes, hidden_tests);
     let mut tally = Tally { total: submissions.len(), ..Tally::default() };
     let jobs = args.jobs.unwrap_or_else(cores);
-    let grading = grade_all(&grader, submissions, jobs, &mut results, |grade, change| {
-        tally.add(grade, change)
+    let grading = grade_all(&grader, submissions, jobs, &results, |grade, messages| {
+        tally.add(grade, messages)
     });
     let exit_code = match run_programs(grading)? {
         Ok(result) => result.map(|()| if tally.has_incomplete { NEGATIVE } else { SUCCESS })?,
@@ -97,14 +97,14 @@ struct Tally {
 
 impl Tally {
     /// Counts a grade, and shows it as progress.
-    fn add(&mut self, grade: &Grade, change: Option<String>) {
+    fn add(&mut self, grade: &Grade, messages: Vec<String>) {
         self.finished += 1;
         self.has_incomplete |= !grade.is_complete();
         *self.by_verdict.entry(grade.verdict()).or_default() += 1;
 
         let mut line =
             format!("[{}/{}] {}: {}", self.finished, self.total, grade.submission, grade.verdict());
-        let notes: Vec<_> = grade.notes().into_iter().chain(change).collect();
+        let notes: Vec<_> = grade.notes().into_iter().chain(messages).collect();
         if !notes.is_empty() {
             line += &format!(" ({})", notes.join("; "));
         }

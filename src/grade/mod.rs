@@ -16,7 +16,7 @@ mod toolchain;
 mod tools;
 
 use anyhow::Result;
-use futures_util::{StreamExt, stream};
+use futures_util::{StreamExt, TryStreamExt, stream};
 
 pub use grader::Grader;
 pub use languages::Language;
@@ -25,19 +25,22 @@ pub use results::Results;
 pub use submissions::Submission;
 pub use toolchain::Toolchain;
 
-/// Grades `jobs` submissions at a time, and records each as it is finished.
+/// Grades `jobs` submissions at a time, and records each as it is finished. `on_graded` also gets what
+/// the teacher should know about earlier rows.
 pub async fn grade_all(
     grader: &Grader,
     submissions: Vec<Submission>,
     jobs: usize,
-    results: &mut Results,
-    mut on_graded: impl FnMut(&Grade, Option<String>),
+    results: &Results,
+    mut on_graded: impl FnMut(&Grade, Vec<String>),
 ) -> Result<()> {
-    let grading = stream::iter(submissions).map(|submission| grader.grade(submission));
+    let grading = stream::iter(submissions).map(async |submission| {
+        let mut grade = grader.grade(submission).await;
+        results.record(&mut grade).await.map(|messages| (grade, messages))
+    });
     let mut grades = grading.buffer_unordered(jobs);
-    while let Some(mut grade) = grades.next().await {
-        let change = results.record(&mut grade)?;
-        on_graded(&grade, change);
+    while let Some((grade, messages)) = grades.try_next().await? {
+        on_graded(&grade, messages);
     }
     Ok(())
 }

@@ -1,98 +1,115 @@
-//! `table.csv`. The rows that are kept stay as they are, with any change that the teacher has made.
+//! `table.csv`, which belongs to the teacher. The judge changes only its own cells of its own rows.
 
-use anyhow::{Context, Result, ensure};
+use std::collections::BTreeMap;
 
-use crate::grade::marks::{Grade, Marks, NOT_GRADED};
+use anyhow::Result;
+use strum::VariantArray;
 
-const COLUMNS: [&str; 11] = [
-    "submission",
-    "file",
-    "verdict",
-    "score",
-    "passed",
-    "total",
-    "right_last_number",
-    "cause",
-    "cpu_seconds",
-    "memory_mib",
-    "note",
-];
-/// Without it, Excel does not read the file as UTF-8.
-const BYTE_ORDER_MARK: &str = "\u{feff}";
-/// A cell that starts with it is text to a spreadsheet.
-const TEXT_MARK: char = '\'';
+use super::cells::{self, Cells, Column};
+use super::sheet::{Row, Sheet};
 
-type Row = [String; COLUMNS.len()];
-
-#[derive(Default)]
 pub struct Table {
-    rows: Vec<Row>,
+    pub sheet: Sheet,
+    positions: BTreeMap<Column, usize>,
+    /// The rows as they were before they were replaced, since the table was read.
+    pub replaced: Vec<Row>,
+}
+
+/// What a grade has done to the table.
+pub enum Change {
+    Added,
+    /// The result is the same as before.
+    Refreshed {
+        edited_score: Option<String>,
+    },
+    Replaced {
+        old: Cells,
+    },
+}
+
+impl Default for Table {
+    fn default() -> Self {
+        let sheet = Sheet::new(Column::VARIANTS.iter().map(Column::to_string).collect());
+        let positions = Column::VARIANTS.iter().copied().zip(0..).collect();
+        Self { sheet, positions, replaced: Vec::new() }
+    }
 }
 
 impl Table {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        const ADVICE: &str = "restore it, save it as CSV in UTF-8, or move it away";
-        let mut reader = csv::Reader::from_reader(bytes);
-        let has_our_columns = reader.headers().is_ok_and(|header| header == COLUMNS.as_slice());
-        ensure!(has_our_columns, "line 1 is not `{}`; {ADVICE}", COLUMNS.join(","));
-        let rows = reader.deserialize().collect::<Result<Vec<Row>, _>>();
-        let mut rows = rows.with_context(|| format!("cannot keep its rows; {ADVICE}"))?;
-        // A spreadsheet saves a row that was cleared as a line of commas.
-        rows.retain(|row| row.iter().any(|cell| !cell.is_empty()));
-        Ok(Self { rows })
+        let sheet = Sheet::parse(bytes, &Column::Submission.to_string())?;
+        let position = |&column: &Column| Ok((column, sheet.column(&column.to_string())?));
+        let positions = Column::VARIANTS.iter().map(position).collect::<Result<_>>()?;
+        Ok(Self { sheet, positions, replaced: Vec::new() })
     }
 
-    pub fn graded_submissions(&self) -> impl Iterator<Item = &str> {
-        let graded = self.rows.iter().filter(|[_, _, verdict, ..]| verdict != NOT_GRADED);
-        graded.map(submission_of)
+    /// The submission of each row.
+    pub fn names(&self) -> Vec<&str> {
+        let position = self.positions[&Column::Submission];
+        self.sheet.rows.iter().map(|row| cells::text_of(&row[position])).collect()
     }
 
-    pub fn has_row(&self, submission: &str) -> bool {
-        self.rows.iter().any(|row| submission_of(row) == submission)
+    pub fn find(&self, submission: &str) -> Option<usize> {
+        self.names().iter().position(|name| *name == submission)
     }
 
-    /// Replaces the submission's row, if it has one.
-    pub fn insert(&mut self, grade: &Grade) {
-        self.rows.retain(|row| submission_of(row) != grade.submission);
-        self.rows.push(row_of(grade));
-        self.rows.sort_by(|a, b| natord::compare(submission_of(a), submission_of(b)));
+    pub fn cells(&self, row: usize) -> Cells {
+        let row = &self.sheet.rows[row];
+        self.positions.iter().map(|(&column, &position)| (column, row[position].clone())).collect()
     }
 
-    pub fn to_csv(&self) -> Result<Vec<u8>> {
-        let mut writer = csv::Writer::from_writer(Vec::from(BYTE_ORDER_MARK));
-        writer.write_record(COLUMNS)?;
-        self.rows.iter().try_for_each(|row| writer.write_record(row))?;
-        Ok(writer.into_inner()?)
+    pub fn set(&mut self, row: usize, cells: &Cells) {
+        for (column, cell) in cells {
+            self.sheet.rows[row][self.positions[column]] = cell.clone();
+        }
+    }
+
+    /// Enters a submission's `fresh` cells. `written` is what the judge wrote for it before, as far
+    /// as that is known.
+    pub fn merge(&mut self, fresh: &Cells, written: Option<&Cells>) -> Change {
+        let submission = cells::text_of(&fresh[&Column::Submission]);
+        let Some(row) = self.find(submission) else {
+            let row = self.add_row_for(submission);
+            self.set(row, fresh);
+            return Change::Added;
+        };
+        let old = self.cells(row);
+        if !cells::have_one_result(written.unwrap_or(&old), fresh) {
+            self.replaced.push(self.sheet.rows[row].clone());
+            self.set(row, fresh);
+            return Change::Replaced { old };
+        }
+
+        let mut unedited = fresh.clone();
+        unedited.retain(|column, fresh| {
+            let written = written.and_then(|written| written.get(column));
+            cells::say_the_same(&old[column], fresh) || !is_edited(*column, &old[column], written)
+        });
+        self.set(row, &unedited);
+        let is_score_edited = !unedited.contains_key(&Column::Score);
+        Change::Refreshed { edited_score: is_score_edited.then(|| old[&Column::Score].clone()) }
+    }
+
+    /// In its place by name, or at the end if the teacher has chosen another order.
+    fn add_row_for(&mut self, submission: &str) -> usize {
+        let names = self.names();
+        let is_in_order = |a: &str, b: &str| natord::compare(a, b).is_le();
+        let row = if names.is_sorted_by(|a, b| is_in_order(a, b)) {
+            names.partition_point(|name| is_in_order(name, submission))
+        } else {
+            names.len()
+        };
+        self.sheet.rows.insert(row, vec![String::new(); self.sheet.header.len()]);
+        row
     }
 }
 
-fn submission_of([cell, ..]: &Row) -> &str {
-    cell.strip_prefix(TEXT_MARK).unwrap_or(cell)
-}
-
-fn row_of(grade: &Grade) -> Row {
-    let mark =
-        |cell: fn(&Marks) -> Option<String>| grade.marks().and_then(cell).unwrap_or_default();
-    [
-        as_text(&grade.submission),
-        as_text(&grade.remarks.file),
-        grade.verdict(),
-        mark(|marks| Some(marks.score().to_string())),
-        mark(|marks| Some(marks.passed.to_string())),
-        mark(|marks| Some(marks.total.to_string())),
-        mark(|marks| Some(marks.right_last_number.to_string())),
-        mark(|marks| Some(marks.cause.clone())),
-        mark(|marks| Some(format!("{:.3}", marks.cpu_seconds?))),
-        mark(|marks| Some(marks.memory_bytes?.div_ceil(1 << 20).to_string())),
-        as_text(&grade.notes().join("; ")),
-    ]
-}
-
-/// Keeps a spreadsheet from taking `text` for a formula.
-fn as_text(text: &str) -> String {
-    if text.trim_start().starts_with(['=', '+', '-', '@', TEXT_MARK]) {
-        format!("{TEXT_MARK}{text}")
-    } else {
-        text.to_owned()
+fn is_edited(column: Column, cell: &str, written: Option<&String>) -> bool {
+    if let Some(written) = written {
+        return !cells::say_the_same(cell, written);
     }
+    // With no record, any text may be the teacher's. A measurement differs from run to run.
+    let is_measured = matches!(column, Column::CpuSeconds | Column::MemoryMib);
+    let is_measurement = is_measured && cells::number_in(cell).is_some();
+    !cell.is_empty() && !is_measurement
 }

@@ -178,8 +178,17 @@ impl Class {
         outcome
     }
 
+    #[track_caller]
+    pub fn edit_table(&self, old: &str, new: &str) {
+        self.write("out/table.csv", self.read("out/table.csv").edited(old, new));
+    }
+
     pub fn rows(&self) -> Vec<Row> {
-        let table = csv::Reader::from_path(self.path("out/table.csv"));
+        self.rows_of("out/table.csv")
+    }
+
+    pub fn rows_of(&self, name: &str) -> Vec<Row> {
+        let table = csv::Reader::from_path(self.path(name));
         table.unwrap().deserialize().map(Result::unwrap).collect()
     }
 

@@ -8,4 +8,5 @@ mod limits;
 mod machine_faults;
 mod results;
 mod submissions;
+mod table;
 mod tools;

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use super::class::{Class, RIGHT, as_each_user, off_by_one, right_after};
+use super::class::{Class, PYTHON, RIGHT, as_each_user, as_this_user, off_by_one, right_after};
 use crate::support::process::eventually;
 use crate::support::text::Edit;
 
@@ -79,19 +79,6 @@ fn a_later_run_replaces_its_own_rows_and_keeps_the_rest_as_they_are() {
 }
 
 #[test]
-fn a_table_that_cannot_be_kept_is_not_overwritten() {
-    as_each_user(|class| {
-        class.submit("a.c", RIGHT);
-        let in_cp949 = [HEADER.as_bytes(), b"\xb1\xe8,,,,,,,,,,\n"].concat();
-        for table in [b"submission,verdict,passed\n".to_vec(), in_cp949] {
-            class.write("out/table.csv", &table);
-            assert!(class.grade(2).stderr.contains("or move it away"));
-            assert_eq!(fs::read(class.path("out/table.csv")).unwrap(), table);
-        }
-    });
-}
-
-#[test]
 fn the_results_may_lie_in_the_class_and_serve_one_run_at_a_time() {
     as_each_user(|class| {
         class.submit("a.c", RIGHT);
@@ -131,6 +118,26 @@ fn a_folder_of_format_1_opens_whole() {
 }
 
 #[test]
+fn edits_in_a_folder_of_format_1_survive_a_rerun() {
+    let class = as_this_user();
+    copy_sample(&class);
+    class.edit_table(
+        "lee.py,wrong_answer,0,40,50,40,apple_not_removed,0.157,14,",
+        "lee.py,close,70,40,50,40,apple_not_removed,9.999,14,appealed",
+    );
+    class.edit_table("not_graded,,", "not_graded,55,");
+    class.submit("lee.py", PYTHON.edited("apples.remove(head)", "pass"));
+    class.submit("park.pdf", "");
+    for _ in 0..2 {
+        class.grade(1);
+        assert_eq!(class.cells("lee.py", "verdict,score,passed,note"), "close,70,40,appealed");
+        assert_ne!(class.cells("lee.py", "cpu_seconds"), "9.999");
+        assert_eq!(class.cells("park.pdf", "score"), "55");
+        assert!(class.rows().len() == 4 && !class.path("out/replaced.csv").exists());
+    }
+}
+
+#[test]
 fn rows_from_another_versions_hidden_suite_get_a_warning_and_a_newer_format_a_refusal() {
     as_each_user(|class| {
         copy_sample(class);
@@ -148,7 +155,7 @@ fn rows_from_another_versions_hidden_suite_get_a_warning_and_a_newer_format_a_re
             "{stderr}"
         );
 
-        class.write("out/.index.json", index.edited("\"format\":1", "\"format\":2"));
+        class.write("out/.index.json", index.edited("\"format\":1", "\"format\":3"));
         assert!(class.grade(2).stderr.contains("needs a newer snake-judge"));
     });
 }
