@@ -22,7 +22,7 @@ The exit code is 0 if every submission has a grade and its feedback, and 1 if no
 
 Examples:
   snake-judge grade submissions.zip --out grades
-  snake-judge grade late/kim.py --single --out grades")]
+  snake-judge grade late/main.py --single --name kim --out grades")]
 pub struct Args {
     /// A folder or a zip; each entry at its top is one submission
     path: PathBuf,
@@ -32,6 +32,9 @@ pub struct Args {
     /// PATH itself is the one submission
     #[arg(long)]
     single: bool,
+    /// The row that --single writes [default: the name of PATH]
+    #[arg(long, requires = "single", value_parser = row_name)]
+    name: Option<String>,
     /// How many submissions at once; each may take 1 GiB while it is compiled [default: one a core]
     #[arg(long, value_name = "N", value_parser = up_to(1024))]
     jobs: Option<usize>,
@@ -42,7 +45,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Outcome {
     let submissions = if args.single {
-        Submission::single(&args.path).map(|submission| vec![submission])
+        Submission::single(&args.path, args.name.as_deref()).map(|submission| vec![submission])
     } else {
         Submission::all_in(&args.path, &args.out)
     };
@@ -85,6 +88,13 @@ pub fn run(args: &Args) -> Outcome {
         results.table_path().display()
     ))?;
     Ok(exit_code)
+}
+
+fn row_name(text: &str) -> Result<String, &'static str> {
+    if text.trim().is_empty() || text.contains('/') {
+        return Err("expected a name without `/`, as in the table's first column");
+    }
+    Ok(text.to_owned())
 }
 
 #[derive(Default)]

@@ -25,10 +25,15 @@ pub(super) enum Content {
 
 impl Submission {
     /// `path` itself. It is followed if it is a link, since the user has named it.
-    pub fn single(path: &Path) -> Result<Self> {
+    pub fn single(path: &Path, row_name: Option<&str>) -> Result<Self> {
         let real_path = path.canonicalize()?;
         let name = path.file_name().or(real_path.file_name()).context("it has no name")?;
-        Ok(Self::on_disk(name.as_bytes(), real_path.clone(), real_path.metadata()?.file_type()))
+        let file_type = real_path.metadata()?.file_type();
+        let submission = Self::on_disk(name.as_bytes(), real_path.clone(), file_type);
+        Ok(match row_name {
+            Some(row_name) => Self::new(row_name.as_bytes(), submission.content),
+            None => submission,
+        })
     }
 
     /// The entries at the top of a folder or a zip, in order. The results may lie among them.

@@ -144,3 +144,16 @@ fn an_id_that_has_become_a_number_finds_its_row_if_only_one_fits() {
     let another = class.run("class/0042 --single --out out");
     assert!(another.code == 0 && another.stderr.contains(cause), "{another:?}");
 }
+
+#[test]
+fn name_sets_the_row_of_a_single_submission() {
+    let class = as_this_user();
+    class.write("main.c", RIGHT);
+    for (name, code) in [("kim", 0), ("..", 0), ("../lee", 2), ("", 2)] {
+        assert_eq!(class.run(&format!("main.c --single --name={name} --out out")).code, code);
+    }
+    assert_eq!(class.run(". --name kim --out out").code, 2);
+    assert_eq!(class.column("submission"), ["..", "kim"]);
+    assert_eq!(class.cells("kim", "file,score"), "main.c,100");
+    assert!(class.feedback("kim").starts_with("accepted") && !class.path("feedback.txt").exists());
+}
