@@ -9,7 +9,7 @@ use anyhow::{Context, anyhow};
 use super::args::up_to;
 use super::programs::run_programs;
 use super::{NEGATIVE, Outcome, SUCCESS, console};
-use crate::grade::{Grade, Grader, Results, Submission, grade_all};
+use crate::grade::{Grade, Grader, Results, Submission, check_apart, grade_all};
 use crate::machine::cores;
 use crate::process::watchdog::Watchdog;
 use crate::sandbox::Sandboxes;
@@ -44,13 +44,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let submissions = if args.single {
-        Submission::single(&args.path, args.name.as_deref()).map(|submission| vec![submission])
-    } else {
-        Submission::all_in(&args.path, &args.out)
-    };
-    let submissions =
-        submissions.with_context(|| format!("{}: cannot grade it", args.path.display()))?;
+    let submissions = list_submissions(args)
+        .with_context(|| format!("{}: cannot grade it", args.path.display()))?;
     let (results, hidden_tests) = Results::open(&args.out, &submissions)?;
 
     let scratch = tempfile::Builder::new()
@@ -88,6 +83,16 @@ pub fn run(args: &Args) -> Outcome {
         results.table_path().display()
     ))?;
     Ok(exit_code)
+}
+
+fn list_submissions(args: &Args) -> anyhow::Result<Vec<Submission>> {
+    let submissions = if args.single {
+        vec![Submission::single(&args.path, args.name.as_deref())?]
+    } else {
+        Submission::all_in(&args.path, &args.out)?
+    };
+    check_apart(&args.out, &args.path, &submissions)?;
+    Ok(submissions)
 }
 
 fn row_name(text: &str) -> Result<String, &'static str> {

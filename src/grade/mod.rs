@@ -21,7 +21,7 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 pub use grader::Grader;
 pub use languages::Language;
 pub use marks::Grade;
-pub use results::Results;
+pub use results::{Results, check_apart};
 pub use submissions::Submission;
 pub use toolchain::Toolchain;
 

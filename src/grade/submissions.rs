@@ -6,9 +6,11 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use walkdir::WalkDir;
 
 use super::files::{self, Entry};
 use super::names;
+use super::results::is_results_folder;
 
 pub struct Submission {
     /// Unique in its class.
@@ -59,7 +61,7 @@ impl Submission {
         let mut all = Vec::new();
         for entry in entries {
             let (name, path) = (entry.file_name(), entry.path());
-            if !names::is_ignored(name.as_bytes()) && Some(path.as_path()) != results_folder {
+            if !names::is_ignored(name.as_bytes()) && !holds_only_results(&path, results_folder) {
                 all.push(Self::on_disk(name.as_bytes(), path, entry.file_type()?));
             }
         }
@@ -91,6 +93,19 @@ impl Submission {
     fn new(name: &[u8], content: Content) -> Self {
         Self { name: names::readable(name), has_utf8_name: str::from_utf8(name).is_ok(), content }
     }
+}
+
+/// Whether `path` is the results folder, or leads to it past nothing but other runs' results.
+fn holds_only_results(path: &Path, results_folder: Option<&Path>) -> bool {
+    let Some(results_folder) = results_folder.filter(|folder| folder.starts_with(path)) else {
+        return false;
+    };
+    let is_searched = |entry: &walkdir::DirEntry| {
+        let is_results = entry.path() == results_folder || is_results_folder(entry.path());
+        !is_results && !names::is_ignored(entry.file_name().as_bytes())
+    };
+    let mut rest = WalkDir::new(path).into_iter().filter_entry(is_searched);
+    rest.all(|entry| entry.is_ok_and(|entry| entry.file_type().is_dir()))
 }
 
 /// Two names can differ only in how their letters are encoded.

@@ -15,7 +15,7 @@ use std::cell::RefCell;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::marks::Outcome;
 use super::retry::retry;
@@ -86,6 +86,23 @@ impl Results {
         disk::replace(&folder.join(FEEDBACK), grade.remarks.feedback.as_bytes())?;
         disk::replace(&folder.join(GRADESCOPE), &gradescope::results(grade)?)
     }
+}
+
+pub(super) fn is_results_folder(path: &Path) -> bool {
+    path.join(INDEX).is_file() && path.join(SEED).is_file()
+}
+
+/// Fails if results would be written over or into `graded`, the path that the user has named.
+pub fn check_apart(folder: &Path, graded: &Path, submissions: &[Submission]) -> Result<()> {
+    let graded = graded.canonicalize()?;
+    let feedback_folders = submissions.iter().map(|one| folder.join(folder_name(&one.name)));
+    for written in feedback_folders.chain([folder.to_owned()]) {
+        ensure!(
+            !written.canonicalize().is_ok_and(|written| written == graded),
+            "results would be written to it, so --out has to be another folder"
+        );
+    }
+    Ok(())
 }
 
 /// The submission's own name, unless that is too long or belongs to one of the folder's own files.

@@ -272,7 +272,9 @@ fn a_path_that_holds_no_class_is_an_error() {
             ("a.zip --out out", "a.zip: cannot grade it: invalid Zip"),
             ("missing --out out", "missing: cannot grade it: No such file"),
             ("out --out out", "--out has to be another folder"),
-            ("a.c --single --out a.c", "a.c: cannot use it"),
+            ("a.c --single --out a.zip", "a.zip: cannot use it"),
+            ("a.c --single --out .", "--out has to be another folder"),
+            ("class --single --out .", "--out has to be another folder"),
         ] {
             let outcome = class.run(args);
             assert!(outcome.code == 2 && outcome.stderr.contains(cause), "{outcome:?}");
