@@ -14,7 +14,7 @@ use super::retry::retry;
 use super::source::{self, Source};
 use super::submissions::{Content, Submission};
 use super::toolchain::Toolchain;
-use super::{feedback, hidden_runs, names};
+use super::{evidence, feedback, hidden_runs, names};
 use crate::judge::{Clue, FailedLesson, Suspect, Verdict};
 use crate::report::{LimitsFrom, TestRun};
 use crate::runner::{self, Options, Run, Solution};
@@ -81,6 +81,8 @@ impl Grader {
         remarks.file = file;
         let toolchain = self.toolchain(language).await?;
         let build = retry(async || toolchain.build(&extension, &text).await).await?;
+        let evidence =
+            remarks.evidence.insert(evidence::of_build(&remarks.file, &toolchain.version, &build));
         let Some(solution) = &build.solution else {
             let has_unreadable_text = text.contains(char::REPLACEMENT_CHARACTER);
             remarks.feedback = feedback::compile_error(&build.compile, has_unreadable_text);
@@ -91,19 +93,21 @@ impl Grader {
         };
 
         let runs = hidden_runs::run(solution, &self.hidden, toolchain).await?;
+        *evidence += &evidence::of_runs(&self.hidden, &runs);
         remarks.notes.extend(hidden_runs::notes(&runs, self.hidden.len()));
         let mut marks = Marks::of(&runs, self.hidden.len());
         remarks.feedback = feedback::verdict(&marks);
-        if marks.verdict != Verdict::Accepted {
-            match retry(async || self.explain(solution, &runs).await).await {
-                Ok(Explanation { text, cause }) => {
-                    remarks.feedback += &text;
-                    marks.cause = cause;
-                }
-                Err(error) => {
-                    remarks.add_feedback_fault(&error.context("cannot explain its failure"))
-                }
+        if marks.verdict == Verdict::Accepted {
+            remarks.evidence = None;
+            return Ok(marks);
+        }
+
+        match retry(async || self.explain(solution, &runs).await).await {
+            Ok(Explanation { text, cause }) => {
+                remarks.feedback += &text;
+                marks.cause = cause;
             }
+            Err(error) => remarks.add_feedback_fault(&error.context("cannot explain its failure")),
         }
         Ok(marks)
     }

@@ -83,7 +83,11 @@ pub static LANGUAGES: [Language; 5] = [
         extensions: &["py"],
         search: Search::Interpreter {
             name: "python3",
-            print_path: &["-I", "-c", "import sys; print(sys.executable)"],
+            print_path_and_version: &[
+                "-I",
+                "-c",
+                "import sys; print(sys.executable); print(sys.version)",
+            ],
         },
         compile: "python3 -W ignore -m py_compile {source}",
         run: "python3 -W ignore {folder}/{source}",
@@ -96,7 +100,10 @@ pub static LANGUAGES: [Language; 5] = [
     Language {
         name: "JavaScript",
         extensions: &["js", "cjs", "mjs"],
-        search: Search::Interpreter { name: "node", print_path: &["--print", "process.execPath"] },
+        search: Search::Interpreter {
+            name: "node",
+            print_path_and_version: &["--print", r"process.execPath + '\n' + process.version"],
+        },
         // Node.js does not start if it is refused the system's OpenSSL settings.
         compile: "node --openssl-config=/dev/null --check {source}",
         run: "node --openssl-config=/dev/null --stack-size=65536 {folder}/{source}",

@@ -29,6 +29,8 @@ pub struct Remarks {
     pub notes: Vec<String>,
     /// For the student. Of the hidden runs it holds only the verdict and the count.
     pub feedback: String,
+    /// For the teacher, if it was built and is not accepted.
+    pub evidence: Option<String>,
     /// Some of the feedback could not be made or written.
     lacks_feedback: bool,
 }

@@ -1,5 +1,6 @@
 //! Grades a class: finds each submission's source, builds it, runs it confined, and keeps the results.
 
+mod evidence;
 mod feedback;
 mod files;
 mod grader;

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::languages::{Language, Prepared, prepare};
-use super::tools::{self, Tool};
+use super::tools::{self, Installation, Tool};
 use crate::process::{CUT_MARK, Limits, Process, Program};
 use crate::puzzle::Puzzle;
 use crate::quote::escape;
@@ -22,6 +22,8 @@ const KERNEL_TIME_FACTOR: u64 = 3;
 pub struct Toolchain {
     language: &'static Language,
     tools: Vec<Tool>,
+    /// In the tool's own words.
+    pub version: String,
     for_compiler: Sandbox,
     for_solution: Sandbox,
     /// The language's trivial program. If that fails, the fault is the machine's.
@@ -29,6 +31,7 @@ pub struct Toolchain {
 }
 
 pub struct Build {
+    pub compiler: Program,
     pub compile: Process,
     /// `None` if the source does not compile.
     pub solution: Option<Solution>,
@@ -39,7 +42,7 @@ pub struct Build {
 impl Toolchain {
     /// Fails unless a trivial program is built and runs, so that a broken set-up is nobody's 0.
     pub async fn find(language: &'static Language, sandboxes: &Sandboxes) -> Result<Self> {
-        let tools = language.search.find(sandboxes).await?;
+        let Installation { tools, version } = language.search.find(sandboxes).await?;
         let libraries = tools::libraries(&tools, language.own_files);
         let sandbox = |role, limits: Limits| {
             let is_needed = |tool: &&Tool| {
@@ -55,7 +58,8 @@ impl Toolchain {
         };
         let for_compiler = sandbox(Role::Compiler, language.compile_limits());
         let for_solution = sandbox(Role::Solution, language.run_limits());
-        let mut toolchain = Self { language, tools, for_compiler, for_solution, trivial: None };
+        let mut toolchain =
+            Self { language, tools, version, for_compiler, for_solution, trivial: None };
         toolchain.trivial = Some(toolchain.build_trivial_program().await?);
         toolchain.run_trivial_program().await?;
         Ok(toolchain)
@@ -100,7 +104,7 @@ impl Toolchain {
             "the compiler was ended from outside, as happens when memory runs out"
         );
         if compile.failure().is_some() {
-            return Ok(Build { compile, solution: None, _scratch: scratch });
+            return Ok(Build { compiler, compile, solution: None, _scratch: scratch });
         }
 
         let program = self.program(run, &source, scratch.path(), self.language.run_limits());
@@ -110,7 +114,12 @@ impl Toolchain {
                 .context("cannot make the program executable")?;
         }
         let sandbox = Some(self.for_solution.also_reading(&scratch));
-        Ok(Build { compile, solution: Some(Solution { program, sandbox }), _scratch: scratch })
+        Ok(Build {
+            compiler,
+            compile,
+            solution: Some(Solution { program, sandbox }),
+            _scratch: scratch,
+        })
     }
 
     /// Fills in a command of the language's table.

@@ -24,7 +24,7 @@ const LINKER_SETTINGS: &str = "/etc/ld.so*";
 pub enum Search {
     Gcc(&'static str),
     Java,
-    Interpreter { name: &'static str, print_path: &'static [&'static str] },
+    Interpreter { name: &'static str, print_path_and_version: &'static [&'static str] },
 }
 
 pub struct Tool {
@@ -32,8 +32,13 @@ pub struct Tool {
     pub path: PathBuf,
 }
 
+pub struct Installation {
+    pub tools: Vec<Tool>,
+    pub version: String,
+}
+
 impl Search {
-    pub async fn find(&self, sandboxes: &Sandboxes) -> Result<Vec<Tool>> {
+    pub async fn find(&self, sandboxes: &Sandboxes) -> Result<Installation> {
         let ask = async |command: &str, args: &[&str]| ask(command, args, sandboxes).await;
         let tool = |name, command: &str| -> Result<Tool> {
             Ok(Tool { name, path: on_path(command, sandboxes)?.canonicalize()? })
@@ -47,19 +52,22 @@ impl Search {
                     let path = ask(name, &[&format!("-print-prog-name={helper}")]).await?;
                     tools.push(tool(helper, first_line(&path))?);
                 }
-                Ok(tools)
+                let version = first_line(&ask(name, &["--version"]).await?).to_owned();
+                Ok(Installation { tools, version })
             }
             Self::Java => {
                 let settings = ask("javac", &["-J-XshowSettings:properties", "-version"]).await?;
                 let home = value_of("application.home =", &settings)
                     .context("`javac` does not say where it is installed")?;
-                ["javac", "java"]
-                    .into_iter()
-                    .map(|name| tool(name, &format!("{home}/bin/{name}")))
-                    .collect()
+                let tool = |name| tool(name, &format!("{home}/bin/{name}"));
+                let version =
+                    format!("javac {}", value_of("javac ", &settings).unwrap_or_default());
+                Ok(Installation { tools: vec![tool("javac")?, tool("java")?], version })
             }
-            Self::Interpreter { name, print_path } => {
-                Ok(vec![tool(name, first_line(&ask(name, print_path).await?))?])
+            Self::Interpreter { name, print_path_and_version } => {
+                let answer = ask(name, print_path_and_version).await?;
+                let version = format!("{name} {}", answer.lines().nth(1).unwrap_or_default());
+                Ok(Installation { tools: vec![tool(name, first_line(&answer))?], version })
             }
         }
     }

@@ -7,8 +7,8 @@ use tokio::io::AsyncReadExt;
 use tokio::process::{ChildStderr, ChildStdout};
 
 const MAX_OUTPUT_BYTES: usize = 1 << 20;
-/// Of the start of standard error, where Java names the error, and of its end, where Python does.
-const STDERR_PART_BYTES: usize = 1_000;
+/// Of the start of a long text, where Java names the error, and of its end, where Python does.
+const PART_BYTES: usize = 1_000;
 const STDERR_BUFFER_BYTES: usize = 64 << 10;
 
 /// Stands for the middle of a long text.
@@ -21,7 +21,6 @@ pub struct Capture {
     is_stderr_open: bool,
     pub stdout: Vec<u8>,
     stderr: Vec<u8>,
-    is_stderr_cut: bool,
 }
 
 impl Capture {
@@ -36,7 +35,6 @@ impl Capture {
             is_stderr_open: true,
             stdout: Vec::new(),
             stderr: Vec::with_capacity(STDERR_BUFFER_BYTES),
-            is_stderr_cut: false,
         })
     }
 
@@ -65,17 +63,22 @@ impl Capture {
     }
 
     pub fn stderr_text(&self) -> String {
-        if !self.is_stderr_cut {
-            return String::from_utf8_lossy(&self.stderr).into_owned();
-        }
-        let (start, end) = self.stderr.split_at(STDERR_PART_BYTES);
-        format!("{}\n{CUT_MARK}\n{}", String::from_utf8_lossy(start), String::from_utf8_lossy(end))
+        start_and_end(&self.stderr)
     }
 
+    /// One byte of the middle stays, so that the text is still seen to be too long.
     fn cut_stderr(&mut self) {
-        if self.stderr.len() > 2 * STDERR_PART_BYTES {
-            self.stderr.drain(STDERR_PART_BYTES..self.stderr.len() - STDERR_PART_BYTES);
-            self.is_stderr_cut = true;
+        if self.stderr.len() > 2 * PART_BYTES {
+            self.stderr.drain(PART_BYTES + 1..self.stderr.len() - PART_BYTES);
         }
     }
+}
+
+/// `bytes` as text, without the middle if it is long.
+pub fn start_and_end(bytes: &[u8]) -> String {
+    if bytes.len() <= 2 * PART_BYTES {
+        return String::from_utf8_lossy(bytes).into_owned();
+    }
+    let (start, end) = (&bytes[..PART_BYTES], &bytes[bytes.len() - PART_BYTES..]);
+    format!("{}\n{CUT_MARK}\n{}", String::from_utf8_lossy(start), String::from_utf8_lossy(end))
 }

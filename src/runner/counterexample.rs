@@ -9,7 +9,7 @@ use crate::report::{Board, Counterexample, LimitsFrom, RightGame};
 const MAX_LISTED_SECONDS: i64 = 30;
 
 pub fn describe(
-    Run { trial, process }: Run,
+    Run { trial, process, .. }: Run,
     limits_from: LimitsFrom,
     batch: &Batch,
 ) -> Counterexample {

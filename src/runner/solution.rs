@@ -1,7 +1,7 @@
 //! Runs a local solution on one puzzle.
 
 use crate::judge::{Attempt, Failure, Output, Trial, Verdict};
-use crate::process::{Process, Program, RunError};
+use crate::process::{Process, Program, RunError, start_and_end};
 use crate::puzzle::Puzzle;
 use crate::sandbox::{Sandbox, Scratch};
 
@@ -16,6 +16,8 @@ pub struct Solution {
 pub struct Run {
     pub trial: Trial,
     pub process: Process,
+    /// Without the middle, if it is long.
+    pub stdout: String,
 }
 
 impl Run {
@@ -40,6 +42,6 @@ impl Solution {
         };
         let mut trial = Trial::new(puzzle, attempt);
         trial.has_waited = process.has_waited();
-        Ok(Run { trial, process })
+        Ok(Run { trial, process, stdout: start_and_end(&stdout) })
     }
 }

@@ -33,6 +33,13 @@ pub fn parse_if_present<T>(path: &Path, parse: impl Fn(&[u8]) -> Result<T>) -> R
     parsed.with_context(|| path.display().to_string())
 }
 
+pub fn remove_if_present(path: &Path) -> Result<()> {
+    if path.is_file() {
+        fs::remove_file(path).with_context(|| format!("{}: cannot remove it", path.display()))?;
+    }
+    Ok(())
+}
+
 pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
     Draft::write(path, content, path)?.finish()
 }

@@ -12,7 +12,8 @@ mod sheet;
 mod table;
 
 use std::cell::RefCell;
-use std::fs::{self, File};
+use std::fs::{self, DirBuilder, File};
+use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -28,6 +29,7 @@ const SEED: &str = "seed";
 const TABLE: &str = "table.csv";
 const REPLACED: &str = "replaced.csv";
 const INDEX: &str = ".index.json";
+const EVIDENCE: &str = ".evidence";
 const FEEDBACK: &str = "feedback.txt";
 const GRADESCOPE: &str = "results.json";
 
@@ -74,8 +76,8 @@ impl Results {
         if has_row && matches!(grade.outcome, Outcome::MachineFault(_)) {
             return Ok(vec!["its earlier row and feedback are kept".to_owned()]);
         }
-        if let Err(error) = self.write_feedback(grade) {
-            grade.remarks.add_feedback_fault(&error);
+        for written in [self.write_feedback(grade), self.write_evidence(grade)] {
+            written.unwrap_or_else(|error| grade.remarks.add_feedback_fault(&error));
         }
         retry(async || self.gradebook.borrow_mut().enter(grade, &self.suite)).await
     }
@@ -85,6 +87,18 @@ impl Results {
         fs::create_dir_all(&folder).with_context(|| disk::cannot_write(&folder))?;
         disk::replace(&folder.join(FEEDBACK), grade.remarks.feedback.as_bytes())?;
         disk::replace(&folder.join(GRADESCOPE), &gradescope::results(grade)?)
+    }
+
+    fn write_evidence(&self, grade: &Grade) -> Result<()> {
+        let folder = self.folder.join(EVIDENCE);
+        let path = folder.join(folder_name(&grade.submission) + ".txt");
+        let Some(evidence) = &grade.remarks.evidence else {
+            return disk::remove_if_present(&path);
+        };
+        // It is as secret as the seed.
+        let made = DirBuilder::new().recursive(true).mode(0o700).create(&folder);
+        made.with_context(|| disk::cannot_write(&folder))?;
+        disk::replace(&path, evidence.as_bytes())
     }
 }
 

@@ -1,10 +1,13 @@
 //! What a student is told, and what the table says of a wrong program.
 
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
 use insta::assert_snapshot;
 use serde_json::json;
-use snake_judge::{SuiteKind, generate};
+use snake_judge::{Game, SuiteKind, generate};
 
-use super::class::{RIGHT, SEED, as_each_user, off_by_one, right_after};
+use super::class::{PYTHON, RIGHT, SEED, as_each_user, as_this_user, off_by_one, right_after};
 
 const MARKS: &str = "verdict,score,passed,total,right_last_number,cause";
 
@@ -74,4 +77,38 @@ fn nothing_of_a_hidden_run_reaches_the_feedback() {
             assert!(!words.contains(&hidden.split_whitespace().collect::<Vec<_>>().join(" ")));
         }
     });
+}
+
+#[test]
+fn the_evidence_has_what_an_appeal_needs_and_is_the_teachers_alone() {
+    let class = as_this_user();
+    class.submit("broken.c", "int main( {");
+    class.submit("off.c", off_by_one());
+    class.submit("raises.py", "print('a\\n\\x1b[2J')\nraise ValueError('oh')");
+    class.submit("right.py", PYTHON);
+    class.submit("essay.pdf", "");
+    class.grade(1);
+    assert_eq!(class.names_in("out/.evidence"), ["broken.c.txt", "off.c.txt", "raises.py.txt"]);
+    assert_eq!(fs::metadata(class.path("out/.evidence")).unwrap().permissions().mode() & 0o077, 0);
+    let assert_has = |name: &str, parts: &[&str]| {
+        let evidence = class.read(&format!("out/.evidence/{name}.txt"));
+        parts.iter().for_each(|part| assert!(evidence.contains(part), "{part}: {evidence}"));
+    };
+    assert_has("broken.c", &["tool: gcc", " -std=gnu11 -O2 ", "exited with code 1", "error: "]);
+    assert_has(
+        "raises.py",
+        &["tool: python3 3.", "\nrun: /", "printed:\n  a\n  \\u{1b}[2J\n", "ValueError: oh"],
+    );
+    for (number, test) in generate(SuiteKind::Hidden, SEED, 50).enumerate() {
+        let answer = Game::play(&test.puzzle).ending.end_second;
+        let input = if number == 0 { format!("input:\n{}", test.puzzle) } else { String::new() };
+        let outputs = format!("expected: {answer}\nprinted: {}\n{input}", answer - 1);
+        let heading = format!("Test {}: wrong_answer\nThe program exited with code 0", test.name);
+        assert_has("off.c", &[&heading, &outputs]);
+    }
+    assert_eq!(class.names_in("out/off.c"), ["feedback.txt", "results.json"]);
+
+    class.write("off.c", RIGHT);
+    class.run("off.c --single --out out");
+    assert!(!class.path("out/.evidence/off.c.txt").exists());
 }
