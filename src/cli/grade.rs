@@ -1,8 +1,8 @@
 use std::collections::BTreeMap;
-use std::env;
 use std::fs::Permissions;
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
+use std::{env, fs};
 
 use anyhow::{Context, anyhow};
 
@@ -86,6 +86,10 @@ pub fn run(args: &Args) -> Outcome {
 }
 
 fn list_submissions(args: &Args) -> anyhow::Result<Vec<Submission>> {
+    // Once it is there, it can be told from the submissions. If it can't be made, `Results` says so.
+    if args.path.is_dir() {
+        let _ = fs::create_dir_all(&args.out);
+    }
     let submissions = if args.single {
         vec![Submission::single(&args.path, args.name.as_deref())?]
     } else {

@@ -95,17 +95,17 @@ impl Submission {
     }
 }
 
-/// Whether `path` is the results folder, or leads to it past nothing but other runs' results.
-fn holds_only_results(path: &Path, results_folder: Option<&Path>) -> bool {
-    let Some(results_folder) = results_folder.filter(|folder| folder.starts_with(path)) else {
-        return false;
-    };
+/// Whether all that the folder holds is the results of this run, or of an earlier one.
+fn holds_only_results(folder: &Path, results_folder: Option<&Path>) -> bool {
+    let mut has_results = false;
     let is_searched = |entry: &walkdir::DirEntry| {
-        let is_results = entry.path() == results_folder || is_results_folder(entry.path());
+        let is_results = Some(entry.path()) == results_folder || is_results_folder(entry.path());
+        has_results |= is_results;
         !is_results && !names::is_ignored(entry.file_name().as_bytes())
     };
-    let mut rest = WalkDir::new(path).into_iter().filter_entry(is_searched);
-    rest.all(|entry| entry.is_ok_and(|entry| entry.file_type().is_dir()))
+    let mut rest =
+        WalkDir::new(folder).follow_root_links(false).into_iter().filter_entry(is_searched);
+    rest.all(|entry| entry.is_ok_and(|entry| entry.file_type().is_dir())) && has_results
 }
 
 /// Two names can differ only in how their letters are encoded.

@@ -82,7 +82,7 @@ fn a_later_run_replaces_its_own_rows_and_keeps_the_rest_as_they_are() {
 fn the_results_may_lie_in_the_class_and_serve_one_run_at_a_time() {
     as_each_user(|class| {
         class.submit("a.c", RIGHT);
-        for out in ["grades/week1", "grades/week1", "grades/week2"] {
+        for out in ["grades/week1", "grades/week1", "grades/week2", "new"] {
             let stdout = class.run(&format!("class --out class/{out}")).stdout;
             assert!(stdout.starts_with("1 of 1 finished, 1 accepted"), "{stdout}");
         }
