@@ -1,4 +1,4 @@
-//! Finds whose row each is, although a spreadsheet may have taken a name for a number.
+//! Finds whose row each is, although a spreadsheet may have changed a name.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,12 +6,13 @@ use anyhow::{Result, ensure};
 
 use super::cells::{Cells, Column, as_text, number_in};
 use super::table::Table;
+use crate::grade::names;
 use crate::quote::quote;
 
 /// A spreadsheet keeps 15 digits of a number.
 const RELATIVE_ERROR: f64 = 1e-14;
 
-/// Puts back the names that have become numbers. Fails if a submission that is to be graded could
+/// Puts back the names that have been changed. Fails if a submission that is to be graded could
 /// have several rows. Returns the other doubts, by the name in the row.
 pub fn identify<'a>(
     table: &mut Table,
@@ -28,7 +29,7 @@ pub fn identify<'a>(
         }
         let cell = table.names()[row].to_owned();
         let doubt = format!(
-            "a spreadsheet has saved a name such as {} as the number {}, so it is unclear whose \
+            "a spreadsheet has saved a name such as {} as {}, so it is unclear whose \
              row that is; type those names again, in a column that is formatted as text",
             quote(names[0]),
             quote(&cell)
@@ -44,21 +45,22 @@ pub fn identify<'a>(
     Ok(unclear)
 }
 
-/// For each row that is named by a number, the submissions without a row that it could belong to.
+/// For each row whose name is not as it was written, the submissions without a row that it could belong to.
 /// Those that are `recorded` as graded come before those that are only `to_grade`.
 fn owners<'a>(
     rows: &[&str],
     recorded: &BTreeSet<&'a str>,
     to_grade: &BTreeSet<&'a str>,
 ) -> BTreeMap<usize, Vec<&'a str>> {
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    rows.iter().for_each(|cell| *counts.entry(cell).or_default() += 1);
     let mut owners = BTreeMap::new();
-    for (row, cell) in rows.iter().enumerate().filter(|(_, cell)| number_in(cell).is_some()) {
+    for (row, cell) in rows.iter().enumerate() {
         let fitting = |names: &BTreeSet<&'a str>| -> Vec<_> {
-            let fits = |name: &&str| could_be_saved_as(name, cell) && !rows.contains(name);
+            let fits = |name: &&str| !counts.contains_key(name) && could_be_saved_as(name, cell);
             names.iter().copied().filter(fits).collect()
         };
-        let is_repeated = || rows.iter().filter(|other| *other == cell).count() > 1;
-        if recorded.contains(cell) && !is_repeated() {
+        if recorded.contains(cell) && counts[cell] == 1 {
             continue;
         }
         let mut names = fitting(recorded);
@@ -74,6 +76,9 @@ fn owners<'a>(
 
 /// As `0042` is saved as `42`, and `202412345678` as `2.02412E+11`.
 fn could_be_saved_as(name: &str, cell: &str) -> bool {
+    if names::readable(cell.trim().as_bytes()) == name.trim() {
+        return true;
+    }
     let (Some(number), Some(saved)) = (number_in(name), number_in(cell)) else { return false };
     let rounding = half_of_the_last_digit(cell).unwrap_or(0.0);
     (number - saved).abs() <= rounding + number.abs() * RELATIVE_ERROR
@@ -94,6 +99,7 @@ mod tests {
     fn a_name_fits_the_forms_in_which_spreadsheets_save_it() {
         for (name, cell, fits) in [
             ("0042", "42", true),
+            ("김.c", " \u{1100}\u{1175}\u{11b7}.c", true),
             ("1.10", "1,1", true),
             ("202412345678", "2.02412E+11", true),
             ("202412645678", "2,02413E+11", true),

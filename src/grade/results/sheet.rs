@@ -48,12 +48,9 @@ impl Sheet {
 
     fn add_record(&mut self, record: &csv::StringRecord) -> Result<()> {
         let (width, line) = (self.header.len(), record.position().map_or(0, csv::Position::line));
-        ensure!(
-            record.iter().skip(width).all(str::is_empty),
-            "line {line} has more cells than line 1"
-        );
+        ensure!(record.iter().skip(width).all(is_blank), "line {line} has more cells than line 1");
         // A spreadsheet saves a row that was cleared as a line of separators.
-        if !record.iter().all(str::is_empty) {
+        if !record.iter().all(is_blank) {
             let mut row: Row = record.iter().map(str::to_owned).collect();
             row.resize(width, String::new());
             self.rows.push(row);
@@ -93,6 +90,10 @@ impl Sheet {
         self.rows.iter().try_for_each(|row| writer.write_record(row))?;
         Ok(writer.into_inner()?)
     }
+}
+
+fn is_blank(cell: &str) -> bool {
+    cell.trim().is_empty()
 }
 
 fn is_named(heading: &str, name: &str) -> bool {

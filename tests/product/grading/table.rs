@@ -138,7 +138,7 @@ fn an_id_that_has_become_a_number_finds_its_row_if_only_one_fits() {
     class.edit_table("202412345678,", "2.02412E+11,");
     class.edit_table("202412345679,", "2.02412E+11,");
     let table = class.read("out/table.csv");
-    let cause = "a spreadsheet has saved a name such as `202412345678` as the number `2.02412E+11`";
+    let cause = "a spreadsheet has saved a name such as `202412345678` as `2.02412E+11`";
     assert!(class.grade(2).stderr.contains(cause));
     assert_eq!(class.read("out/table.csv"), table);
     let another = class.run("class/0042 --single --out out");
