@@ -92,10 +92,10 @@ fn the_results_may_lie_in_the_class_and_serve_one_run_at_a_time() {
     });
 }
 
-fn copy_sample(class: &Class) {
-    let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/product/grading/format-1/.");
+fn copy_sample(class: &Class, format: u32) {
+    let sample = format!("{}/tests/product/grading/format-{format}/.", env!("CARGO_MANIFEST_DIR"));
     assert!(
-        Command::new("cp").args(["-R", sample]).arg(class.path("out")).status().unwrap().success()
+        Command::new("cp").args(["-R", &sample]).arg(class.path("out")).status().unwrap().success()
     );
 }
 
@@ -103,7 +103,7 @@ fn copy_sample(class: &Class) {
 #[test]
 fn a_folder_of_format_1_opens_whole() {
     as_each_user(|class| {
-        copy_sample(class);
+        copy_sample(class, 1);
         let (rows, seed, feedback) =
             (class.rows(), class.read("out/seed"), class.feedback("lee.py"));
         class.submit("0.c", RIGHT);
@@ -116,7 +116,7 @@ fn a_folder_of_format_1_opens_whole() {
 #[test]
 fn edits_in_a_folder_of_format_1_survive_a_rerun() {
     let class = as_this_user();
-    copy_sample(&class);
+    copy_sample(&class, 1);
     class.edit_table(
         "lee.py,wrong_answer,0,40,50,40,apple_not_removed,0.157,14,",
         "lee.py,close,70,40,50,40,apple_not_removed,9.999,14,appealed",
@@ -133,10 +133,22 @@ fn edits_in_a_folder_of_format_1_survive_a_rerun() {
     }
 }
 
+/// `format-2` was written by version 0.4.0, with a score set to 70 afterwards. It must never be changed.
+#[test]
+fn a_folder_of_format_2_opens_whole_with_its_edit() {
+    let class = as_this_user();
+    copy_sample(&class, 2);
+    let (scores, replaced) = (class.column("score"), class.read("out/replaced.csv"));
+    class.submit("lee.py", PYTHON.edited("apples.remove(head)", "pass"));
+    let stderr = class.grade(0).stderr;
+    assert!(stderr.contains("your score 70 is kept") && !stderr.contains("warning"), "{stderr}");
+    assert_eq!((class.column("score"), class.read("out/replaced.csv")), (scores, replaced));
+}
+
 #[test]
 fn rows_from_another_versions_hidden_suite_get_a_warning_and_a_newer_format_a_refusal() {
     as_each_user(|class| {
-        copy_sample(class);
+        copy_sample(class, 1);
         let index = class.read("out/.index.json");
         class.submit("lee.py/a.c", RIGHT);
         let mut other_tests: serde_json::Value = serde_json::from_str(&index).unwrap();
