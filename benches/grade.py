@@ -1,10 +1,6 @@
-"""Measures `grade`: grade.py NEW_BINARY BINARY_OF_0_2_0
-
-The rival is the class script that the manual of 0.2.0 printed, which is read from git.
-"""
+"""Measures `grade`: grade.py NEW_BINARY OLD_BINARY"""
 
 import csv
-import os
 import re
 import subprocess
 import sys
@@ -14,7 +10,6 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 SOLUTIONS = ROOT / "tests" / "graders"
-RELEASE_0_2_0 = "2662c54"
 SEED = "7"
 BUSY_PROCESSES = 8
 
@@ -84,26 +79,16 @@ def grade(judge: Path, submissions: Path, out: Path) -> tuple[float, float]:
     return time.monotonic() - started, peak
 
 
-def run_old_script(old_judge: Path, submissions: Path, scratch: Path) -> float:
-    show = ["git", "-C", ROOT, "show", f"{RELEASE_0_2_0}:docs/grading.md"]
-    manual = subprocess.check_output(show, text=True)
-    script = manual.split("## A class")[1].split("```python\n")[1].split("```")[0]
-    (scratch / "snake-judge").symlink_to(old_judge)
-    # A wrapper script in place of `python3`, or any other setting, would slow only the rival.
-    path = f"{scratch}:{Path(sys.executable).parent}:{os.environ['PATH']}"
-    started = time.monotonic()
-    command = [sys.executable, "-c", script, submissions]
-    subprocess.run(command, cwd=scratch, env={"PATH": path, "SEED": SEED}, check=True)
-    return time.monotonic() - started
-
-
 def main(judge: Path, old_judge: Path, scratch: Path) -> None:
     mixed = write_class_of_30(scratch / "mixed")
-    new, _ = grade(judge, mixed, scratch / "quiet")
-    old = run_old_script(old_judge, mixed, scratch)
-    print(
-        f"a class of 30, grade / the old script: {new:.0f} s / {old:.0f} s = {new / old:.2f}"
-    )
+    # In this order, a machine that speeds up or slows down favours neither.
+    turns = {"quiet": judge, "old": old_judge, "old-2": old_judge, "quiet-2": judge}
+    times = [grade(binary, mixed, scratch / out)[0] for out, binary in turns.items()]
+    new, old = (times[0] + times[3]) / 2, (times[1] + times[2]) / 2
+    columns = ["submission", "verdict", "score", "passed", "right_last_number", "cause"]
+    quiet_rows = read_table(scratch / "quiet" / "table.csv", columns)
+    assert quiet_rows == read_table(scratch / "old" / "table.csv", columns)
+    print(f"a class of 30, new / old: {new:.1f} s / {old:.1f} s = {new / old:.2f}")
 
     busy = [
         subprocess.Popen(["yes"], stdout=subprocess.DEVNULL)
@@ -114,8 +99,6 @@ def main(judge: Path, old_judge: Path, scratch: Path) -> None:
     finally:
         for process in busy:
             process.kill()
-    columns = ["submission", "verdict", "score", "passed", "right_last_number", "cause"]
-    quiet_rows = read_table(scratch / "quiet" / "table.csv", columns)
     busy_rows = read_table(scratch / "busy" / "table.csv", columns)
     same = sum(row in busy_rows for row in quiet_rows)
     accepted = sum("accepted" in row for row in busy_rows)

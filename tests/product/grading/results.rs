@@ -133,7 +133,7 @@ fn edits_in_a_folder_of_format_1_survive_a_rerun() {
     }
 }
 
-/// `format-2` was written by version 0.4.0, with a score set to 70 afterwards. It must never be changed.
+/// `format-2` was written by `grade`, with a score set to 70 afterwards. It must never be changed.
 #[test]
 fn a_folder_of_format_2_opens_whole_with_its_edit() {
     let class = as_this_user();
