@@ -8,13 +8,13 @@ use anyhow::{Context, Result, anyhow};
 use tokio::sync::OnceCell;
 use tokio::task::spawn_blocking;
 
-use super::languages::{LANGUAGES, Language};
+use super::class::{Content, Submission};
 use super::marks::{Grade, Marks, Outcome, Remarks};
+use super::program::{self, Source};
+use super::results::{evidence, feedback};
 use super::retry::retry;
-use super::source::{self, Source};
-use super::submissions::{Content, Submission};
-use super::toolchain::Toolchain;
-use super::{evidence, feedback, hidden_runs, names};
+use super::toolchain::{LANGUAGES, Language, Toolchain};
+use super::{hidden_runs, names};
 use crate::judge::{Clue, FailedLesson, Suspect, Verdict};
 use crate::report::{LimitsFrom, TestRun};
 use crate::runner::{self, Options, Run, Solution};
@@ -68,7 +68,7 @@ impl Grader {
 
     /// From here on, an error is a fault of the machine.
     async fn find_and_mark(&self, content: Content, remarks: &mut Remarks) -> Result<Outcome> {
-        match spawn_blocking(|| source::find(content)).await? {
+        match spawn_blocking(|| program::find(content)).await? {
             Ok(source) => Ok(Outcome::Marked(self.mark(source, remarks).await?)),
             Err(error) if comes_from_the_system(&error) => Err(error),
             Err(error) => Ok(Outcome::SubmissionFault(format!("{error:#}"))),

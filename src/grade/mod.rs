@@ -1,30 +1,24 @@
 //! Grades a class: finds each submission's source, builds it, runs it confined, and keeps the results.
 
-mod evidence;
-mod feedback;
+mod class;
 mod files;
 mod grader;
 mod hidden_runs;
-mod java;
-mod languages;
 mod marks;
 mod names;
+mod program;
 mod results;
 mod retry;
-mod source;
-mod submissions;
 mod toolchain;
-mod tools;
 
 use anyhow::Result;
 use futures_util::{StreamExt, TryStreamExt, stream};
 
+pub use class::Submission;
 pub use grader::Grader;
-pub use languages::Language;
 pub use marks::Grade;
 pub use results::{Results, check_apart};
-pub use submissions::Submission;
-pub use toolchain::Toolchain;
+pub use toolchain::{Language, Toolchain};
 
 /// Grades `jobs` submissions at a time, and records each as it is finished. `on_graded` also gets what
 /// the teacher should know about earlier rows.

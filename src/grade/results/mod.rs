@@ -2,6 +2,8 @@
 
 mod cells;
 mod disk;
+pub mod evidence;
+pub mod feedback;
 mod format_1;
 mod gradebook;
 mod gradescope;

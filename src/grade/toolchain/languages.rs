@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::java;
-use super::names::extension;
 use super::tools::Search;
+use crate::grade::names::extension;
 use crate::process::Limits;
 
 /// Far more than Java or Node.js start by themselves.
@@ -12,7 +12,7 @@ const THREADS: u64 = 256;
 
 pub struct Language {
     pub name: &'static str,
-    pub(super) extensions: &'static [&'static str],
+    pub extensions: &'static [&'static str],
     pub(super) search: Search,
     /// In the commands, `{source}` is the source's name, `{folder}` the folder in which it is
     /// compiled, and `{class}` Java's main class.

@@ -2,10 +2,10 @@
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
+use super::class::Content;
 use super::files::{self, Entry, Kind};
-use super::languages::{LANGUAGES, Language};
 use super::names::extension;
-use super::submissions::Content;
+use super::toolchain::{LANGUAGES, Language};
 use crate::input::{decode, without_ctrl_z};
 use crate::quote::quote;
 

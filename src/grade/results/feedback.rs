@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::marks::{Marks, NOT_GRADED};
+use crate::grade::marks::{Marks, NOT_GRADED};
 use crate::judge::Suspect;
 use crate::process::Process;
 use crate::quote::escape;

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use super::toolchain::Build;
+use crate::grade::toolchain::Build;
 use crate::process::{Process, Program};
 use crate::quote::escape;
 use crate::report::escaped_lines;

@@ -1,5 +1,9 @@
 //! A language as it is installed here, which builds a source into a confined solution.
 
+mod java;
+mod languages;
+mod tools;
+
 use std::ffi::OsString;
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
@@ -7,13 +11,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::languages::{Language, Prepared, prepare};
-use super::tools::{self, Installation, Tool};
 use crate::process::{CUT_MARK, Limits, Process, Program};
 use crate::puzzle::Puzzle;
 use crate::quote::escape;
 use crate::runner::Solution;
 use crate::sandbox::{KernelLimits, Role, Sandbox, Sandboxes, Scratch};
+pub use languages::{LANGUAGES, Language};
+use languages::{Prepared, prepare};
+use tools::{Installation, Tool};
 
 /// The kernel's limit on CPU time is this many times the judge's. The kernel counts in clock ticks,
 /// which overcharges on a busy machine, and it must not stop a program before the judge does.
