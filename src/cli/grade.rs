@@ -64,10 +64,10 @@ pub fn run(args: &Args) -> Outcome {
     })?;
 
     for warning in results.warnings()? {
-        console::print_stderr(&format!("warning: {warning}"));
+        warn(&warning);
     }
     let _watchdog = Watchdog::start(&own_binary).context("cannot start the judge's own binary")?;
-    let grader = Grader::new(sandboxes, hidden_tests);
+    let grader = Grader::new(sandboxes, hidden_tests, warn);
     let mut tally = Tally { total: submissions.len(), ..Tally::default() };
     let jobs = args.jobs.unwrap_or_else(cores);
     let grading = grade_all(&grader, submissions, jobs, &results, |grade, messages| {
@@ -97,6 +97,10 @@ fn list_submissions(args: &Args) -> anyhow::Result<Vec<Submission>> {
     };
     check_apart(&args.out, &args.path, &submissions)?;
     Ok(submissions)
+}
+
+fn warn(warning: &str) {
+    console::print_stderr(&format!("warning: {warning}"));
 }
 
 fn row_name(text: &str) -> Result<String, &'static str> {

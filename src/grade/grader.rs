@@ -37,11 +37,13 @@ pub struct Grader {
     lessons: Vec<Test>,
     /// By the language's name. Each is sought when it is first needed.
     toolchains: HashMap<&'static str, OnceCell<Result<Toolchain>>>,
+    warn: fn(&str),
 }
 
 impl Grader {
-    pub fn new(sandboxes: Sandboxes, hidden: Vec<Test>) -> Self {
+    pub fn new(sandboxes: Sandboxes, hidden: Vec<Test>, warn: fn(&str)) -> Self {
         Self {
+            warn,
             sandboxes,
             hidden,
             public: generate(SuiteKind::Public, 0, DEFAULT_COUNT).collect(),
@@ -82,7 +84,7 @@ impl Grader {
         let toolchain = self.toolchain(language).await?;
         let build = retry(async || toolchain.build(&extension, &text).await).await?;
         let evidence =
-            remarks.evidence.insert(evidence::of_build(&remarks.file, &toolchain.version, &build));
+            remarks.evidence.insert(evidence::of_build(&remarks.file, toolchain.version(), &build));
         let Some(solution) = &build.solution else {
             let has_unreadable_text = text.contains(char::REPLACEMENT_CHARACTER);
             remarks.feedback = feedback::compile_error(&build.compile, has_unreadable_text);
@@ -113,7 +115,14 @@ impl Grader {
     }
 
     async fn toolchain(&self, language: &'static Language) -> Result<&Toolchain> {
-        let find = || retry(async || Toolchain::find(language, &self.sandboxes).await);
+        let find = async || {
+            let toolchain =
+                retry(async || Toolchain::find(language, &self.sandboxes).await).await?;
+            if let Some(warning) = toolchain.warning() {
+                (self.warn)(&warning);
+            }
+            Ok(toolchain)
+        };
         let found = self.toolchains[language.name].get_or_init(find).await;
         let found = found.as_ref().map_err(|error| anyhow!("{error:#}"));
         found.with_context(|| format!("{} can't be graded on this machine", language.name))

@@ -14,6 +14,8 @@ pub struct Language {
     pub name: &'static str,
     pub extensions: &'static [&'static str],
     pub(super) search: Search,
+    /// Students' own machines have this version of the tool, or a later one.
+    pub(super) oldest_version: &'static str,
     /// In the commands, `{source}` is the source's name, `{folder}` the folder in which it is
     /// compiled, and `{class}` Java's main class.
     pub(super) compile: &'static str,
@@ -36,6 +38,7 @@ pub static LANGUAGES: [Language; 5] = [
         search: Search::Gcc("gcc"),
         compile: "gcc -std=gnu11 -O2 -DONLINE_JUDGE -DBOJ -o Main {source} -lm",
         run: "{folder}/Main",
+        oldest_version: "10",
         own_files: &[],
         cpu_seconds: 1,
         memory_mib: 128,
@@ -49,6 +52,7 @@ pub static LANGUAGES: [Language; 5] = [
         search: Search::Gcc("g++"),
         compile: "g++ -std=gnu++17 -O2 -DONLINE_JUDGE -DBOJ -o Main {source} -lm",
         run: "{folder}/Main",
+        oldest_version: "10",
         own_files: &[],
         cpu_seconds: 1,
         memory_mib: 128,
@@ -66,6 +70,7 @@ pub static LANGUAGES: [Language; 5] = [
         // The heap starts small, so that garbage is collected long before the memory limit.
         run: "java -XX:+UseSerialGC -XX:-UsePerfData -Xms32m -Xmx1g -Xss256m -Dfile.encoding=UTF-8 \
             -DONLINE_JUDGE=1 -DBOJ=1 -cp {folder} {class}",
+        oldest_version: "17",
         own_files: &[
             "/etc/java*",
             "/etc/crypto-policies",
@@ -91,6 +96,7 @@ pub static LANGUAGES: [Language; 5] = [
         },
         compile: "python3 -W ignore -m py_compile {source}",
         run: "python3 -W ignore {folder}/{source}",
+        oldest_version: "3.10",
         own_files: &["/etc/python*"],
         cpu_seconds: 5,
         memory_mib: 512,
@@ -107,6 +113,7 @@ pub static LANGUAGES: [Language; 5] = [
         // Node.js does not start if it is refused the system's OpenSSL settings.
         compile: "node --openssl-config=/dev/null --check {source}",
         run: "node --openssl-config=/dev/null --stack-size=65536 {folder}/{source}",
+        oldest_version: "18",
         own_files: &["/usr/share/nodejs"],
         cpu_seconds: 5,
         memory_mib: 512,

@@ -13,7 +13,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::process::{CUT_MARK, Limits, Process, Program};
 use crate::puzzle::Puzzle;
-use crate::quote::escape;
+use crate::quote::{escape, quote};
 use crate::runner::Solution;
 use crate::sandbox::{KernelLimits, Role, Sandbox, Sandboxes, Scratch};
 pub use languages::{LANGUAGES, Language};
@@ -26,9 +26,7 @@ const KERNEL_TIME_FACTOR: u64 = 3;
 
 pub struct Toolchain {
     language: &'static Language,
-    tools: Vec<Tool>,
-    /// In the tool's own words.
-    pub version: String,
+    installation: Installation,
     for_compiler: Sandbox,
     for_solution: Sandbox,
     /// The language's trivial program. If that fails, the fault is the machine's.
@@ -47,13 +45,14 @@ pub struct Build {
 impl Toolchain {
     /// Fails unless a trivial program is built and runs, so that a broken set-up is nobody's 0.
     pub async fn find(language: &'static Language, sandboxes: &Sandboxes) -> Result<Self> {
-        let Installation { tools, version } = language.search.find(sandboxes).await?;
-        let libraries = tools::libraries(&tools, language.own_files);
+        let installation = language.search.find(sandboxes).await?;
+        let libraries = installation.libraries(language.own_files);
         let sandbox = |role, limits: Limits| {
             let is_needed = |tool: &&Tool| {
                 role == Role::Compiler || language.run.split(' ').next() == Some(tool.name)
             };
-            let programs = tools.iter().filter(is_needed).map(|tool| tool.path.clone());
+            let programs =
+                installation.tools.iter().filter(is_needed).map(|tool| tool.path.clone());
             let readable: Vec<PathBuf> = programs.chain(libraries.iter().cloned()).collect();
             let kernel_limits = KernelLimits {
                 cpu_seconds: limits.cpu_time.unwrap_or_default().as_secs() * KERNEL_TIME_FACTOR,
@@ -64,10 +63,25 @@ impl Toolchain {
         let for_compiler = sandbox(Role::Compiler, language.compile_limits());
         let for_solution = sandbox(Role::Solution, language.run_limits());
         let mut toolchain =
-            Self { language, tools, version, for_compiler, for_solution, trivial: None };
+            Self { language, installation, for_compiler, for_solution, trivial: None };
         toolchain.trivial = Some(toolchain.build_trivial_program().await?);
         toolchain.run_trivial_program().await?;
         Ok(toolchain)
+    }
+
+    pub fn version(&self) -> &str {
+        &self.installation.version
+    }
+
+    pub fn warning(&self) -> Option<String> {
+        let Language { name, oldest_version, .. } = self.language;
+        self.installation.is_older_than(oldest_version).then(|| {
+            format!(
+                "{name} is graded with {}, so a right program that needs version {oldest_version} \
+                 or later gets 0",
+                quote(self.version())
+            )
+        })
     }
 
     /// A source that does not compile is a result, and an error is a fault of the machine.
@@ -130,7 +144,7 @@ impl Toolchain {
     /// Fills in a command of the language's table.
     fn program(&self, command: &str, source: &Prepared, folder: &Path, limits: Limits) -> Program {
         let mut words = command.split_whitespace().map(|word| -> OsString {
-            if let Some(tool) = self.tools.iter().find(|tool| tool.name == word) {
+            if let Some(tool) = self.installation.tools.iter().find(|tool| tool.name == word) {
                 return tool.path.clone().into();
             }
             let word =

@@ -16,7 +16,7 @@ const ANSWER_TIME: Duration = Duration::from_secs(60);
 /// The system's own prefixes, and the folders of any prefix that hold a language's files. `bin` is
 /// not among them, since another copy of the judge may lie there.
 const SYSTEM_PREFIXES: [&str; 3] = ["/", "/usr", "/usr/local"];
-const LIBRARY_FOLDERS: [&str; 5] = ["lib", "lib64", "libexec", "include", "conf"];
+const LIBRARY_FOLDERS: [&str; 6] = ["lib", "lib64", "libexec", "include", "conf", "jre"];
 const LINKER_SETTINGS: &str = "/etc/ld.so*";
 
 /// A command on the `PATH` may be a script or a link that stands in for the real program, as with
@@ -34,52 +34,85 @@ pub struct Tool {
 
 pub struct Installation {
     pub tools: Vec<Tool>,
+    /// In the tool's own words.
     pub version: String,
+    /// The tree that a compiler reads in place of the system's, as conda-forge's do.
+    sysroot: Option<PathBuf>,
 }
 
 impl Search {
     pub async fn find(&self, sandboxes: &Sandboxes) -> Result<Installation> {
-        let ask = async |command: &str, args: &[&str]| ask(command, args, sandboxes).await;
-        let tool = |name, command: &str| -> Result<Tool> {
-            Ok(Tool { name, path: on_path(command, sandboxes)?.canonicalize()? })
-        };
         match *self {
-            Self::Gcc(name) => {
-                let settings = ask(name, &["-v"]).await?;
-                let mut tools =
-                    vec![tool(name, value_of("COLLECT_GCC=", &settings).unwrap_or(name))?];
-                for helper in ["as", "ld"] {
-                    let path = ask(name, &[&format!("-print-prog-name={helper}")]).await?;
-                    tools.push(tool(helper, first_line(&path))?);
-                }
-                let version = first_line(&ask(name, &["--version"]).await?).to_owned();
-                Ok(Installation { tools, version })
-            }
-            Self::Java => {
-                let settings = ask("javac", &["-J-XshowSettings:properties", "-version"]).await?;
-                let home = value_of("application.home =", &settings)
-                    .context("`javac` does not say where it is installed")?;
-                let tool = |name| tool(name, &format!("{home}/bin/{name}"));
-                let version =
-                    format!("javac {}", value_of("javac ", &settings).unwrap_or_default());
-                Ok(Installation { tools: vec![tool("javac")?, tool("java")?], version })
-            }
+            Self::Gcc(name) => find_gcc(name, sandboxes).await,
+            Self::Java => find_java(sandboxes).await,
             Self::Interpreter { name, print_path_and_version } => {
-                let answer = ask(name, print_path_and_version).await?;
+                let answer = ask(name, print_path_and_version, sandboxes).await?;
+                // A link in a Python environment would lead to that environment's packages.
+                let path = on_path(first_line(&answer), sandboxes)?.canonicalize()?;
                 let version = format!("{name} {}", answer.lines().nth(1).unwrap_or_default());
-                Ok(Installation { tools: vec![tool(name, first_line(&answer))?], version })
+                Ok(Installation { tools: vec![Tool { name, path }], version, sysroot: None })
             }
         }
     }
 }
 
-/// The libraries of the system and of these tools, and a language's `own_files`.
-pub fn libraries(tools: &[Tool], own_files: &[&str]) -> Vec<PathBuf> {
-    let tool_prefixes = tools.iter().filter_map(|tool| tool.path.parent()?.parent());
-    let prefixes = SYSTEM_PREFIXES.iter().map(Path::new).chain(tool_prefixes);
-    let folders = prefixes.flat_map(|prefix| LIBRARY_FOLDERS.map(|folder| prefix.join(folder)));
-    let patterns = own_files.iter().chain([&LINKER_SETTINGS]);
-    folders.chain(patterns.flat_map(|pattern| matching(pattern))).collect()
+async fn find_gcc(name: &'static str, sandboxes: &Sandboxes) -> Result<Installation> {
+    let settings = ask(name, &["-v"], sandboxes).await?;
+    // A link is kept, since clang takes its language from the name by which it is called.
+    let path = on_path(value_of("COLLECT_GCC=", &settings).unwrap_or(name), sandboxes)?;
+    let mut tools = vec![Tool { name, path }];
+    for helper in ["as", "ld"] {
+        let answer = ask(name, &[&format!("-print-prog-name={helper}")], sandboxes).await?;
+        tools.push(Tool { name: helper, path: on_path(first_line(&answer), sandboxes)? });
+    }
+    let version = settings.lines().find(|line| line.contains(" version ")).unwrap_or(name);
+    // clang does not know this question.
+    let sysroot = ask(name, &["-print-sysroot"], sandboxes).await.unwrap_or_default();
+    let sysroot = Path::new(first_line(&sysroot)).canonicalize().ok();
+    Ok(Installation { tools, version: version.trim().to_owned(), sysroot })
+}
+
+async fn find_java(sandboxes: &Sandboxes) -> Result<Installation> {
+    let settings = ask("javac", &["-J-XshowSettings:properties", "-version"], sandboxes).await?;
+    let home = value_of("application.home =", &settings)
+        .context("`javac` does not say where it is installed")?;
+    let tool = |name| -> Result<Tool> {
+        Ok(Tool { name, path: on_path(&format!("{home}/bin/{name}"), sandboxes)? })
+    };
+    let version = format!("javac {}", value_of("javac ", &settings).unwrap_or_default());
+    Ok(Installation { tools: vec![tool("javac")?, tool("java")?], version, sysroot: None })
+}
+
+impl Installation {
+    /// The libraries of the system and of these tools, and a language's `own_files`.
+    pub fn libraries(&self, own_files: &[&str]) -> Vec<PathBuf> {
+        let mut prefixes = Vec::from(SYSTEM_PREFIXES.map(PathBuf::from));
+        for program in self.tools.iter().flat_map(|tool| tool.path.canonicalize()) {
+            prefixes.extend(program.ancestors().nth(2).map(Path::to_owned));
+        }
+        if let Some(sysroot) = &self.sysroot {
+            prefixes.extend([".", "usr", ".."].map(|place| sysroot.join(place)));
+        }
+        let folders =
+            prefixes.iter().flat_map(|prefix| LIBRARY_FOLDERS.map(|name| prefix.join(name)));
+        let patterns = own_files.iter().chain([&LINKER_SETTINGS]);
+        folders.chain(patterns.flat_map(|pattern| matching(pattern))).collect()
+    }
+
+    /// `oldest` is a version such as `3.10`. An unknown version is not older.
+    pub fn is_older_than(&self, oldest: &str) -> bool {
+        numbers_in(&self.version).is_some_and(|version| Some(version) < numbers_in(oldest))
+    }
+}
+
+/// The parts of the first word that is a version, such as `v18.19.0`.
+fn numbers_in(text: &str) -> Option<Vec<u32>> {
+    text.split(' ').find_map(|word| {
+        let parts =
+            word.trim_start_matches('v').split(|character: char| !character.is_ascii_digit());
+        let numbers: Vec<_> = parts.map_while(|part| part.parse().ok()).collect();
+        (!numbers.is_empty()).then_some(numbers)
+    })
 }
 
 fn matching(pattern: &str) -> Vec<PathBuf> {
@@ -101,7 +134,8 @@ fn on_path(command: &str, sandboxes: &Sandboxes) -> Result<PathBuf> {
 /// Returns its standard output, and then its standard error.
 async fn ask(command: &str, args: &[&str], sandboxes: &Sandboxes) -> Result<String> {
     let mut question = sandboxes.unconfined(&on_path(command, sandboxes)?);
-    question.args(args);
+    // gcc would translate its answer.
+    question.args(args).env("LC_ALL", "C.UTF-8").env_remove("LANGUAGE");
     let limits = Limits::of_wall_time(ANSWER_TIME);
     let (stdout, process) = process::run(question, "", limits, None).await?;
     if let Some(failure) = process.describe_failure() {
@@ -116,4 +150,26 @@ fn first_line(text: &str) -> &str {
 
 fn value_of<'a>(key: &str, settings: &'a str) -> Option<&'a str> {
     settings.lines().find_map(|line| Some(line.trim().strip_prefix(key)?.trim()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_tools_version_is_compared_by_its_numbers() {
+        for (version, oldest, is_older) in [
+            ("gcc version 9.4.0 (Ubuntu 9.4.0-1ubuntu1)", "10", true),
+            ("Debian clang version 14.0.6", "10", false),
+            ("javac 1.8.0_412", "17", true),
+            ("javac 17", "17", false),
+            ("python3 3.9.18 (main)", "3.10", true),
+            ("python3 3.10.0 (main)", "3.10", false),
+            ("node v12.22.9", "18", true),
+            ("gcc", "10", false),
+        ] {
+            let found = Installation { tools: Vec::new(), version: version.into(), sysroot: None };
+            assert_eq!(found.is_older_than(oldest), is_older, "{version}");
+        }
+    }
 }

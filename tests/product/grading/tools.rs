@@ -1,5 +1,7 @@
 //! The search for compilers and interpreters, which runs them with the teacher's rights.
 
+use std::os::unix::fs::symlink;
+
 use super::class::{Class, PYTHON, RIGHT, as_each_user, as_this_user};
 use crate::harness::finish;
 
@@ -66,4 +68,39 @@ fn no_tool_is_asked_from_the_class_or_with_a_variable_that_leads_to_it() {
         grade_from_the_class(class, "CLASSPATH", class.path("class").to_str().unwrap());
         assert!(class.read("asked").lines().count() >= 5);
     });
+}
+
+fn real_path_of(class: &Class, tool: &str) -> String {
+    let script = format!("command -v {tool}");
+    finish(class.as_user("sh").args(["-c", &script]), "").stdout.trim().to_owned()
+}
+
+#[test]
+fn a_compiler_reads_its_sysroot_and_an_old_one_gets_a_warning() {
+    let class = as_this_user();
+    let (gcc, sysroot) = (real_path_of(&class, "gcc"), class.path("target/sysroot"));
+    let answers = format!(
+        "-v) echo 'gcc version 9.4.0'; echo COLLECT_GCC={gcc};; -print-sysroot) echo {sysroot:?};;"
+    );
+    class.write_script("bin/gcc", &format!("case $1 in {answers} *) exec {gcc} \"$@\";; esac"));
+    class.write("target/sysroot/usr/include/own.h", "");
+    for name in ["a.c", "b.c"] {
+        class.submit(name, format!("#include {:?}\n{RIGHT}", sysroot.join("usr/include/own.h")));
+    }
+    let stderr = class.grade(0).stderr;
+    class.assert_all_accepted(2);
+    assert_eq!(stderr.matches("warning: C is graded with `gcc version 9.4.0`").count(), 1);
+}
+
+#[test]
+#[ignore = "needs clang"]
+fn clang_can_stand_in_for_gcc() {
+    let class = as_this_user();
+    for (link, tool) in [("bin/gcc", "clang"), ("bin/g++", "clang++")] {
+        symlink(real_path_of(&class, tool), class.path(link)).unwrap();
+    }
+    class.submit("a.c", RIGHT);
+    class.submit("b.cpp", include_str!("../../graders/snake.cpp"));
+    class.grade(0);
+    class.assert_all_accepted(2);
 }
