@@ -6,8 +6,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use snake_judge::{
-    Language, Limits, Program, Sandboxes, Solution, SuiteKind, Toolchain, Verdict, generate,
-    supervise,
+    Language, Layout, Limits, Program, Sandboxes, Solution, SuiteKind, Toolchain, Verdict,
+    generate, supervise,
 };
 use timing::{compare, race};
 
@@ -20,7 +20,7 @@ fn main() -> anyhow::Result<()> {
     let sandboxes = Sandboxes::new(Some(judge), scratch.path(), scratch.path(), scratch.path())?;
     let build = runtime.block_on(supervise(async {
         let language = Language::of_file("snake.cpp").unwrap();
-        Toolchain::find(language, &sandboxes).await?.build("cpp", SOURCE).await
+        Toolchain::find(language, &sandboxes).await?.build(&[Layout::of_text("cpp", SOURCE)]).await
     }))??;
     let as_in_grade = build.solution.as_ref().expect("it does not compile");
 

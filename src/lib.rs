@@ -25,7 +25,7 @@ mod suite;
 pub use cli::run;
 pub use diagnostic::Diagnostic;
 pub use game::Game;
-pub use grade::{Language, Toolchain};
+pub use grade::{Language, Layout, Toolchain};
 pub use input::{Source, violations};
 pub use judge::{Attempt, Batch, Failure, Output, Trial, Verdict};
 pub use process::{Limits, Program, supervise};

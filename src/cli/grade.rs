@@ -29,6 +29,9 @@ pub struct Args {
     /// The folder for the seed, table.csv and the feedback; rows of other submissions are kept
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    /// The file to run, in a submission that has several programs
+    #[arg(long, value_name = "NAME")]
+    main: Option<String>,
     /// PATH itself is the one submission
     #[arg(long)]
     single: bool,
@@ -67,7 +70,7 @@ pub fn run(args: &Args) -> Outcome {
         warn(&warning);
     }
     let _watchdog = Watchdog::start(&own_binary).context("cannot start the judge's own binary")?;
-    let grader = Grader::new(sandboxes, hidden_tests, warn);
+    let grader = Grader::new(sandboxes, hidden_tests, args.main.clone(), warn);
     let mut tally = Tally { total: submissions.len(), ..Tally::default() };
     let jobs = args.jobs.unwrap_or_else(cores);
     let grading = grade_all(&grader, submissions, jobs, &results, |grade, messages| {

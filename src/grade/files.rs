@@ -8,23 +8,42 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result, ensure};
+use encoding_rs::Encoding;
 use walkdir::{DirEntry, WalkDir};
 use zip::ZipArchive;
 use zip::unstable::read::ZipIterable;
 
 use super::names;
 
+const MAX_ZIP_MIB: u64 = 100;
+/// With those that are skipped.
+const MAX_ZIP_ENTRIES: usize = 100_000;
+const UNICODE_FLAG: u16 = 1 << 11;
 /// Every entry of a zip starts with this.
 const ENTRY_MARK: [u8; 4] = *b"PK\x03\x04";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     File,
+    Folder,
     Link,
-    /// A folder, a pipe or a device.
+    /// A pipe or a device.
     Other,
 }
 
+/// The files of one submission.
+#[derive(Clone)]
+pub struct Content {
+    /// They are searched when the submission's turn comes, so that their faults are its own.
+    pub folders: Vec<PathBuf>,
+    pub entries: Vec<Entry>,
+    pub zip_encoding: ZipEncoding,
+}
+
+/// For the names that a zip has not marked as Unicode.
+pub type ZipEncoding = Option<&'static Encoding>;
+
+#[derive(Clone)]
 pub struct Entry {
     /// The folders that lead to it, and then its name.
     pub path: Vec<Vec<u8>>,
@@ -32,6 +51,7 @@ pub struct Entry {
     place: Place,
 }
 
+#[derive(Clone)]
 enum Place {
     Disk(PathBuf),
     Zip { archive: Arc<Mutex<ZipArchive<BufReader<fs::File>>>>, name: Vec<u8> },
@@ -39,7 +59,7 @@ enum Place {
 
 impl Entry {
     pub fn on_disk(name: &[u8], place: PathBuf, file_type: fs::FileType) -> Self {
-        let kind = Kind::of(file_type.is_symlink(), file_type.is_file());
+        let kind = Kind::of(file_type.is_symlink(), file_type.is_file(), file_type.is_dir());
         Self { path: vec![name.to_vec()], kind, place: Place::Disk(place) }
     }
 
@@ -49,6 +69,36 @@ impl Entry {
 
     pub fn name(&self) -> String {
         self.path.last().map(|name| names::readable(name)).unwrap_or_default()
+    }
+
+    /// The folders on its path, which end with itself if it is one.
+    pub fn folders(&self) -> &[Vec<u8>] {
+        let own_name = usize::from(self.kind != Kind::Folder);
+        &self.path[..self.path.len() - own_name]
+    }
+
+    pub fn is_zip(&self) -> bool {
+        self.kind == Kind::File && names::extension(&self.name()) == "zip"
+    }
+
+    /// Adds its size to `used_bytes`, which is for all of a submission's zips together.
+    pub fn open_zip(&self, encoding: ZipEncoding, used_bytes: &mut u64) -> Result<Vec<Entry>> {
+        // A zip within a zip can't be searched where it is.
+        let mut copy = tempfile::tempfile().context("cannot make a temporary file")?;
+        let max_bytes = MAX_ZIP_MIB << 20;
+        *used_bytes += self.copy_start(max_bytes - *used_bytes + 1, &mut copy)?;
+        ensure!(*used_bytes <= max_bytes, "its zips are larger than {MAX_ZIP_MIB} MiB");
+
+        let open = || {
+            // This counts them without keeping them in memory.
+            let count = ZipIterable::try_new(BufReader::new(&copy), Default::default())?.len();
+            ensure!(
+                count <= MAX_ZIP_ENTRIES,
+                "it has more than {MAX_ZIP_ENTRIES} files and folders"
+            );
+            in_zip(copy, encoding)
+        };
+        open().with_context(|| format!("cannot open `{}`", self.shown_path()))
     }
 
     /// Copies at most `max_bytes` of it, whatever size a zip claims, and returns how many there were.
@@ -68,11 +118,13 @@ impl Entry {
 }
 
 impl Kind {
-    fn of(is_link: bool, is_file: bool) -> Self {
+    fn of(is_link: bool, is_file: bool, is_folder: bool) -> Self {
         if is_link {
             Self::Link
         } else if is_file {
             Self::File
+        } else if is_folder {
+            Self::Folder
         } else {
             Self::Other
         }
@@ -80,15 +132,23 @@ impl Kind {
 }
 
 /// The first `max_entries` in a folder and its subfolders. Links are not followed.
-pub fn in_folder(folder: &Path, max_entries: usize) -> Result<Vec<Entry>> {
-    let is_wanted = |entry: &DirEntry| !names::is_ignored(entry.file_name().as_bytes());
+pub fn in_folder(
+    folder: &Path,
+    max_entries: usize,
+    mut is_skipped: impl FnMut(&Path) -> bool,
+) -> Result<Vec<Entry>> {
+    let is_wanted = |entry: &DirEntry| {
+        let is_ignored = names::is_ignored(entry.file_name().as_bytes());
+        !(is_ignored || entry.file_type().is_dir() && is_skipped(entry.path()))
+    };
     let mut entries = Vec::new();
     for entry in
         WalkDir::new(folder).min_depth(1).into_iter().filter_entry(is_wanted).take(max_entries)
     {
         let entry = entry.map_err(io::Error::from).context("cannot read all of its folder")?;
         let path = entry.path().strip_prefix(folder)?.iter().map(|name| name.as_bytes().to_vec());
-        let kind = Kind::of(entry.file_type().is_symlink(), entry.file_type().is_file());
+        let file_type = entry.file_type();
+        let kind = Kind::of(file_type.is_symlink(), file_type.is_file(), file_type.is_dir());
         entries.push(Entry {
             path: path.collect(),
             kind,
@@ -98,12 +158,7 @@ pub fn in_folder(folder: &Path, max_entries: usize) -> Result<Vec<Entry>> {
     Ok(entries)
 }
 
-/// Counts a zip's entries without keeping them in memory.
-pub fn count_in_zip(file: &fs::File) -> Result<usize> {
-    Ok(ZipIterable::try_new(BufReader::new(file), Default::default())?.len())
-}
-
-pub fn in_zip(mut file: fs::File) -> Result<Vec<Entry>> {
+pub fn in_zip(mut file: fs::File, encoding: ZipEncoding) -> Result<Vec<Entry>> {
     // `ZipArchive` lists a repeated name once, which would hide that there are several sources.
     let mut listing = ZipIterable::try_new(BufReader::new(&file), Default::default())?;
     let listed = listing.files()?.collect::<Result<Vec<_>, _>>()?;
@@ -117,12 +172,19 @@ pub fn in_zip(mut file: fs::File) -> Result<Vec<Entry>> {
 
     let mut entries = Vec::new();
     for entry in listed {
+        let is_unicode = entry.flags().as_u16() & UNICODE_FLAG != 0;
+        let decoded = encoding.filter(|_| !is_unicode).and_then(|encoding| {
+            encoding.decode_without_bom_handling_and_without_replacement(entry.name_raw())
+        });
+        // It is decoded first, since a letter in Big5 can hold the byte of a backslash.
+        let name = decoded.as_deref().map_or(entry.name_raw(), str::as_bytes);
         // Some Windows tools write backslashes, and some others start every name with `./`.
-        let names = entry.name_raw().split(|byte| matches!(byte, b'/' | b'\\'));
+        let names = name.split(|byte| matches!(byte, b'/' | b'\\'));
         let path: Vec<_> =
             names.filter(|name| !matches!(*name, b"" | b".")).map(<[u8]>::to_vec).collect();
         if !path.is_empty() && !path.iter().any(|name| names::is_ignored(name)) {
-            let kind = Kind::of(entry.is_symlink(), entry.is_file());
+            let is_folder = matches!(name.last(), Some(b'/' | b'\\'));
+            let kind = Kind::of(entry.is_symlink(), !is_folder, is_folder);
             let place = Place::Zip { archive: archive.clone(), name: entry.name_raw().to_vec() };
             entries.push(Entry { path, kind, place });
         }

@@ -8,14 +8,15 @@ use anyhow::{Context, Result, anyhow};
 use tokio::sync::OnceCell;
 use tokio::task::spawn_blocking;
 
-use super::class::{Content, Submission};
+use super::class::Submission;
+use super::files::Content;
+use super::hidden_runs;
 use super::marks::{Grade, Marks, Outcome, Remarks};
 use super::program::{self, Source};
 use super::results::{evidence, feedback};
 use super::retry::retry;
 use super::toolchain::{LANGUAGES, Language, Toolchain};
-use super::{hidden_runs, names};
-use crate::judge::{Clue, FailedLesson, Suspect, Verdict};
+use crate::judge::{Clue, FailedLesson, Failure, Suspect, Verdict};
 use crate::report::{LimitsFrom, TestRun};
 use crate::runner::{self, Options, Run, Solution};
 use crate::sandbox::Sandboxes;
@@ -37,12 +38,20 @@ pub struct Grader {
     lessons: Vec<Test>,
     /// By the language's name. Each is sought when it is first needed.
     toolchains: HashMap<&'static str, OnceCell<Result<Toolchain>>>,
+    /// The teacher's `--main`.
+    main_name: Option<String>,
     warn: fn(&str),
 }
 
 impl Grader {
-    pub fn new(sandboxes: Sandboxes, hidden: Vec<Test>, warn: fn(&str)) -> Self {
+    pub fn new(
+        sandboxes: Sandboxes,
+        hidden: Vec<Test>,
+        main_name: Option<String>,
+        warn: fn(&str),
+    ) -> Self {
         Self {
+            main_name,
             warn,
             sandboxes,
             hidden,
@@ -53,11 +62,8 @@ impl Grader {
     }
 
     pub async fn grade(&self, submission: Submission) -> Grade {
-        let Submission { name, has_utf8_name, content } = submission;
-        let mut remarks = Remarks::default();
-        if !has_utf8_name {
-            remarks.notes.push("its name is not UTF-8, so bytes are shown".to_owned());
-        }
+        let Submission { name, notes, content } = submission;
+        let mut remarks = Remarks { notes, ..Remarks::default() };
         let outcome = self.find_and_mark(content, &mut remarks).await;
         let outcome = outcome.unwrap_or_else(|error| {
             Outcome::MachineFault(format!("a fault of the machine: {error:#}"))
@@ -70,27 +76,35 @@ impl Grader {
 
     /// From here on, an error is a fault of the machine.
     async fn find_and_mark(&self, content: Content, remarks: &mut Remarks) -> Result<Outcome> {
-        match spawn_blocking(|| program::find(content)).await? {
-            Ok(source) => Ok(Outcome::Marked(self.mark(source, remarks).await?)),
-            Err(error) if comes_from_the_system(&error) => Err(error),
-            Err(error) => Ok(Outcome::SubmissionFault(format!("{error:#}"))),
-        }
+        let main_name = self.main_name.clone();
+        let source =
+            match spawn_blocking(move || program::find(&content, main_name.as_deref())).await? {
+                Ok(source) => source,
+                Err(error) if comes_from_the_system(&error) => return Err(error),
+                Err(error) => return Ok(Outcome::SubmissionFault(format!("{error:#}"))),
+            };
+        let marks = self.mark(&source, remarks).await?;
+        let has_run_and_failed =
+            ![Verdict::Accepted, Verdict::Failed(Failure::CompileError)].contains(&marks.verdict);
+        Ok(match source.doubt.filter(|_| has_run_and_failed) {
+            Some(doubt) => Outcome::SubmissionFault(doubt),
+            None => Outcome::Marked(marks),
+        })
     }
 
-    async fn mark(&self, source: Source, remarks: &mut Remarks) -> Result<Marks> {
-        let Source { file, language, text } = source;
-        let extension = names::extension(&file);
-        remarks.file = file;
-        let toolchain = self.toolchain(language).await?;
-        let build = retry(async || toolchain.build(&extension, &text).await).await?;
+    async fn mark(&self, source: &Source, remarks: &mut Remarks) -> Result<Marks> {
+        remarks.file = source.file.clone();
+        let toolchain = self.toolchain(source.language).await?;
+        let build = retry(async || toolchain.build(&source.layouts).await).await?;
         let evidence =
             remarks.evidence.insert(evidence::of_build(&remarks.file, toolchain.version(), &build));
         let Some(solution) = &build.solution else {
-            let has_unreadable_text = text.contains(char::REPLACEMENT_CHARACTER);
-            remarks.feedback = feedback::compile_error(&build.compile, has_unreadable_text);
+            remarks.feedback = feedback::compile_error(&build.compile);
             let passed_limit = build.compile.exceeded.and(build.compile.describe_failure());
             remarks.notes.extend(passed_limit.map(|failure| format!("the compiler {failure}")));
-            remarks.notes.extend(has_unreadable_text.then(|| "the source is not UTF-8".to_owned()));
+            if source.layouts.iter().any(|layout| layout.has_lost_characters) {
+                remarks.add_lost_characters();
+            }
             return Ok(Marks::of_compile_error(self.hidden.len()));
         };
 
@@ -104,6 +118,9 @@ impl Grader {
             return Ok(marks);
         }
 
+        if build.has_lost_characters {
+            remarks.add_lost_characters();
+        }
         match retry(async || self.explain(solution, &runs).await).await {
             Ok(Explanation { text, cause }) => {
                 remarks.feedback += &text;

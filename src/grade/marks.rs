@@ -1,5 +1,6 @@
 //! What grading a submission comes to.
 
+use super::results::feedback;
 use crate::judge::{Failure, Verdict};
 use crate::runner::Run;
 
@@ -32,10 +33,15 @@ pub struct Remarks {
     /// For the teacher, if it was built and is not accepted.
     pub evidence: Option<String>,
     /// Some of the feedback could not be made or written.
-    lacks_feedback: bool,
+    pub lacks_feedback: bool,
 }
 
 impl Remarks {
+    pub fn add_lost_characters(&mut self) {
+        self.notes.push("the source is not UTF-8, so some of its characters were lost".to_owned());
+        self.feedback += feedback::LOST_CHARACTERS;
+    }
+
     pub fn add_feedback_fault(&mut self, error: &anyhow::Error) {
         self.notes.push(format!("{error:#}"));
         self.lacks_feedback = true;

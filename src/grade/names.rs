@@ -28,6 +28,20 @@ pub fn extension(name: &str) -> String {
     name.rsplit_once('.').map_or_else(String::new, |(_, extension)| extension.to_lowercase())
 }
 
+/// `snake.h` for `snake-1.h`, which is what Canvas calls a second upload of it.
+pub fn without_copy_number(name: &str) -> String {
+    let split = || {
+        let (stem, extension) = name.rsplit_once('.')?;
+        let (stem, number) = stem.rsplit_once('-')?;
+        is_number(number).then(|| format!("{stem}.{extension}"))
+    };
+    split().unwrap_or_else(|| name.to_owned())
+}
+
+pub fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
 /// Controls, line separators, and the marks that reverse the direction of text.
 fn breaks_the_layout(character: char) -> bool {
     character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')

@@ -128,6 +128,7 @@ impl Sandboxes {
             root: self.root.clone(),
             search_path: self.search_path.clone(),
             policy,
+            has_link_to_stdin: false,
         }
     }
 }
@@ -139,6 +140,8 @@ pub struct Sandbox {
     root: PathBuf,
     search_path: OsString,
     policy: Policy,
+    /// Its scratch folder starts with `dev/stdin`.
+    pub has_link_to_stdin: bool,
 }
 
 impl Sandbox {

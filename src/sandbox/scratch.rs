@@ -1,9 +1,10 @@
 //! The one folder in which a confined program can write.
 
 use std::ffi::OsStr;
-use std::io;
+use std::os::unix::fs::symlink;
 use std::path::Path;
 use std::process::Command;
+use std::{fs, io};
 
 use tempfile::TempDir;
 use walkdir::WalkDir;
@@ -12,7 +13,7 @@ use super::{Role, Sandbox, launcher};
 
 const MAX_ENTRIES: usize = 1_000;
 
-/// It starts empty, and is removed when dropped.
+/// It is new for each run, and is removed when dropped.
 pub struct Scratch {
     sandbox: Sandbox,
     folder: TempDir,
@@ -20,7 +21,12 @@ pub struct Scratch {
 
 impl Scratch {
     pub fn new(sandbox: &Sandbox) -> io::Result<Self> {
-        Ok(Self { sandbox: sandbox.clone(), folder: TempDir::new_in(&sandbox.root)? })
+        let folder = TempDir::new_in(&sandbox.root)?;
+        if sandbox.has_link_to_stdin {
+            fs::create_dir(folder.path().join("dev"))?;
+            symlink("/dev/stdin", folder.path().join("dev/stdin"))?;
+        }
+        Ok(Self { sandbox: sandbox.clone(), folder })
     }
 
     pub fn path(&self) -> &Path {

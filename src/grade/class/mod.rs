@@ -8,21 +8,15 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
-use super::files::{self, Entry};
+use super::files::{self, Content, Entry};
 use super::names;
 use super::results::is_results_folder;
 
 pub struct Submission {
     /// Unique in its class.
     pub name: String,
-    pub(super) has_utf8_name: bool,
+    pub(super) notes: Vec<String>,
     pub(super) content: Content,
-}
-
-pub(super) enum Content {
-    /// It is searched when its turn comes, so that its faults are its own.
-    Folder(PathBuf),
-    Entries(Vec<Entry>),
 }
 
 impl Submission {
@@ -70,28 +64,41 @@ impl Submission {
 
     fn in_zip(zip: &Path) -> Result<Vec<Self>> {
         let mut by_name: BTreeMap<Vec<u8>, Vec<Entry>> = BTreeMap::new();
-        for mut entry in files::in_zip(fs::File::open(zip)?)? {
+        for mut entry in files::in_zip(fs::File::open(zip)?, None)? {
             // As on disk, a path within a student's folder starts below that folder.
             let name =
                 if entry.path.len() > 1 { entry.path.remove(0) } else { entry.path[0].clone() };
             by_name.entry(name).or_default().push(entry);
         }
-        let all =
-            by_name.into_iter().map(|(name, entries)| Self::new(&name, Content::Entries(entries)));
+        let all = by_name.into_iter().map(|(name, entries)| {
+            Self::new(&name, Content { folders: Vec::new(), entries, zip_encoding: None })
+        });
         Ok(all.collect())
     }
 
     fn on_disk(name: &[u8], path: PathBuf, file_type: fs::FileType) -> Self {
         let content = if file_type.is_dir() {
-            Content::Folder(path)
+            Content { folders: vec![path], entries: Vec::new(), zip_encoding: None }
         } else {
-            Content::Entries(vec![Entry::on_disk(name, path, file_type)])
+            Content {
+                folders: Vec::new(),
+                entries: vec![Entry::on_disk(name, path, file_type)],
+                zip_encoding: None,
+            }
         };
         Self::new(name, content)
     }
 
     fn new(name: &[u8], content: Content) -> Self {
-        Self { name: names::readable(name), has_utf8_name: str::from_utf8(name).is_ok(), content }
+        Self {
+            name: names::readable(name),
+            notes: str::from_utf8(name)
+                .err()
+                .map(|_| "its name is not UTF-8, so bytes are shown".to_owned())
+                .into_iter()
+                .collect(),
+            content,
+        }
     }
 }
 

@@ -8,6 +8,12 @@ use crate::process::Process;
 use crate::quote::escape;
 use crate::report::{TestRun, escaped_lines, write_section};
 
+pub const LOST_CHARACTERS: &str = "
+The source is not UTF-8, so some of its characters were lost. That matters outside
+comments, and may be the real cause. Save it as UTF-8.
+
+";
+
 pub fn not_graded(reason: &str) -> String {
     format!("{NOT_GRADED}: {}\n", escape(reason))
 }
@@ -17,13 +23,10 @@ pub fn verdict(marks: &Marks) -> String {
     format!("{verdict}: {passed} of {total} hidden tests passed\n")
 }
 
-pub fn compile_error(compiler: &Process, has_unreadable_text: bool) -> String {
+pub fn compile_error(compiler: &Process) -> String {
     let failure = compiler.describe_failure().unwrap_or_default();
     let mut text = format!("compile_error: the compiler {failure}\n\n");
     text.extend(escaped_lines(&compiler.stderr).map(|line| format!("  {line}\n")));
-    if has_unreadable_text {
-        text += "\nThe file is not UTF-8, which matters outside comments. Save it as UTF-8.\n";
-    }
     text
 }
 

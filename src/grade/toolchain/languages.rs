@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use super::java;
 use super::tools::Search;
 use crate::grade::names::extension;
 use crate::process::Limits;
@@ -10,15 +9,25 @@ use crate::process::Limits;
 /// Far more than Java or Node.js start by themselves.
 const THREADS: u64 = 256;
 
+/// How a language's sources start a program, and refer to each other.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Syntax {
+    C,
+    Java,
+    Python,
+    JavaScript,
+}
+
 pub struct Language {
     pub name: &'static str,
+    pub syntax: Syntax,
     pub extensions: &'static [&'static str],
     pub(super) search: Search,
     /// Students' own machines have this version of the tool, or a later one.
     pub(super) oldest_version: &'static str,
-    /// In the commands, `{source}` is the source's name, `{folder}` the folder in which it is
-    /// compiled, and `{class}` Java's main class.
-    pub(super) compile: &'static str,
+    /// The commands are tried in order. In them, `{sources}` are the files to compile and `{main}`
+    /// the first of those, `{folder}` is where they are compiled, and `{class}` is Java's main class.
+    pub(super) compile: &'static [&'static str],
     pub(super) run: &'static str,
     /// What it reads outside the library folders. A `*` at the end stands for any rest of a name.
     pub(super) own_files: &'static [&'static str],
@@ -34,9 +43,10 @@ pub struct Language {
 pub static LANGUAGES: [Language; 5] = [
     Language {
         name: "C",
+        syntax: Syntax::C,
         extensions: &["c"],
         search: Search::Gcc("gcc"),
-        compile: "gcc -std=gnu11 -O2 -DONLINE_JUDGE -DBOJ -o Main {source} -lm",
+        compile: &["gcc -std=gnu11 -O2 -DONLINE_JUDGE -DBOJ -idirafter src -o Main {sources} -lm"],
         run: "{folder}/Main",
         oldest_version: "10",
         own_files: &[],
@@ -48,9 +58,13 @@ pub static LANGUAGES: [Language; 5] = [
     },
     Language {
         name: "C++",
+        syntax: Syntax::C,
         extensions: &["cc", "cpp", "cxx", "c++"],
         search: Search::Gcc("g++"),
-        compile: "g++ -std=gnu++17 -O2 -DONLINE_JUDGE -DBOJ -o Main {source} -lm",
+        compile: &[
+            "g++ -std=gnu++17 -O2 -DONLINE_JUDGE -DBOJ -idirafter src -o Main {sources} -lm",
+            "g++ -std=gnu++20 -O2 -DONLINE_JUDGE -DBOJ -idirafter src -o Main {sources} -lm",
+        ],
         run: "{folder}/Main",
         oldest_version: "10",
         own_files: &[],
@@ -62,11 +76,14 @@ pub static LANGUAGES: [Language; 5] = [
     },
     Language {
         name: "Java",
+        syntax: Syntax::Java,
         extensions: &["java"],
         search: Search::Java,
         // Without `-Xms`, a large machine's first heap would pass the kernel's limit.
-        compile: "javac -J-XX:+UseSerialGC -J-XX:-UsePerfData -J-XX:TieredStopAtLevel=1 -J-Xms256m \
-            -encoding UTF-8 -proc:none -d . {source}",
+        compile: &[
+            "javac -J-XX:+UseSerialGC -J-XX:-UsePerfData -J-XX:TieredStopAtLevel=1 -J-Xms256m \
+            -encoding UTF-8 -proc:none -d . {sources}",
+        ],
         // The heap starts small, so that garbage is collected long before the memory limit.
         run: "java -XX:+UseSerialGC -XX:-UsePerfData -Xms32m -Xmx1g -Xss256m -Dfile.encoding=UTF-8 \
             -DONLINE_JUDGE=1 -DBOJ=1 -cp {folder} {class}",
@@ -85,6 +102,7 @@ pub static LANGUAGES: [Language; 5] = [
     },
     Language {
         name: "Python",
+        syntax: Syntax::Python,
         extensions: &["py"],
         search: Search::Interpreter {
             name: "python3",
@@ -94,8 +112,8 @@ pub static LANGUAGES: [Language; 5] = [
                 "import sys; print(sys.executable); print(sys.version)",
             ],
         },
-        compile: "python3 -W ignore -m py_compile {source}",
-        run: "python3 -W ignore {folder}/{source}",
+        compile: &["python3 -I -W ignore -m py_compile {sources}"],
+        run: "python3 -W ignore {folder}/{main}",
         oldest_version: "3.10",
         own_files: &["/etc/python*"],
         cpu_seconds: 5,
@@ -105,14 +123,15 @@ pub static LANGUAGES: [Language; 5] = [
     },
     Language {
         name: "JavaScript",
+        syntax: Syntax::JavaScript,
         extensions: &["js", "cjs", "mjs"],
         search: Search::Interpreter {
             name: "node",
             print_path_and_version: &["--print", r"process.execPath + '\n' + process.version"],
         },
         // Node.js does not start if it is refused the system's OpenSSL settings.
-        compile: "node --openssl-config=/dev/null --check {source}",
-        run: "node --openssl-config=/dev/null --stack-size=65536 {folder}/{source}",
+        compile: &["node --openssl-config=/dev/null --check {main}"],
+        run: "node --openssl-config=/dev/null --stack-size=65536 {folder}/{main}",
         oldest_version: "18",
         own_files: &["/usr/share/nodejs"],
         cpu_seconds: 5,
@@ -121,13 +140,6 @@ pub static LANGUAGES: [Language; 5] = [
         trivial_program: "console.log(parseInt(require('fs').readFileSync('/dev/stdin')))",
     },
 ];
-
-/// A source as the compiler gets it.
-pub(super) struct Prepared {
-    pub file_name: String,
-    pub main_class: String,
-    pub text: String,
-}
 
 impl Language {
     pub fn of_file(name: &str) -> Option<&'static Self> {
@@ -152,25 +164,4 @@ fn limits(cpu_seconds: u64, memory_mib: u64) -> Limits {
         memory_bytes: Some(memory_mib << 20),
         threads: Some(THREADS),
     }
-}
-
-/// The student's own name for the file is not used, so it never reaches a command.
-pub(super) fn prepare(extension: &str, text: &str) -> Prepared {
-    let names =
-        if extension == "java" { java::Names::in_source(text) } else { java::Names::default() };
-    let text = if extension == "py" { without_declared_encoding(text) } else { text.to_owned() };
-    Prepared {
-        file_name: format!("{}.{extension}", names.file_stem),
-        main_class: names.main_class,
-        text,
-    }
-}
-
-/// The text is UTF-8 by now, whatever a comment such as `# coding: cp949` in its first two lines says.
-fn without_declared_encoding(python: &str) -> String {
-    let lines = python.split_inclusive('\n').enumerate().map(|(index, line)| {
-        let may_declare = index < 2 && line.trim_start().starts_with('#');
-        if may_declare { line.replacen("coding", "code", 1) } else { line.to_owned() }
-    });
-    lines.collect()
 }

@@ -1,7 +1,8 @@
 //! A language as it is installed here, which builds a source into a confined solution.
 
-mod java;
 mod languages;
+mod layout;
+mod messages;
 mod tools;
 
 use std::ffi::OsString;
@@ -11,13 +12,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::process::{CUT_MARK, Limits, Process, Program};
+use crate::process::{Limits, Process, Program};
 use crate::puzzle::Puzzle;
 use crate::quote::{escape, quote};
 use crate::runner::Solution;
 use crate::sandbox::{KernelLimits, Role, Sandbox, Sandboxes, Scratch};
-pub use languages::{LANGUAGES, Language};
-use languages::{Prepared, prepare};
+pub use languages::{LANGUAGES, Language, Syntax};
+pub use layout::{Layout, PlacedFile, SOURCE_FOLDER};
 use tools::{Installation, Tool};
 
 /// The kernel's limit on CPU time is this many times the judge's. The kernel counts in clock ticks,
@@ -38,6 +39,7 @@ pub struct Build {
     pub compile: Process,
     /// `None` if the source does not compile.
     pub solution: Option<Solution>,
+    pub has_lost_characters: bool,
     /// The solution lives there.
     _scratch: Scratch,
 }
@@ -85,11 +87,11 @@ impl Toolchain {
     }
 
     /// A source that does not compile is a result, and an error is a fault of the machine.
-    pub async fn build(&self, extension: &str, text: &str) -> Result<Build> {
-        let mut build = self.compile(extension, text).await?;
+    pub async fn build(&self, layouts: &[Layout]) -> Result<Build> {
+        let mut build = self.compile_any(layouts).await?;
         // A compiler reports a passing fault of the machine like an error in the source.
         if build.compile.has_crashed() {
-            build = self.compile(extension, text).await?;
+            build = self.compile_any(layouts).await?;
         }
         if build.compile.has_crashed() {
             self.check_room()?;
@@ -108,58 +110,76 @@ impl Toolchain {
         self.for_solution.check_room().context("the temporary folder has no room")
     }
 
-    async fn compile(&self, extension: &str, text: &str) -> Result<Build> {
-        let source = prepare(extension, text);
-        let scratch = Scratch::new(&self.for_compiler).context("cannot make a scratch folder")?;
-        fs::write(scratch.path().join(&source.file_name), &source.text)
-            .context("cannot copy the source")?;
+    /// The first success with any of the layouts and the language's commands, or else the first failure.
+    async fn compile_any(&self, layouts: &[Layout]) -> Result<Build> {
+        let mut first_failure = None;
+        for layout in layouts {
+            for command in self.language.compile {
+                let build = self.compile(command, layout).await?;
+                // After a compile that has passed a limit, another would take as long.
+                if !build.compile.has_crashed() {
+                    return Ok(build);
+                }
+                first_failure.get_or_insert(build);
+            }
+        }
+        first_failure.context("there is nothing to compile")
+    }
 
-        let Language { compile, run, .. } = self.language;
+    async fn compile(&self, command: &str, layout: &Layout) -> Result<Build> {
+        let scratch = Scratch::new(&self.for_compiler).context("cannot make a scratch folder")?;
+        layout.write_into(scratch.path()).context("cannot copy the source")?;
         let compiler =
-            self.program(compile, &source, scratch.path(), self.language.compile_limits());
+            self.program(command, layout, scratch.path(), self.language.compile_limits());
         let (_, compile) = compiler.run("", Some(&scratch)).await?;
         ensure!(
-            !compile.may_be_disturbed() && !reports_a_killed_helper(&compile.stderr),
+            !compile.may_be_disturbed() && !messages::reports_a_killed_helper(&compile.stderr),
             "the compiler was ended from outside, as happens when memory runs out"
         );
-        if compile.failure().is_some() {
-            return Ok(Build { compiler, compile, solution: None, _scratch: scratch });
-        }
+        let has_compiled = compile.failure().is_none();
+        let solution = has_compiled.then(|| self.solution(layout, &scratch)).transpose()?;
+        let has_lost_characters = layout.has_lost_characters;
+        Ok(Build { compiler, compile, solution, has_lost_characters, _scratch: scratch })
+    }
 
-        let program = self.program(run, &source, scratch.path(), self.language.run_limits());
-        if Path::new(&program.path).starts_with(scratch.path()) {
+    fn solution(&self, layout: &Layout, compiled: &Scratch) -> Result<Solution> {
+        let program =
+            self.program(self.language.run, layout, compiled.path(), self.language.run_limits());
+        if Path::new(&program.path).starts_with(compiled.path()) {
             // The linker was not allowed to.
             fs::set_permissions(&program.path, Permissions::from_mode(0o700))
                 .context("cannot make the program executable")?;
         }
-        let sandbox = Some(self.for_solution.also_reading(&scratch));
-        Ok(Build {
-            compiler,
-            compile,
-            solution: Some(Solution { program, sandbox }),
-            _scratch: scratch,
-        })
+        let mut sandbox = self.for_solution.also_reading(compiled);
+        // Many solutions for Baekjoon read `dev/stdin`, which works there.
+        sandbox.has_link_to_stdin = self.language.syntax == Syntax::JavaScript;
+        Ok(Solution { program, sandbox: Some(sandbox) })
     }
 
     /// Fills in a command of the language's table.
-    fn program(&self, command: &str, source: &Prepared, folder: &Path, limits: Limits) -> Program {
-        let mut words = command.split_whitespace().map(|word| -> OsString {
+    fn program(&self, command: &str, layout: &Layout, folder: &Path, limits: Limits) -> Program {
+        let fill_in = |word: &str| -> Vec<OsString> {
             if let Some(tool) = self.installation.tools.iter().find(|tool| tool.name == word) {
-                return tool.path.clone().into();
+                return vec![tool.path.clone().into()];
             }
-            let word =
-                word.replace("{source}", &source.file_name).replace("{class}", &source.main_class);
-            match word.strip_prefix("{folder}") {
-                Some(rest) => [folder.as_os_str(), rest.as_ref()].into_iter().collect(),
-                None => word.into(),
+            match word {
+                "{sources}" => layout.units.iter().map(OsString::from).collect(),
+                "{main}" => vec![layout.units[0].clone().into()],
+                "{class}" => vec![layout.main_class.clone().into()],
+                "{folder}" => vec![folder.into()],
+                "{folder}/{main}" => vec![folder.join(&layout.units[0]).into()],
+                "{folder}/Main" => vec![folder.join("Main").into()],
+                _ => vec![word.into()],
             }
-        });
+        };
+        let mut words = command.split_whitespace().flat_map(fill_in);
         Program { path: words.next().unwrap_or_default(), args: words.collect(), limits }
     }
 
     async fn build_trivial_program(&self) -> Result<Build> {
-        let Language { extensions, trivial_program, .. } = self.language;
-        let build = self.compile(extensions[0], trivial_program).await?;
+        let Language { extensions, compile, trivial_program, .. } = self.language;
+        let build =
+            self.compile(compile[0], &Layout::of_text(extensions[0], trivial_program)).await?;
         ensure!(
             build.solution.is_some(),
             "a trivial program does not compile: the compiler {}",
@@ -176,27 +196,6 @@ impl Toolchain {
         ensure!(!run.has_failed(), "a trivial program {}", trouble(&run.process));
         Ok(())
     }
-}
-
-/// Whether the compiler says that a signal ended a process of its own, such as `cc1`. A source can
-/// put those words into a message, but then there is another error too.
-fn reports_a_killed_helper(messages: &str) -> bool {
-    const WORDINGS: [&str; 7] = [
-        "fatal error: Killed signal terminated program",
-        "fatal error: Terminated signal terminated program",
-        "fatal error: ld terminated with signal 9 ",
-        "fatal error: ld terminated with signal 15 ",
-        "error: unable to execute command: Killed",
-        "error: unable to execute command: Terminated",
-        "error: linker command failed due to signal",
-    ];
-    let tells_of_a_kill = |line: &str| {
-        let (speaker, message) = line.split_once(": ").unwrap_or_default();
-        !speaker.contains(':') && WORDINGS.iter().any(|wording| message.starts_with(wording))
-    };
-    let is_error = |line: &&str| line.to_lowercase().contains("error: ") || *line == CUT_MARK;
-    let errors: Vec<_> = messages.lines().filter(is_error).collect();
-    !errors.is_empty() && errors.into_iter().all(tells_of_a_kill)
 }
 
 fn trouble(process: &Process) -> String {

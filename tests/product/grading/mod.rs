@@ -6,6 +6,7 @@ mod feedback;
 mod languages;
 mod limits;
 mod machine_faults;
+mod programs;
 mod results;
 mod submissions;
 mod table;

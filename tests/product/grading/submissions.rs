@@ -97,11 +97,11 @@ fn of_two_sources_with_one_name_in_a_zip_neither_is_chosen() {
         class.write("class.zip", &twice);
         let outcome = class.run("class.zip --out out");
         assert!(outcome.stdout.starts_with("2 of 2 finished, 1 accepted, 1 not_graded\n"));
-        class.assert_not_graded("twin1.c", "2 source files, `twin1.c`, `twin1.c`");
+        class.assert_not_graded("twin1.c", "2 programs, `twin1.c`, `twin1.c`");
 
         class.submit("kim.zip", &twice);
         class.grade(1);
-        class.assert_not_graded("kim.zip", "3 source files");
+        class.assert_not_graded("kim.zip", "3 programs");
     });
 }
 
@@ -111,7 +111,7 @@ fn a_submission_without_one_source_is_not_graded_and_the_others_are() {
         class.submit("right.c", RIGHT);
         class.submit("essay.pdf", "");
         class.submit("two/a.c", RIGHT);
-        class.submit("two/b.py", "");
+        class.submit("two/b.py", "print(9)");
         class.submit("broken.zip", "not a zip");
         fs::create_dir(class.path("class/empty")).unwrap();
         assert!(Command::new("mkfifo").arg(class.path("class/pipe.c")).status().unwrap().success());
@@ -121,7 +121,7 @@ fn a_submission_without_one_source_is_not_graded_and_the_others_are() {
             "essay.pdf",
             "no source file, only `essay.pdf`; submit one that ends in .c, .cc",
         );
-        class.assert_not_graded("two", "2 source files, `a.c`, `b.py`");
+        class.assert_not_graded("two", "2 programs, `a.c`, `b.py`; --main can name");
         class.assert_not_graded("broken.zip", "cannot open `broken.zip`");
         class.assert_not_graded("empty", "no source file");
         class.assert_not_graded("pipe.c", "no source file");

@@ -1,46 +1,49 @@
-//! Finds the two names that Java insists on: that of the source's file, and that of its main class.
+//! What a Java source declares, and the names that Java insists on for its file and its main class.
+
+use super::tokens::{is_name, tokens};
 
 const DEFAULT_CLASS: &str = "Main";
 const TYPE_KEYWORDS: [&str; 4] = ["class", "interface", "enum", "record"];
 /// No real `main` lies deeper, and the names of all the classes around it have to be joined.
 const MAX_NESTING: usize = 8;
 
-pub struct Names {
-    /// javac wants a public class in a file of its name.
-    pub file_stem: String,
-    /// With its package, and any classes around it.
-    pub main_class: String,
-}
-
-impl Default for Names {
-    fn default() -> Self {
-        Self { file_stem: DEFAULT_CLASS.to_owned(), main_class: DEFAULT_CLASS.to_owned() }
-    }
-}
-
-impl Names {
-    /// A source that does not compile may get any names.
-    pub fn in_source(source: &str) -> Self {
-        let Declarations { package, public_class, classes_with_main } =
-            Declarations::of(&tokens(source));
-        let file_stem = public_class.unwrap_or(DEFAULT_CLASS);
-        let mains = || classes_with_main.iter().map(String::as_str);
-        let main_class =
-            mains().find(|&class| class == file_stem).or(mains().next()).unwrap_or(file_stem);
-        let path: Vec<_> = package.into_iter().chain([main_class]).collect();
-        Self { file_stem: file_stem.to_owned(), main_class: path.join(".") }
-    }
-}
-
+/// A source that does not compile may seem to declare anything.
 #[derive(Default)]
-struct Declarations<'a> {
+pub struct Declarations<'a> {
     package: Vec<&'a str>,
-    public_class: Option<&'a str>,
-    classes_with_main: Vec<String>,
+    /// javac wants it in a file of its name.
+    pub public_class: Option<&'a str>,
+    pub outer_classes: Vec<&'a str>,
+    pub inner_classes: Vec<&'a str>,
+    /// Each with any classes around it.
+    pub classes_with_main: Vec<String>,
 }
 
 impl<'a> Declarations<'a> {
-    fn of(tokens: &[&'a str]) -> Self {
+    /// The class to run with its package, and whether that is sure to be the one that is meant.
+    /// `file_names` may say which of several it is.
+    pub fn main_class(&self, file_names: &[&str]) -> (String, bool) {
+        let mains = || self.classes_with_main.iter().map(String::as_str);
+        let is_named = |class: &&str| {
+            let has_word = |name: &&str| {
+                name.split(['-', '.', ' '])
+                    .any(|word| word == *class || word.ends_with(&format!("_{class}")))
+            };
+            file_names.iter().any(has_word)
+        };
+        let named =
+            mains().find(|&class| class == self.file_stem()).or_else(|| mains().find(is_named));
+        let class = named.or(mains().next()).unwrap_or(self.file_stem());
+        let path: Vec<_> = self.package.iter().copied().chain([class]).collect();
+        (path.join("."), named.is_some() || self.classes_with_main.len() <= 1)
+    }
+
+    pub fn file_stem(&self) -> &'a str {
+        self.public_class.unwrap_or(DEFAULT_CLASS)
+    }
+
+    pub fn in_source(source: &'a str) -> Self {
+        let tokens = tokens(source);
         let mut found = Self::default();
         // For each open brace, the class whose body it is, if any.
         let mut braces: Vec<Option<&str>> = Vec::new();
@@ -57,6 +60,11 @@ impl<'a> Declarations<'a> {
                     let class = declared_class(statement);
                     if braces.is_empty() && statement.contains(&"public") {
                         found.public_class = found.public_class.or(class);
+                    }
+                    if braces.is_empty() {
+                        found.outer_classes.extend(class);
+                    } else {
+                        found.inner_classes.extend(class);
                     }
                     if declares_main(statement) && (1..=MAX_NESTING).contains(&braces.len()) {
                         let classes: Option<Vec<_>> = braces.iter().copied().collect();
@@ -82,51 +90,6 @@ fn declared_class<'a>(statement: &[&'a str]) -> Option<&'a str> {
 
 fn declares_main(statement: &[&str]) -> bool {
     statement.windows(3).any(|words| words == ["void", "main", "("])
-}
-
-fn is_name(token: &str) -> bool {
-    token.starts_with(is_name_character)
-}
-
-fn is_name_character(character: char) -> bool {
-    character.is_alphanumeric() || matches!(character, '_' | '$')
-}
-
-/// Words and single marks, without comments and quoted text.
-fn tokens(source: &str) -> Vec<&str> {
-    let (mut tokens, mut rest) = (Vec::new(), source.trim_start());
-    while let Some(first) = rest.chars().next() {
-        let quote = ["\"\"\"", "\"", "'"].into_iter().find(|quote| rest.starts_with(quote));
-        rest = if let Some(comment) = rest.strip_prefix("//") {
-            comment.split_once(['\n', '\r']).map_or("", |(_, after)| after)
-        } else if let Some(comment) = rest.strip_prefix("/*") {
-            comment.split_once("*/").map_or("", |(_, after)| after)
-        } else if let Some(quote) = quote {
-            after_closing(quote, &rest[quote.len()..])
-        } else {
-            let word_length =
-                rest.find(|character| !is_name_character(character)).unwrap_or(rest.len());
-            let (token, after) = rest.split_at(word_length.max(first.len_utf8()));
-            tokens.push(token);
-            after
-        };
-        rest = rest.trim_start();
-    }
-    tokens
-}
-
-fn after_closing<'a>(quote: &str, quoted: &'a str) -> &'a str {
-    let mut characters = quoted.chars();
-    loop {
-        if let Some(after) = characters.as_str().strip_prefix(quote) {
-            return after;
-        }
-        match characters.next() {
-            Some('\\') => drop(characters.next()),
-            Some(_) => {}
-            None => return "",
-        }
-    }
 }
 
 #[cfg(test)]
@@ -161,12 +124,19 @@ mod tests {
             ("public class Game {}".to_owned(), "Game", "Game"),
             ("} public class ../x { \"".to_owned(), "Main", "Main"),
         ] {
-            let names = Names::in_source(&source);
-            assert_eq!(
-                (&*names.file_stem, &*names.main_class),
-                (file_stem, main_class),
-                "{source}"
-            );
+            let found = Declarations::in_source(&source);
+            assert_eq!(found.file_stem(), file_stem, "{source}");
+            assert_eq!(found.main_class(&[]), (main_class.to_owned(), true), "{source}");
+        }
+
+        let source = format!("class Cell {{ {MAIN} }} class Snake {{ {MAIN} }}");
+        for (file_name, main_class, is_sure) in [
+            ("Snake.java", "Snake", true),
+            ("kim_1_2_Snake-1.java", "Snake", true),
+            ("kim.java", "Cell", false),
+        ] {
+            let found = Declarations::in_source(&source).main_class(&[file_name]);
+            assert_eq!(found, (main_class.to_owned(), is_sure));
         }
     }
 }

@@ -1,0 +1,121 @@
+//! Follows the references between a submission's files.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use super::file::File;
+use super::leftovers::Rank;
+use super::paths;
+use super::references::{Base, Reference};
+use crate::grade::names::without_copy_number;
+use crate::grade::toolchain::Syntax;
+
+pub const MAX_PLACES: usize = 300;
+
+/// Which file lies at each path when the program is built. A file has a further path wherever a
+/// source seeks it under another name or in another folder.
+pub type Places = BTreeMap<String, usize>;
+
+pub struct Links<'a> {
+    files: &'a [File],
+    tool_paths: Vec<String>,
+    /// For each file, the references that some other file may satisfy, with those files.
+    leads: Vec<Vec<(&'a Reference, Vec<usize>)>>,
+}
+
+impl<'a> Links<'a> {
+    pub fn new(files: &'a [File]) -> Self {
+        let mut by_name: HashMap<String, Vec<usize>> = HashMap::new();
+        for (index, file) in files.iter().enumerate() {
+            for name in file.classes.iter().cloned().chain([paths::loose_name(&file.path)]) {
+                by_name.entry(name).or_default().push(index);
+            }
+        }
+        let leads_of = |(index, file): (usize, &'a File)| {
+            let lead = |reference: &'a Reference| {
+                let found = match reference {
+                    Reference::Path(_, path) => by_name.get(&paths::loose_name(path))?,
+                    Reference::Class(name) => by_name.get(name)?,
+                };
+                Some((reference, found.iter().copied().filter(|&other| other != index).collect()))
+            };
+            file.references.iter().filter_map(lead).take(MAX_PLACES).collect()
+        };
+        let leads = files.iter().enumerate().map(leads_of).collect();
+        Self { files, tool_paths: files.iter().map(File::tool_path).collect(), leads }
+    }
+
+    /// `roots`, and all that they use. The first is the main file. It stops a little past `MAX_PLACES`.
+    pub fn follow(&self, roots: &[usize]) -> Places {
+        let main_folder = paths::folder(&self.files[roots[0]].path);
+        let mut places = Places::new();
+        let mut pending: Vec<_> = roots.iter().map(|&root| self.own_place(root)).collect();
+        while let Some((place, index)) = pending.pop().filter(|_| places.len() <= MAX_PLACES) {
+            if places.contains_key(&place) {
+                continue;
+            }
+            for (reference, found) in &self.leads[index] {
+                pending.extend(match reference {
+                    Reference::Class(name) => {
+                        self.file_of_class(name, index, found).map(|file| self.own_place(file))
+                    }
+                    Reference::Path(base, path) => {
+                        let folder = match base {
+                            Base::OwnFolder => paths::folder(&place),
+                            Base::FolderOfMainFile => main_folder,
+                            Base::Top => "",
+                        };
+                        paths::join(folder, path).and_then(|sought| {
+                            let file = self.file_at(&sought, path, index, found)?;
+                            Some((sought, file))
+                        })
+                    }
+                });
+            }
+            places.insert(place, index);
+        }
+        places
+    }
+
+    pub fn used_by(&self, index: usize) -> BTreeSet<usize> {
+        self.follow(&[index]).into_values().filter(|&other| other != index).collect()
+    }
+
+    pub fn own_place(&self, index: usize) -> (String, usize) {
+        (self.tool_paths[index].clone(), index)
+    }
+
+    fn file_of_class(&self, class: &str, user: usize, found: &[usize]) -> Option<usize> {
+        found.iter().copied().max_by_key(|&index| {
+            let path = &self.files[index].path;
+            let rank = Reverse(Rank::of(path, false));
+            (paths::nearness(path, &self.files[user].path), rank, paths::stem(path) == class)
+        })
+    }
+
+    /// The file that `user` means by `written`, which the tool will seek at `sought`.
+    fn file_at(&self, sought: &str, written: &str, user: usize, found: &[usize]) -> Option<usize> {
+        let File { path: user_path, syntax, .. } = &self.files[user];
+        let is_meant = |&index: &usize| {
+            let path = &self.files[index].path;
+            // An IDE may add any folder to a compiler's path, but only the project's top to a script's.
+            let is_in_reach = *syntax == Syntax::C
+                || paths::folder(path) == paths::folder(sought)
+                || paths::ancestors(user_path).any(|top| {
+                    paths::join(top, paths::folder(written)).as_deref() == Some(paths::folder(path))
+                });
+            // Python tells `Queue.py` from its own `queue`, even on Windows.
+            let is_named = *syntax != Syntax::Python
+                || without_copy_number(paths::name(path)) == paths::name(written);
+            is_in_reach && is_named
+        };
+        found.iter().copied().filter(is_meant).max_by_key(|&index| {
+            let path = &self.files[index].path;
+            (
+                path == sought,
+                paths::name(path) == paths::name(written),
+                paths::nearness(path, sought),
+            )
+        })
+    }
+}

@@ -1,0 +1,210 @@
+//! Programs as editors save them: in several files, and among other files.
+
+use std::io::{Cursor, Write};
+
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use super::class::{Class, PYTHON, RIGHT, as_this_user, off_by_one};
+use crate::support::text::Edit;
+
+const CPP: &str = include_str!("../../graders/snake.cpp");
+const JAVA: &str = include_str!("../../graders/Main.java");
+const JAVASCRIPT: &str = include_str!("../../graders/snake.js");
+const CALLS_PLAY: &str = "int play(void);\nint main(void) { return play(); }";
+
+fn submit_all(class: &Class, files: &[(&str, &str)]) {
+    files.iter().for_each(|(name, content)| class.submit(name, content));
+}
+
+/// The right program as the function `play`.
+fn play_in_c() -> String {
+    RIGHT.edited("int main(void)", "int play(void)")
+}
+
+/// A right program in Python that has to tell two Korean keys apart, in CP949.
+fn python_with_korean_keys(first_line: &str) -> Vec<u8> {
+    let program = PYTHON.edited("second += 1", "second += 3 - len(keys)");
+    [first_line.as_bytes(), b"\nkeys = {'\xb0\xa1': 0, '\xb3\xaa': 1}\n", program.as_bytes()]
+        .concat()
+}
+
+#[test]
+fn a_c_program_can_have_headers_and_several_sources_of_any_name() {
+    let class = as_this_user();
+    let (play, wrong) = (play_in_c(), off_by_one());
+    let including =
+        |header: &str| format!("#include \"{header}\"\nint main(void) {{ return play(); }}");
+    submit_all(
+        &class,
+        &[
+            ("header/main.c", &including("snake.h")),
+            ("header/snake.h", &play),
+            ("renamed/src/MAIN.C", &format!("#include \"Snake.h\"\n{}", including("snake.h"))),
+            ("renamed/include/snake-1.h", &format!("#pragma once\n{play}")),
+            ("options/-o.c", CALLS_PLAY),
+            ("options/@Main.c", &play),
+            ("unfinished/main.c", RIGHT),
+            ("unfinished/old.c", "void f( {"),
+            ("clion/main.c", RIGHT),
+            ("clion/cmake-build-debug/CMakeFiles/3.28/CompilerIdC/CMakeCCompilerId.c", &wrong),
+            ("clion/tests/check.c", &wrong),
+            ("clion/tempCodeRunnerFile.c", &wrong),
+            ("lone/build/test_snake.c", RIGHT),
+            ("misplaced/node_modules/snake.c", RIGHT),
+        ],
+    );
+    class.submit("korean-name.c", [b"int \xb9\xec;\n", RIGHT.as_bytes()].concat());
+    let tells_bytes_apart = b"_Static_assert(sizeof \"\xb9\xec\" == 3, \"\");\n";
+    class.submit("korean-text.c", [tells_bytes_apart, RIGHT.as_bytes()].concat());
+    class.grade(0);
+    class.assert_all_accepted(9);
+    assert_eq!(class.cells("options", "file"), "'-o.c");
+}
+
+#[test]
+fn a_python_program_can_import_its_own_files_and_declare_its_encoding() {
+    let class = as_this_user();
+    submit_all(
+        &class,
+        &[
+            ("imports/main.py", "import py_compile"),
+            ("imports/py_compile.py", PYTHON),
+            ("repository/collections.py", PYTHON),
+            ("repository/grade_over_http.py", include_str!("../../../examples/grade_over_http.py")),
+            ("repository/test_snake.py", "import unittest"),
+            ("repository/tempCodeRunnerFile.py", "second"),
+        ],
+    );
+    class.submit("keys.py", python_with_korean_keys("# coding: cp949"));
+    class.grade(0);
+    class.assert_all_accepted(3);
+}
+
+#[test]
+fn a_failing_program_that_has_lost_characters_is_told_so() {
+    let class = as_this_user();
+    class.submit("keys.py", python_with_korean_keys(""));
+    class.grade(0);
+    assert_eq!(class.cells("keys.py", "score"), "0");
+    for text in [class.cells("keys.py", "note"), class.feedback("keys.py")] {
+        assert!(text.contains("some of its characters were lost"), "{text}");
+    }
+}
+
+#[test]
+fn between_two_programs_only_the_teacher_chooses() {
+    let class = as_this_user();
+    submit_all(
+        &class,
+        &[
+            ("two/snake.c", RIGHT),
+            ("two/old.c", &off_by_one()),
+            (
+                "includes/debug.c",
+                "#define main play\n#include \"snake.c\"\n#undef main\nint main() { play(); puts(\"done\"); }",
+            ),
+            ("includes/snake.c", RIGHT),
+            ("other.c", RIGHT),
+        ],
+    );
+    class.grade(1);
+    class.assert_not_graded("two", "2 programs, `old.c`, `snake.c`; --main");
+    class.assert_not_graded("includes", "2 programs, `debug.c`, `snake.c`; --main");
+    assert_eq!(class.run("class --out out --main snake.c").code, 0);
+    class.assert_all_accepted(3);
+}
+
+#[test]
+fn the_limits_are_for_the_programs_files_together() {
+    let class = as_this_user();
+    let half = " ".repeat(1 << 19);
+    submit_all(
+        &class,
+        &[
+            ("large/main.c", &format!("#include \"a.h\"\n{RIGHT}{half}")),
+            ("large/a.h", &half),
+            ("unused/main.c", &format!("{RIGHT}{half}")),
+            ("unused/a.h", &half),
+            ("long-name.java", &format!("public class {} {{}}", "A".repeat(300))),
+        ],
+    );
+    (0..201).for_each(|number| class.submit(format!("many/{number}.c"), ""));
+    class.grade(1);
+    class.assert_not_graded("large", "its sources together are larger than 1 MiB");
+    class.assert_not_graded("many", "more than 200 source files");
+    class.assert_not_graded("long-name.java", "no file can be made at");
+    assert_eq!(class.cells("unused", "score"), "100");
+}
+
+#[test]
+fn an_environment_of_20000_files_is_skipped_in_a_folder_and_in_a_zip() {
+    let class = as_this_user();
+    let mut files = vec![("snake.py".to_owned(), PYTHON), ("mine/pyvenv.cfg".to_owned(), "")];
+    files.extend((0..20_000).map(|number| (format!("mine/lib/{}/{number}.py", number % 50), "x")));
+    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
+    let stored = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+    for (name, content) in &files {
+        class.submit(format!("folder/{name}"), content);
+        writer.start_file(format!("project/{name}"), stored).unwrap();
+        writer.write_all(content.as_bytes()).unwrap();
+    }
+    class.submit("zipped.zip", writer.finish().unwrap().into_inner());
+    submit_all(
+        &class,
+        &[
+            ("inside/venv/pyvenv.cfg", ""),
+            ("inside/venv/Scripts/activate_this.py", "x"),
+            ("inside/venv/snake.py", PYTHON),
+        ],
+    );
+    class.grade(0);
+    class.assert_all_accepted(3);
+}
+
+#[test]
+#[ignore = "needs the five languages"]
+fn projects_in_the_other_languages_get_100() {
+    let class = as_this_user();
+    let helper_with_main = "class Cell { public static void main(String[] a) {} }\nclass Snake";
+    let two_mains = JAVA.edited("public class Main", helper_with_main);
+    let uses_cpp_20 = format!("#include <set>\nbool has = std::set<int>().contains(1);\n{CPP}");
+    let as_a_module = JAVASCRIPT.edited(r#"require("fs")"#, "fs");
+    submit_all(
+        &class,
+        &[
+            ("Snake.java", &two_mains),
+            (
+                "java/src/app/@x.java",
+                "package app; class Start { public static void main(String[] a) { game.Game.main(a); } }",
+            ),
+            (
+                "java/src/game/Game-1.java",
+                &format!("package game;\n{}", JAVA.edited("class Main", "class Game")),
+            ),
+            ("java/src/app/StartTest.java", "import org.junit.Test; class StartTest {}"),
+            ("modern.cpp", &uses_cpp_20),
+            ("studio/main.cpp", "#include \"pch.h\"\nint main() { return play(); }"),
+            ("studio/pch.h", "#pragma once\nextern \"C\" int play();"),
+            ("studio/pch.cpp", "#include \"pch.h\""),
+            ("studio/play.c", &format!("#include \"pch.h\"\n{}", play_in_c())),
+            ("relative.js", &JAVASCRIPT.edited("/dev/stdin", "dev/stdin")),
+            ("npm/index.js", "require('./lib/snake');"),
+            ("npm/lib/snake.js", &JAVASCRIPT.edited("/dev/stdin", "./dev/stdin")),
+            ("npm/snake.test.js", "test()"),
+            ("npm/node_modules/jest/index.js", "x"),
+            ("module/main.js", "import './snake.js';"),
+            ("module/snake.js", &format!("import fs from 'fs';\n{as_a_module}")),
+            ("module/package.json", r#"{"type": "module"}"#),
+        ],
+    );
+    class.grade(0);
+    class.assert_all_accepted(7);
+
+    let class = as_this_user();
+    class.submit("broken.cpp", format!("{uses_cpp_20}\nerror"));
+    class.submit("kim.java", &two_mains);
+    class.grade(1);
+    assert!(class.feedback("broken.cpp").contains("no member named"));
+    class.assert_not_graded("kim.java", "a `main` in each of `Cell`, `Snake`; --main");
+}
