@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use std::{env, fs};
 
 use anyhow::{Context, anyhow};
+use encoding_rs::Encoding;
 
 use super::args::up_to;
 use super::programs::run_programs;
 use super::{NEGATIVE, Outcome, SUCCESS, console};
-use crate::grade::{Grade, Grader, Results, Submission, check_apart, grade_all};
+use crate::grade::{Class, Grade, Grader, Lms, Results, check_apart, grade_all};
 use crate::machine::cores;
 use crate::process::watchdog::Watchdog;
 use crate::sandbox::Sandboxes;
@@ -17,14 +18,14 @@ use crate::sandbox::Sandboxes;
 /// Grade a class's submissions on the hidden suite, each in a sandbox
 #[derive(clap::Args)]
 #[command(after_help = "\
-A submission is a file, a folder or a zip, with one source in C, C++, Java, Python or JavaScript.
+A submission is a file, a folder or a zip, with one program in C, C++, Java, Python or JavaScript.
 The exit code is 0 if every submission has a grade and its feedback, and 1 if not.
 
 Examples:
-  snake-judge grade submissions.zip --out grades
+  snake-judge grade submissions.zip --lms canvas --out grades
   snake-judge grade late/main.py --single --name kim --out grades")]
 pub struct Args {
-    /// A folder or a zip; each entry at its top is one submission
+    /// A folder or a zip; each entry in it is one submission
     path: PathBuf,
     /// The folder for the seed, table.csv and the feedback; rows of other submissions are kept
     #[arg(long, value_name = "DIR")]
@@ -32,6 +33,12 @@ pub struct Args {
     /// The file to run, in a submission that has several programs
     #[arg(long, value_name = "NAME")]
     main: Option<String>,
+    /// The system that exported PATH; each student then gets one row, for the latest attempt
+    #[arg(long, conflicts_with = "single", ignore_case = true)]
+    lms: Option<Lms>,
+    /// How to read the names that a zip has not marked as Unicode, such as cp949 or big5
+    #[arg(long, value_name = "LABEL", value_parser = encoding)]
+    zip_encoding: Option<&'static Encoding>,
     /// PATH itself is the one submission
     #[arg(long)]
     single: bool,
@@ -47,8 +54,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let submissions = list_submissions(args)
+    let Class { submissions, messages } = list_submissions(args)
         .with_context(|| format!("{}: cannot grade it", args.path.display()))?;
+    messages.iter().for_each(|message| console::print_stderr(message));
     let (results, hidden_tests) = Results::open(&args.out, &submissions)?;
 
     let scratch = tempfile::Builder::new()
@@ -88,18 +96,25 @@ pub fn run(args: &Args) -> Outcome {
     Ok(exit_code)
 }
 
-fn list_submissions(args: &Args) -> anyhow::Result<Vec<Submission>> {
+fn list_submissions(args: &Args) -> anyhow::Result<Class> {
     // Once it is there, it can be told from the submissions. If it can't be made, `Results` says so.
     if args.path.is_dir() {
         let _ = fs::create_dir_all(&args.out);
     }
-    let submissions = if args.single {
-        vec![Submission::single(&args.path, args.name.as_deref())?]
+    let class = if args.single {
+        Class::of_one(&args.path, args.name.as_deref(), args.zip_encoding)?
     } else {
-        Submission::all_in(&args.path, &args.out)?
+        Class::at(&args.path, &args.out, args.lms, args.zip_encoding)?
     };
-    check_apart(&args.out, &args.path, &submissions)?;
-    Ok(submissions)
+    check_apart(&args.out, &args.path, &class.submissions)?;
+    Ok(class)
+}
+
+fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
+    // This is Windows's name for it, which the Encoding Standard lacks.
+    let label = if label.eq_ignore_ascii_case("cp949") { "windows-949" } else { label };
+    let encoding = Encoding::for_label_no_replacement(label.as_bytes());
+    encoding.ok_or("expected an encoding, such as cp949, big5, gbk, shift_jis or windows-1252")
 }
 
 fn warn(warning: &str) {

@@ -1,4 +1,4 @@
-//! Grades a class: finds each submission's source, builds it, runs it confined, and keeps the results.
+//! Grades a class: finds each submission's program, builds it, runs it confined, and keeps the results.
 
 mod class;
 mod files;
@@ -14,7 +14,7 @@ mod toolchain;
 use anyhow::Result;
 use futures_util::{StreamExt, TryStreamExt, stream};
 
-pub use class::Submission;
+pub use class::{Class, Lms, Submission};
 pub use grader::Grader;
 pub use marks::Grade;
 pub use results::{Results, check_apart};

@@ -4,7 +4,7 @@ use unicode_normalization::UnicodeNormalization;
 
 /// What the operating system or an editor adds to a folder. This covers `..` too.
 pub fn is_ignored(name: &[u8]) -> bool {
-    name.starts_with(b".") || name == b"__MACOSX"
+    name.starts_with(b".") || [&b"__MACOSX"[..], b"Thumbs.db", b"desktop.ini"].contains(&name)
 }
 
 /// A name as one line of text. Bytes that are not UTF-8 are escaped, so different names stay different.

@@ -1,16 +1,23 @@
 //! Lists the submissions of a class.
 
-use std::collections::{BTreeMap, HashSet};
+mod items;
+mod lms;
+mod wrapping;
+
+use std::collections::HashSet;
 use std::fs;
 use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use walkdir::WalkDir;
 
-use super::files::{self, Content, Entry};
+use super::files::{self, Content, ZipEncoding};
 use super::names;
-use super::results::is_results_folder;
+use crate::quote::quote;
+use items::Item;
+use lms::Student;
+
+pub use lms::Lms;
 
 pub struct Submission {
     /// Unique in its class.
@@ -19,100 +26,109 @@ pub struct Submission {
     pub(super) content: Content,
 }
 
-impl Submission {
+pub struct Class {
+    /// In order.
+    pub submissions: Vec<Submission>,
+    /// How the class was understood, for the teacher.
+    pub messages: Vec<String>,
+}
+
+impl Class {
     /// `path` itself. It is followed if it is a link, since the user has named it.
-    pub fn single(path: &Path, row_name: Option<&str>) -> Result<Self> {
+    pub fn of_one(path: &Path, row_name: Option<&str>, zip_encoding: ZipEncoding) -> Result<Self> {
         let real_path = path.canonicalize()?;
         let name = path.file_name().or(real_path.file_name()).context("it has no name")?;
         let file_type = real_path.metadata()?.file_type();
-        let submission = Self::on_disk(name.as_bytes(), real_path.clone(), file_type);
-        Ok(match row_name {
-            Some(row_name) => Self::new(row_name.as_bytes(), submission.content),
-            None => submission,
-        })
+        let mut item = Item::on_disk(name.as_bytes(), real_path.clone(), file_type, zip_encoding);
+        if let Some(row_name) = row_name {
+            item.name = row_name.into();
+        }
+        Ok(Self { submissions: vec![Submission::of_item(&item)], messages: Vec::new() })
     }
 
-    /// The entries at the top of a folder or a zip, in order. The results may lie among them.
-    pub fn all_in(path: &Path, results_folder: &Path) -> Result<Vec<Self>> {
-        let path = path.canonicalize()?;
-        let mut all = if path.is_dir() {
-            Self::in_folder(&path, results_folder.canonicalize().ok().as_deref())?
-        } else {
-            let is_zip = path.is_file() && names::extension(&path.to_string_lossy()) == "zip";
-            ensure!(is_zip, "it is no folder or zip; for one submission, add --single");
-            Self::in_zip(&path)?
-        };
-        ensure!(!all.is_empty(), "it holds no submission");
-        all.sort_by(|a, b| natord::compare(&a.name, &b.name));
-        number_twins(&mut all);
-        Ok(all)
-    }
-
-    fn in_folder(folder: &Path, results_folder: Option<&Path>) -> Result<Vec<Self>> {
-        ensure!(results_folder != Some(folder), "--out has to be another folder");
-        let mut entries = fs::read_dir(folder)?.collect::<Result<Vec<_>, _>>()?;
-        entries.sort_by_key(fs::DirEntry::file_name);
-        let mut all = Vec::new();
-        for entry in entries {
-            let (name, path) = (entry.file_name(), entry.path());
-            if !names::is_ignored(name.as_bytes()) && !holds_only_results(&path, results_folder) {
-                all.push(Self::on_disk(name.as_bytes(), path, entry.file_type()?));
+    /// What a folder or a zip holds. The results may lie among that.
+    pub fn at(
+        path: &Path,
+        results_folder: &Path,
+        lms: Option<Lms>,
+        zip_encoding: ZipEncoding,
+    ) -> Result<Self> {
+        let results_folder = results_folder.canonicalize().ok();
+        let mut items = top_items(&path.canonicalize()?, results_folder.as_deref(), zip_encoding)?;
+        let mut messages = Vec::new();
+        if let [lone] = &items[..] {
+            if let Some((place, inside)) = wrapping::class_in(lone, results_folder.as_deref()) {
+                messages.push(format!("the class is in `{place}`"));
+                items = inside;
+            } else if lone.is_folder {
+                messages.push(format!("{} is taken as one submission", quote(&lone.shown_name())));
             }
         }
-        Ok(all)
-    }
+        items.retain(|item| item.name != wrapping::METADATA);
+        ensure!(!items.is_empty(), "it holds no submission");
 
-    fn in_zip(zip: &Path) -> Result<Vec<Self>> {
-        let mut by_name: BTreeMap<Vec<u8>, Vec<Entry>> = BTreeMap::new();
-        for mut entry in files::in_zip(fs::File::open(zip)?, None)? {
-            // As on disk, a path within a student's folder starts below that folder.
-            let name =
-                if entry.path.len() > 1 { entry.path.remove(0) } else { entry.path[0].clone() };
-            by_name.entry(name).or_default().push(entry);
+        let names: Vec<_> = items.iter().map(Item::shown_name).collect();
+        if let Some(likeliest) = Lms::likeliest(&names).filter(|&likeliest| Some(likeliest) != lms)
+        {
+            messages.push(format!(
+                "these names look like an export; for one row for each student, use --lms {likeliest}"
+            ));
         }
-        let all = by_name.into_iter().map(|(name, entries)| {
-            Self::new(&name, Content { folders: Vec::new(), entries, zip_encoding: None })
-        });
-        Ok(all.collect())
-    }
-
-    fn on_disk(name: &[u8], path: PathBuf, file_type: fs::FileType) -> Self {
-        let content = if file_type.is_dir() {
-            Content { folders: vec![path], entries: Vec::new(), zip_encoding: None }
-        } else {
-            Content {
-                folders: Vec::new(),
-                entries: vec![Entry::on_disk(name, path, file_type)],
-                zip_encoding: None,
-            }
-        };
-        Self::new(name, content)
-    }
-
-    fn new(name: &[u8], content: Content) -> Self {
-        Self {
-            name: names::readable(name),
-            notes: str::from_utf8(name)
-                .err()
-                .map(|_| "its name is not UTF-8, so bytes are shown".to_owned())
-                .into_iter()
-                .collect(),
-            content,
-        }
+        let students = lms.map(|lms| lms.students(&names)).unwrap_or_default();
+        let mut submissions: Vec<_> =
+            students.into_iter().map(|student| Submission::of_student(student, &items)).collect();
+        let others =
+            items.iter().filter(|item| !lms.is_some_and(|lms| lms.fits(&item.shown_name())));
+        submissions.extend(others.map(Submission::of_item));
+        submissions.sort_by(|a, b| natord::compare(&a.name, &b.name));
+        number_twins(&mut submissions);
+        Ok(Self { submissions, messages })
     }
 }
 
-/// Whether all that the folder holds is the results of this run, or of an earlier one.
-fn holds_only_results(folder: &Path, results_folder: Option<&Path>) -> bool {
-    let mut has_results = false;
-    let is_searched = |entry: &walkdir::DirEntry| {
-        let is_results = Some(entry.path()) == results_folder || is_results_folder(entry.path());
-        has_results |= is_results;
-        !is_results && !names::is_ignored(entry.file_name().as_bytes())
-    };
-    let mut rest =
-        WalkDir::new(folder).follow_root_links(false).into_iter().filter_entry(is_searched);
-    rest.all(|entry| entry.is_ok_and(|entry| entry.file_type().is_dir())) && has_results
+fn top_items(
+    path: &Path,
+    results_folder: Option<&Path>,
+    zip_encoding: ZipEncoding,
+) -> Result<Vec<Item>> {
+    if path.is_dir() {
+        ensure!(results_folder != Some(path), "--out has to be another folder");
+        return items::in_folder(path, results_folder, zip_encoding);
+    }
+    let is_zip = path.is_file() && names::extension(&path.to_string_lossy()) == "zip";
+    ensure!(is_zip, "it is no folder or zip; for one submission, add --single");
+    Ok(items::in_zip(files::in_zip(fs::File::open(path)?, zip_encoding)?, zip_encoding))
+}
+
+impl Submission {
+    fn of_item(item: &Item) -> Self {
+        let notes = note_on_name(item).into_iter().collect();
+        Self { name: item.shown_name(), notes, content: item.content.clone() }
+    }
+
+    fn of_student(Student { name, files, mut notes }: Student, items: &[Item]) -> Self {
+        let zip_encoding = items[0].content.zip_encoding;
+        let mut content = Content { folders: Vec::new(), entries: Vec::new(), zip_encoding };
+        for &(position, own_name) in &files {
+            let Item { is_folder, content: part, .. } = &items[position];
+            content.folders.extend_from_slice(&part.folders);
+            for mut entry in part.entries.iter().cloned() {
+                if !is_folder && !own_name.is_empty() {
+                    entry.path = vec![own_name.into()];
+                }
+                content.entries.push(entry);
+            }
+        }
+        content.entries.retain(|entry| !names::is_ignored(&entry.path[0]));
+        notes.extend(files.iter().find_map(|&(position, _)| note_on_name(&items[position])));
+        Self { name, notes, content }
+    }
+}
+
+fn note_on_name(item: &Item) -> Option<String> {
+    let advice = if item.is_in_zip { "; --zip-encoding, such as cp949, can read it" } else { "" };
+    let is_utf8 = str::from_utf8(&item.name).is_ok();
+    (!is_utf8).then(|| format!("its name is not UTF-8, so bytes are shown{advice}"))
 }
 
 /// Two names can differ only in how their letters are encoded.

@@ -40,6 +40,13 @@ pub fn language_of(entry: &Entry) -> Option<&'static Language> {
     Language::of_file(&name).filter(|_| may_hold_code)
 }
 
+/// The zips among its files, unopened.
+pub fn zips_of(content: &Content) -> Vec<Entry> {
+    let entries =
+        Listing::with_closed_zips(content, Skip::ToolFolders).map(|listing| listing.entries);
+    entries.unwrap_or_default().into_iter().filter(Entry::is_zip).collect()
+}
+
 struct Listing {
     skip: Skip,
     entries: Vec<Entry>,
@@ -49,13 +56,17 @@ struct Listing {
 }
 
 impl Listing {
-    fn of(content: &Content, skip: Skip) -> Result<Self> {
+    fn with_closed_zips(content: &Content, skip: Skip) -> Result<Self> {
         let mut listing = Self { skip, entries: Vec::new(), has_skipped: false, count: 0 };
         listing.add_unless_skipped(content.entries.clone())?;
         for folder in &content.folders {
             listing.add_folder(folder)?;
         }
+        Ok(listing)
+    }
 
+    fn of(content: &Content, skip: Skip) -> Result<Self> {
+        let mut listing = Self::with_closed_zips(content, skip)?;
         // A zip beside a source is just another file.
         let (mut depth, mut zip_bytes) = (0, 0);
         while listing.sources().next().is_none() && listing.entries.iter().any(Entry::is_zip) {

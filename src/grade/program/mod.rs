@@ -23,7 +23,7 @@ use java::Declarations;
 use links::Links;
 use references::Reference;
 
-use listing::entries_of;
+pub use listing::{entries_of, zips_of};
 
 /// Of a program's files together.
 const MAX_SOURCE_MIB: u64 = 1;

@@ -2,6 +2,7 @@
 
 mod class;
 mod confinement;
+mod exports;
 mod feedback;
 mod languages;
 mod limits;

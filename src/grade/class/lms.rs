@@ -1,0 +1,166 @@
+//! Whose files are these? A pure function of the names that a learning management system exports.
+
+use std::collections::BTreeMap;
+
+use strum::VariantArray;
+
+use crate::grade::names::{is_number, without_copy_number};
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, strum::Display, strum::VariantArray,
+)]
+#[strum(serialize_all = "lowercase")]
+pub enum Lms {
+    Moodle,
+    Blackboard,
+    Canvas,
+}
+
+/// What an exported name says.
+struct Upload<'a> {
+    /// The same in every download.
+    student: String,
+    /// Later attempts sort later.
+    attempt: &'a str,
+    /// Canvas numbers the files in the order of their upload.
+    file_id: u128,
+    /// The student's own name for the file. A folder or a receipt has none.
+    file: &'a str,
+}
+
+/// One row of the table.
+pub struct Student<'a> {
+    pub name: String,
+    /// Positions among the exported names, each with the student's own name for the file.
+    pub files: Vec<(usize, &'a str)>,
+    pub notes: Vec<String>,
+}
+
+const LATE: &str = "LATE";
+
+impl Lms {
+    /// The one whose pattern most of the names fit.
+    pub fn likeliest(names: &[String]) -> Option<Self> {
+        let fits_most =
+            |lms: &Self| 2 * names.iter().filter(|name| lms.fits(name)).count() > names.len();
+        Self::VARIANTS.iter().copied().find(fits_most)
+    }
+
+    pub fn fits(self, name: &str) -> bool {
+        self.read(name).is_some()
+    }
+
+    /// The students, with the files of their latest attempts. Names that don't fit are left out.
+    pub fn students(self, names: &[String]) -> Vec<Student<'_>> {
+        let mut by_student: BTreeMap<String, Vec<(usize, Upload)>> = BTreeMap::new();
+        for (position, name) in names.iter().enumerate() {
+            if let Some(upload) = self.read(name) {
+                by_student.entry(upload.student.clone()).or_default().push((position, upload));
+            }
+        }
+        by_student.into_iter().map(|(name, uploads)| latest_of(name, &uploads)).collect()
+    }
+
+    fn read(self, name: &str) -> Option<Upload<'_>> {
+        match self {
+            Self::Moodle => moodle(name),
+            Self::Blackboard => blackboard(name),
+            Self::Canvas => canvas(name),
+        }
+    }
+}
+
+fn latest_of<'a>(name: String, uploads: &[(usize, Upload<'a>)]) -> Student<'a> {
+    let is_outdated = |upload: &Upload| {
+        uploads.iter().any(|(_, later)| {
+            let is_same_file =
+                later.file == upload.file || without_copy_number(later.file) == upload.file;
+            let is_newer_copy =
+                is_same_file && (later.attempt, later.file_id) > (upload.attempt, upload.file_id);
+            later.attempt > upload.attempt || is_newer_copy
+        })
+    };
+    let latest: Vec<_> = uploads.iter().filter(|(_, upload)| !is_outdated(upload)).collect();
+    let mut notes = Vec::new();
+    if latest.iter().any(|(_, upload)| upload.attempt == LATE) {
+        notes.push(LATE.to_owned());
+    }
+    if latest.len() < uploads.len() {
+        notes.push("only its latest attempt counts".to_owned());
+    }
+    let files = latest.iter().map(|(position, upload)| (*position, upload.file)).collect();
+    Student { name, files, notes }
+}
+
+/// `Full Name_ID_assignsubmission_file`, and then `_snake.c` unless it is a folder.
+fn moodle(name: &str) -> Option<Upload<'_>> {
+    let (student, rest) = name.split_once("_assignsubmission_")?;
+    let (_, id) = student.rsplit_once('_')?;
+    let file = rest.split_once('_').map_or("", |(_kind, file)| file);
+    is_number(id).then(|| Upload { student: student.to_owned(), attempt: "", file_id: 0, file })
+}
+
+/// `Title_USER_attempt_2026-11-06-10-15-00_snake.c`. The title stays in the student's name, since
+/// both it and the user's name may hold underscores.
+fn blackboard(name: &str) -> Option<Upload<'_>> {
+    const TIME_BYTES: usize = "2026-11-06-10-15-00".len();
+    name.match_indices("_attempt_").find_map(|(end, word)| {
+        let (attempt, rest) = name[end + word.len()..].split_at_checked(TIME_BYTES)?;
+        let file = if rest == ".txt" { "" } else { rest.strip_prefix('_')? };
+        let upload = Upload { student: name[..end].to_owned(), attempt, file_id: 0, file };
+        attempt.split('-').all(is_number).then_some(upload)
+    })
+}
+
+/// `NAME_LATE_USERID_FILEID_snake.c` or `NAME_USERID_text.html`, where `anon_ID` can stand for the
+/// name and the user's id.
+fn canvas(name: &str) -> Option<Upload<'_>> {
+    name.match_indices('_').find_map(|(end, _)| {
+        let (start, rest) = (&name[..end], &name[end + 1..]);
+        let (file_id, file) = match rest {
+            "text.html" | "link.html" => (0, rest),
+            _ => {
+                let (id, file) = rest.split_once('_').filter(|(id, _)| is_number(id))?;
+                (id.parse().ok()?, file)
+            }
+        };
+        let (late, words): (Vec<_>, Vec<_>) = start.split('_').partition(|word| *word == LATE);
+        let is_student = match words[..] {
+            ["anon", _] => true,
+            [_, .., user_id] => is_number(user_id),
+            _ => false,
+        };
+        let attempt = late.first().copied().unwrap_or_default();
+        is_student.then(|| Upload { student: words.join("_"), attempt, file_id, file })
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    #[rustfmt::skip]
+    fn each_student_gets_the_files_of_the_latest_attempt() {
+        for (lms, names, rows) in [
+            (Lms::Canvas, &["kim_11_70_snake.py", "kim_11_71_test_3_4_snake.py"][..], "kim_11: snake.py test_3_4_snake.py"),
+            (Lms::Canvas, &["kim_11_70_a.c", "kim_LATE_11_90_b_LATE_.c"], "kim_11: b_LATE_.c (LATE; only its latest attempt counts)"),
+            (Lms::Canvas, &["kim_11_99_a.c", "kim_11_100_a-1.c"], "kim_11: a-1.c (only its latest attempt counts)"),
+            (Lms::Canvas, &["de_la_cruz2_12_text.html", "kim_11_link.html", "kim_13_5_7_a.c"], "de_la_cruz2_12: text.html | kim_11: link.html | kim_13: 7_a.c"),
+            (Lms::Canvas, &["anon_x7Qp2_70_a.c", "LATE_anon_9zZ1b_71_a.c"], "anon_9zZ1b: a.c (LATE) | anon_x7Qp2: a.c"),
+            (Lms::Canvas, &["snake_3190.c", "3_4_a.c", "notes.txt"], ""),
+            (Lms::Moodle, &["Kim Min_7_assignsubmission_file", "Kim Min_7_assignsubmission_onlinetext_"], "Kim Min_7:"),
+            (Lms::Moodle, &["Kim_7_assignsubmission_file_my_a.c", "Kim_8_assignsubmission_file_a.c", "x_assignsubmission_file"], "Kim_7: my_a.c | Kim_8: a.c"),
+            (Lms::Blackboard, &["HW_1_j_kim_attempt_2026-11-06-10-15-00_a.c", "HW_1_j_kim_attempt_2026-11-07-09-00-00_b_1.c"], "HW_1_j_kim: b_1.c (only its latest attempt counts)"),
+            (Lms::Blackboard, &["My_attempt_kim_attempt_2026-11-06-10-15-00.txt", "HW_kim_attempt_2.c"], "My_attempt_kim:"),
+        ] {
+            let names: Vec<_> = names.iter().map(|name| name.to_string()).collect();
+            let row = |Student { name, files, notes }: Student| {
+                let files: Vec<_> = files.iter().map(|(_, file)| *file).collect();
+                let row = format!("{name}: {} ({})", files.join(" "), notes.join("; "));
+                row.trim_end_matches("()").trim().to_owned()
+            };
+            assert_eq!(lms.students(&names).into_iter().map(row).collect::<Vec<_>>().join(" | "), rows);
+        }
+    }
+}
