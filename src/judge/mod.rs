@@ -1,5 +1,6 @@
 //! Judges what a program printed, names the known mistakes that would print it, and finds clues.
 
+mod answer_place;
 mod batch;
 mod clues;
 mod early_ends;
@@ -8,6 +9,7 @@ mod lesson;
 mod likely_causes;
 mod mistakes;
 mod model;
+mod numbers;
 mod output;
 mod search;
 mod suspects;
@@ -20,8 +22,9 @@ pub use clues::{Clue, ClueCode};
 pub use lesson::FailedLesson;
 pub use likely_causes::LikelyCauses;
 pub use mistakes::caught_by;
+pub use numbers::AnswerAt;
 pub use output::{Output, Reason, check_expected};
 pub use suspects::{Findings, Suspect};
-pub use trial::{AnswerAt, Attempt, Trial};
+pub use trial::{Attempt, Trial};
 use variant::Variant;
 pub use verdict::{Failure, Verdict};

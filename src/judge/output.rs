@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::numbers::Numbers;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::input::{decode, without_ctrl_z};
 use crate::quote::excerpt;
@@ -22,10 +23,8 @@ pub struct Output {
     pub shown: String,
     /// The plain integer that it is, or why no answer can match it.
     pub value: Result<i64, Reason>,
-    /// The plain integer that it ends with, whatever comes before.
-    pub last_number: Option<i64>,
-    /// The plain integer that is its first word.
-    pub first_number: Option<i64>,
+    /// `None` if it is empty or a plain integer.
+    pub(super) numbers: Option<Box<Numbers>>,
 }
 
 impl Output {
@@ -41,15 +40,9 @@ impl Output {
         } else {
             Err(Reason::NotANumber)
         };
-        let first_word =
-            text.split(is_space).next().filter(|word| is_plain_integer(word.as_bytes()));
-        let first_number = first_word.and_then(|word| word.parse().ok());
-        Self {
-            shown: excerpt(text).into_owned(),
-            value,
-            last_number: last_number(text),
-            first_number,
-        }
+        let has_other_text = matches!(value, Err(Reason::ExtraOutput | Reason::NotANumber));
+        let numbers = has_other_text.then(|| Box::new(Numbers::in_text(text)));
+        Self { shown: excerpt(text).into_owned(), value, numbers }
     }
 
     pub fn fault(&self, answer: i64) -> Option<Reason> {
@@ -72,27 +65,13 @@ pub fn check_expected(file: &[u8], answer: i64) -> Result<(), Diagnostic> {
     )))
 }
 
-fn last_number(text: &str) -> Option<i64> {
-    let before_digits = text.trim_end_matches(|character: char| character.is_ascii_digit());
-    let before = before_digits.strip_suffix('-').unwrap_or(before_digits);
-    // These digits would end `9.0`, `1,000` or `1e3`, which are other numbers.
-    let before_mark = before.strip_suffix(['.', ',', 'e', 'E']);
-    let ends_another = before_mark
-        .is_some_and(|rest| rest.ends_with(|character: char| character.is_ascii_digit()));
-    let number = &text[before.len()..];
-    number
-        .parse()
-        .ok()
-        .filter(|_| is_plain_integer(number.as_bytes()) && !ends_another && before != "+")
-}
-
 /// C's `isspace`, which unlike Rust's includes the vertical tab.
 fn is_space(character: char) -> bool {
     matches!(character, ' ' | '\t'..='\r')
 }
 
 /// `str::parse` would accept `+9` and `09`, which other judges reject.
-fn is_plain_integer(text: &[u8]) -> bool {
+pub(super) fn is_plain_integer(text: &[u8]) -> bool {
     let digits = text.strip_prefix(b"-").unwrap_or(text);
     text == b"0" || (matches!(digits, [b'1'..=b'9', ..]) && digits.iter().all(u8::is_ascii_digit))
 }
@@ -100,23 +79,6 @@ fn is_plain_integer(text: &[u8]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn the_last_number_is_found_behind_any_text() {
-        for (text, number) in [
-            ("9", Some(9)),
-            ("[1, 2]\n9\n", Some(9)),
-            ("Enter N: answer=-1", Some(-1)),
-            ("답:12", Some(12)),
-            ("9 seconds", None),
-            ("9.0", None),
-            ("1,234", None),
-            ("debug 09", None),
-            ("+9", None),
-        ] {
-            assert_eq!(Output::read(text.as_bytes()).last_number, number, "{text}");
-        }
-    }
 
     #[test]
     fn only_the_answers_digits_are_accepted() {

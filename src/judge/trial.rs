@@ -3,9 +3,7 @@
 //! The server makes one from a request's `input::Case`. The runner makes one by running a program on
 //! a `suite::Test`, and keeps it in a `runner::Run`.
 
-use std::borrow::Cow;
-
-use super::{Failure, Output, Reason, Verdict};
+use super::{AnswerAt, Failure, Output, Reason, Verdict};
 use crate::game::{Game, Step};
 use crate::puzzle::Puzzle;
 
@@ -25,41 +23,6 @@ pub(super) enum Printed {
     Crashed,
     /// It can't be compared with a prediction.
     Unknown,
-}
-
-/// Where a program that prints more than its answer puts that answer.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum AnswerAt {
-    End,
-    Start,
-}
-
-impl AnswerAt {
-    pub fn of(trials: &[&Trial]) -> Self {
-        let (mut right_starts, mut right_ends) = (0, 0);
-        for trial in trials {
-            let is_more_than_a_number = |output: &&Output| output.value.is_err();
-            let Some(output) = trial.output().filter(is_more_than_a_number) else {
-                continue;
-            };
-            // A program that echoes its input starts with N, which may be the answer by chance.
-            let may_be_an_echo = trial.answer == trial.puzzle.size();
-            right_starts +=
-                usize::from(output.first_number == Some(trial.answer) && !may_be_an_echo);
-            right_ends += usize::from(output.last_number == Some(trial.answer));
-        }
-        // A debug print may start with the answer by chance, but not in a quarter of the runs.
-        let is_usual = 4 * right_starts >= trials.len();
-        if right_starts > right_ends && is_usual { Self::Start } else { Self::End }
-    }
-
-    /// `trial`, with its number taken from this place.
-    pub fn read(self, trial: &Trial) -> Cow<'_, Trial> {
-        if self == trial.answer_at {
-            return Cow::Borrowed(trial);
-        }
-        Cow::Owned(Trial { answer_at: self, ..trial.clone() })
-    }
 }
 
 /// A puzzle, its true answer, and a program's attempt at it.
@@ -129,10 +92,8 @@ impl Trial {
     }
 
     fn number(&self) -> Option<i64> {
-        match self.answer_at {
-            AnswerAt::End => self.output()?.last_number,
-            AnswerAt::Start => self.output()?.first_number,
-        }
+        let output = self.output()?;
+        output.value.ok().or_else(|| output.numbers.as_ref()?.at(self.answer_at, self.answer))
     }
 
     pub(super) fn has_extra_text(&self) -> bool {
@@ -141,6 +102,19 @@ impl Trial {
             Some(Reason::NotANumber) => self.printed() != Printed::Unknown,
             _ => false,
         }
+    }
+
+    /// Whether it printed numbers, but there is no telling which of them is meant as the answer.
+    pub fn has_unclear_answer(&self) -> bool {
+        let Attempt::Finished(Output { numbers: Some(numbers), .. }) = &self.attempt else {
+            return false;
+        };
+        self.answer_at == AnswerAt::Unknown && !numbers.is_empty() && self.number().is_none()
+    }
+
+    /// Whether it got as far as the end of the game.
+    pub(super) fn has_answered(&self) -> bool {
+        self.given_number().is_some() || self.passes_a_lesson()
     }
 
     /// Whether a known mistake's prediction can be held against it.

@@ -19,7 +19,7 @@ pub fn describe(
 
     let has_clue = |code| batch.clues.iter().any(|clue| clue.code == code);
     let plays_a_game = !has_clue(ClueCode::NoOutput) && !has_clue(ClueCode::SameOutput);
-    if !plays_a_game || trial.has_right_number() || trial.has_waited {
+    if !plays_a_game || trial.has_right_number() || trial.has_unclear_answer() || trial.has_waited {
         return Counterexample::new(&trial, process, limits_from, second, RightGame::default());
     }
 

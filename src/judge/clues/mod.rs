@@ -65,8 +65,9 @@ pub(super) fn clues_of_many<E>(
     let exit_code = endings::exit_code(&evidence.tests);
 
     // Debug prints make long games flood or time out, and the game's code is not to blame.
+    let is_from_prints = |trial: &Trial| extra_text.is_some() && outputs::may_print_too_much(trial);
     let of_the_game =
-        evidence.filter(|trial| extra_text.is_none() || !outputs::may_print_too_much(trial));
+        evidence.filter(|trial| !is_from_prints(trial) && !trial.has_unclear_answer());
     let mut in_the_game = Vec::new();
     if fit.leaves_crashes {
         let shared = shared_trait::find(&of_the_game, Sought::Crashes, checkpoint)?;

@@ -98,25 +98,24 @@ pub fn may_print_too_much(run: &Trial) -> bool {
 pub fn extra_text(runs: &[&Trial]) -> Option<Clue> {
     let noisy: Vec<_> = runs.iter().filter(|run| run.has_extra_text()).collect();
     let right = noisy.iter().filter(|run| run.has_right_number()).count();
-    let answer_at = noisy.first()?.answer_at;
-    let place = match answer_at {
-        AnswerAt::End => "last",
-        AnswerAt::Start => "first",
+    let is_clear = noisy.iter().all(|run| run.given_number().is_some());
+    let number = match noisy.first()?.answer_at {
+        AnswerAt::End => "last number",
+        AnswerAt::FromStart(0) => "first number",
+        _ => "answer",
     };
-    let mut fact = match (runs.len(), noisy.len()) {
-        (1, _) if right == 1 && answer_at == AnswerAt::Start => {
-            "The output is more than a number, and it starts with the right answer.".to_owned()
+    let (total, noisy) = (runs.len(), noisy.len());
+    let mut fact = match (total, right) {
+        (1, 1) => format!("The output is more than a number, and its {number} is right."),
+        (1, _) if is_clear => {
+            format!("The output is more than a number, and its {number} is wrong.")
         }
-        (1, _) if right == 1 => {
-            "The output has more than the answer, and its last number is right.".to_owned()
-        }
-        (1, _) => {
-            format!("The output is more than a number, and its {place} number is not the answer.")
-        }
-        (total, noisy) => format!(
+        (1, _) => "The output is more than a number.".to_owned(),
+        _ if is_clear => format!(
             "Of {total} runs, {noisy} printed more than a number, and in {right} of those the \
-             {place} number is right."
+             {number} is right."
         ),
+        _ => format!("Of {total} runs, {noisy} printed more than a number."),
     };
     let stopped = runs.iter().filter(|run| may_print_too_much(run)).count();
     if stopped > 0 {
