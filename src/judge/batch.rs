@@ -5,7 +5,9 @@ use std::borrow::Cow;
 use super::clues::{self, clues_of_many, clues_of_one};
 use super::evidence::Evidence;
 use super::search::{Fit, fitting_models};
-use super::{AnswerAt, Clue, FailedLesson, Findings, LikelyCauses, Trial, Verdict, lesson};
+use super::{
+    AnswerAt, Clue, ClueCode, FailedLesson, Findings, LikelyCauses, Standing, Trial, Verdict,
+};
 
 pub struct Batch {
     pub verdict: Verdict,
@@ -14,8 +16,9 @@ pub struct Batch {
     pub clues: Vec<Clue>,
     pub lesson: Option<FailedLesson>,
     pub answer_at: AnswerAt,
-    /// The suspects explain everything but the runs that crashed.
-    leaves_crashes: bool,
+    /// No run got as far as printing a number.
+    pub never_answers: bool,
+    fit: Fit,
 }
 
 impl Batch {
@@ -45,7 +48,14 @@ impl Batch {
         }
         let findings = Findings::new(&fit.models, explained);
         let clues = clues_of_many(&evidence, &fit, &mut checkpoint)?;
-        let lesson = lesson::first_failed(&evidence.all());
+        // A program that always prints one number may not read the puzzle at all.
+        let is_constant = clues.iter().any(|clue| clue.code == ClueCode::SameOutput);
+        let lesson = match Standing::of(&evidence.all()) {
+            Standing::Fails(lesson) if !is_constant => Some(lesson),
+            _ => None,
+        };
+        let may_have_answered = |trial: &&Trial| trial.has_answered() || trial.has_unclear_answer();
+        let never_answers = !evidence.all().iter().any(may_have_answered);
 
         let verdicts = || runs.iter().map(|run| run.verdict());
         let verdict = if trials.iter().any(Option::is_none) {
@@ -54,17 +64,25 @@ impl Batch {
             verdicts().find(|&verdict| verdict != Verdict::Accepted).unwrap_or(Verdict::Accepted)
         };
         let passed = verdicts().filter(|&verdict| verdict == Verdict::Accepted).count();
-        Ok(Self { verdict, passed, findings, clues, lesson, answer_at, leaves_crashes })
+        Ok(Self { verdict, passed, findings, clues, lesson, answer_at, never_answers, fit })
     }
 
     /// For one of the batch's trials. Its suspects are those of the batch that have a part in its output.
     pub fn causes_of(&self, trial: &Trial) -> LikelyCauses {
         let trial = &*self.answer_at.read(trial);
         let mut causes = LikelyCauses { suspects: Vec::new(), clues: clues_of_one(trial) };
-        if is_explained(trial, self.leaves_crashes) {
+        if is_explained(trial, self.fit.leaves_crashes) {
             causes.suspects = self.findings.suspects_for(trial);
         }
         causes
+    }
+
+    /// Whether the suspects predict this further run, so that judging again would find the same.
+    pub fn predicts(&self, trial: &Trial) -> bool {
+        let trial = &*self.answer_at.read(trial);
+        let Fit { models, leaves_crashes } = &self.fit;
+        let can_be_checked = !models.is_empty() && !leaves_crashes && trial.is_comparable();
+        can_be_checked && models.iter().all(|model| model.check(trial).fits)
     }
 
     /// When `unrepeated` failures don't repeat, the inputs did not cause them, so nothing that was

@@ -5,10 +5,9 @@ use std::time::{Duration, Instant};
 use super::confirm::confirm;
 use super::{Run, Solution};
 use crate::game::Game;
-use crate::judge::{AnswerAt, Findings, Trial};
+use crate::judge::{AnswerAt, FailedLesson, Findings, Standing, Trial};
 use crate::process::RunError;
 use crate::shrink::Shrinker;
-use crate::suite::lessons;
 
 pub struct Inquiry<'a> {
     solution: &'a Solution,
@@ -25,27 +24,26 @@ impl<'a> Inquiry<'a> {
         Self { solution, tests, answer_at, runs: Vec::new(), unrepeated: 0 }
     }
 
-    /// Plays the lessons up to the first game that fails, and returns that run.
-    pub async fn run_lessons(&mut self) -> Result<Option<Run>, RunError> {
+    /// Plays the lessons up to the first game that does not pass.
+    pub async fn run_lessons(&mut self) -> Result<(), RunError> {
         let answer_at = self.answer_at;
-        let passes = |run: &Run| answer_at.read(&run.trial).passes_a_lesson();
-        for game in lessons::all() {
-            let run = match self.tests.iter().find(|run| run.trial.puzzle == game.puzzle) {
-                Some(run) => run.clone(),
-                None => {
-                    let mut run = self.solution.run(game.puzzle).await?;
-                    if !passes(&run) {
-                        self.confirm(&mut run).await?;
-                    }
-                    self.runs.push(run.clone());
-                    run
-                }
-            };
-            if !passes(&run) {
-                return Ok(Some(run));
+        let read = |run: &Run| answer_at.read(&run.trial).into_owned();
+        let mut trials: Vec<_> = self.tests.iter().map(read).collect();
+        while let Standing::HasNotPlayed(game) = Standing::of(&trials.iter().collect::<Vec<_>>()) {
+            let mut run = self.solution.run(game.clone()).await?;
+            if !read(&run).passes_a_lesson() {
+                self.confirm(&mut run).await?;
             }
+            trials.push(read(&run));
+            self.runs.push(run);
         }
-        Ok(None)
+        Ok(())
+    }
+
+    pub fn run_that_fails(&self, lesson: &FailedLesson) -> Option<&Run> {
+        let mut tries =
+            self.tests.iter().chain(&self.runs).filter(|run| run.trial.puzzle == *lesson.game);
+        tries.find(|run| !self.answer_at.read(&run.trial).passes_a_lesson())
     }
 
     /// The smallest run found that has the verdict and the reason of `first`.

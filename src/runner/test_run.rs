@@ -64,10 +64,9 @@ async fn explain(
     let failures = || round.runs.iter().filter(|run| run.has_failed());
     let first_failure = failures().next().filter(|_| round.unrepeated == 0);
 
-    let mut failed_lesson = None;
     if first_failure.is_some() && failures().any(|run| !run.trial.has_waited) {
         on_progress(Progress::RunningLessons);
-        failed_lesson = inquiry.run_lessons().await?;
+        inquiry.run_lessons().await?;
     }
     let mut batch = judge(&round.runs, &inquiry.runs).await?;
 
@@ -76,7 +75,8 @@ async fn explain(
         on_progress(Progress::Shrinking);
         let runs_before = inquiry.runs.len();
         smallest = Some(inquiry.shrink(first, &batch.findings, options.shrinking_time).await?);
-        if inquiry.runs.len() > runs_before {
+        let has_news = inquiry.runs[runs_before..].iter().any(|run| !batch.predicts(&run.trial));
+        if has_news && inquiry.unrepeated == 0 {
             batch = judge(&round.runs, &inquiry.runs).await?;
         }
     }
@@ -88,6 +88,8 @@ async fn explain(
     } else if round.is_second {
         batch.mark_disturbed();
     }
+    let failed_lesson =
+        batch.lesson.as_ref().and_then(|lesson| inquiry.run_that_fails(lesson)).cloned();
     Ok(Explained {
         counterexample: smallest.map(|run| describe(run, options.limits_from, &batch)),
         lesson_example: failed_lesson.map(|run| describe(run, options.limits_from, &batch)),

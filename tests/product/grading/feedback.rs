@@ -27,7 +27,7 @@ fn the_score_is_all_or_nothing_and_the_cause_is_a_suspect_or_else_a_lesson() {
         assert_eq!(class.cells("right.c", MARKS), "accepted,100,50,50,50,");
         assert_eq!(class.cells("off.c", MARKS), "wrong_answer,0,0,50,0,fatal_second_not_counted");
         assert_eq!(class.cells("chatty.c", MARKS), "wrong_answer,0,0,50,50,extra_text");
-        assert_eq!(class.cells("crashes.c", MARKS), "runtime_error,0,0,50,0,straight");
+        assert_eq!(class.cells("crashes.c", MARKS), "runtime_error,0,0,50,0,no_output");
         assert_eq!(class.cells("broken.c", MARKS), "compile_error,0,0,50,0,");
 
         assert_snapshot!("feedback", class.feedback("off.c"));
