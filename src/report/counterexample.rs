@@ -13,7 +13,7 @@ use crate::process::Process;
 
 #[derive(Serialize)]
 pub struct Counterexample {
-    input: String,
+    pub(super) input: String,
     expected: i64,
     found: Option<String>,
     /// Where the top suspect's game first differs from the right one, else the end second.
@@ -21,6 +21,9 @@ pub struct Counterexample {
     stderr: String,
     #[serde(skip)]
     message: String,
+    /// How the run ended, as the end of a sentence that starts with "the program".
+    #[serde(skip)]
+    ending: String,
     #[serde(skip)]
     game: RightGame,
 }
@@ -45,7 +48,14 @@ impl Counterexample {
         let judgement = Judgement::new(trial, Vec::new(), LikelyCauses::default());
         let Judgement { expected, found, message, .. } =
             judgement.with_failure_of(&process, limits_from);
+        let ending = process.describe_failure_with(limits_from).unwrap_or_else(|| match &found {
+            Some(output) if !output.is_empty() => {
+                format!("printed `{output}`, which is no plain integer")
+            }
+            _ => "ended normally, but printed nothing".to_owned(),
+        });
         Self {
+            ending,
             input: trial.puzzle.to_string(),
             expected,
             found,
@@ -55,15 +65,25 @@ impl Counterexample {
             game,
         }
     }
+
+    /// For a run that gave no answer.
+    pub(super) fn write_ending(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(f, "\nThe program {}.", self.ending)?;
+        self.write_stderr(f)
+    }
+
+    fn write_stderr(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if !self.stderr.is_empty() {
+            writeln!(f, "\nIts standard error:\n")?;
+        }
+        escaped_lines(&self.stderr).try_for_each(|line| writeln!(f, "  {line}"))
+    }
 }
 
 impl fmt::Display for Counterexample {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         writeln!(f, "{}\n{}", self.input, self.message)?;
-        if !self.stderr.is_empty() {
-            writeln!(f, "\nIts standard error:\n")?;
-            escaped_lines(&self.stderr).try_for_each(|line| writeln!(f, "  {line}"))?;
-        }
+        self.write_stderr(f)?;
         if !self.game.steps.is_empty() {
             writeln!(f, "\nThe right game, to compare with a debug print:\n")?;
             writeln!(f, "  second  head        tail        length")?;

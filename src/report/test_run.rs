@@ -25,6 +25,9 @@ pub struct TestRun {
     pub lesson_example: Option<Counterexample>,
     #[serde(skip)]
     pub limits_from: LimitsFrom,
+    /// Then there is nothing to say about the game, and the report starts with how a run ended.
+    #[serde(skip)]
+    pub never_answers: bool,
 }
 
 impl fmt::Display for TestRun {
@@ -37,14 +40,33 @@ impl fmt::Display for TestRun {
 impl TestRun {
     /// The report without its first lines: the likeliest causes, and an example.
     pub fn write_explanation(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.counterexample.as_ref().filter(|_| self.never_answers) {
+            Some(example) => self.write_ending_first(f, example),
+            None => self.write_causes_first(f),
+        }
+    }
+
+    fn write_ending_first(&self, f: &mut fmt::Formatter, example: &Counterexample) -> fmt::Result {
+        example.write_ending(f)?;
+        self.write_clues(f)?;
+        self.write_waits(f)?;
+        write!(f, "\nThe smallest failing input found:\n\n{}", example.input)
+    }
+
+    fn write_clues(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let mut clues = self.batch.clues.iter();
+        clues.try_for_each(|clue| {
+            write_section(f, &format!("Clue: {}", clue.code), &clue.explanation)
+        })
+    }
+
+    fn write_causes_first(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let JudgementBatch { passed, total, suspects, clues, lesson, .. } = &self.batch;
         let leading_lesson = lesson.as_ref().filter(|_| suspects.is_empty());
         if let Some(lesson) = leading_lesson {
             write_section(f, &format!("Lesson: {}", lesson.id), &lesson.explanation)?;
         }
-        for clue in clues {
-            write_section(f, &format!("Clue: {}", clue.code), &clue.explanation)?;
-        }
+        self.write_clues(f)?;
         write_suspects(f, suspects, total - passed)?;
         let has_waited = self.write_waits(f)?;
         match lesson {

@@ -43,8 +43,17 @@ pub async fn test(
     let judged = tests.iter().zip(round.runs).map(|(test, run)| {
         JudgedCase::of_run(test.name.clone(), &run.trial, run.process, limits_from, &batch)
     });
+    let never_answers = batch.never_answers;
     let batch = JudgementBatch::of(judged.collect(), &batch);
-    Ok(TestRun { batch, skipped, seed: None, counterexample, lesson_example, limits_from })
+    Ok(TestRun {
+        batch,
+        skipped,
+        seed: None,
+        counterexample,
+        lesson_example,
+        limits_from,
+        never_answers,
+    })
 }
 
 struct Explained {

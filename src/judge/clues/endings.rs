@@ -30,8 +30,8 @@ pub fn crashes(runs: &[&Trial]) -> Option<Clue> {
     (crashed > 0).then(|| Clue {
         code: ClueCode::Crashes,
         explanation: format!(
-            "Of {total} runs, {crashed} crashed, which the suspect does not explain. Look at the \
-             error message for a second bug."
+            "Of {total} runs, {crashed} crashed, which the suspect does not explain. Look for a \
+             second bug in those."
         ),
     })
 }

@@ -22,7 +22,7 @@ pub fn no_output(evidence: &Evidence) -> Option<Clue> {
         return None;
     }
     let endings = [
-        (Verdict::Failed(Failure::RuntimeError), "crashed", "the error message"),
+        (Verdict::Failed(Failure::RuntimeError), "crashed", "where it crashes"),
         (
             Verdict::Failed(Failure::TimeLimitExceeded),
             "ran out of time",
@@ -43,12 +43,20 @@ pub fn no_output(evidence: &Evidence) -> Option<Clue> {
     for (verdict, ending, look_at) in endings {
         let count = runs.iter().filter(|run| run.verdict() == verdict).count();
         if count > 0 {
-            counts.push(format!("{count} {ending}"));
+            counts.push((count, ending));
             advice.push(look_at);
         }
     }
-    let (total, counts, advice) = (runs.len(), counts.join(", "), advice.join(", and at "));
-    let explanation = format!("No run has any output: of {total}, {counts}. Look at {advice}.");
+    let fact = match (runs.len(), &counts[..]) {
+        (1, [(_, ending)]) => format!("The program printed nothing, and {ending}"),
+        (total, [(_, ending)]) => format!("All {total} runs printed nothing, and {ending}"),
+        (total, _) => {
+            let counts: Vec<_> =
+                counts.iter().map(|(count, ending)| format!("{count} {ending}")).collect();
+            format!("All {total} runs printed nothing: {}", counts.join(", "))
+        }
+    };
+    let explanation = format!("{fact}. Look at {}.", advice.join(", and at "));
     Some(Clue { code: ClueCode::NoOutput, explanation })
 }
 
