@@ -18,7 +18,7 @@ mod variant;
 mod verdict;
 
 pub use batch::Batch;
-pub use clues::{Clue, ClueCode};
+pub use clues::{Clue, ClueCode, MissingFile};
 pub use lesson::{FailedLesson, Standing};
 pub use likely_causes::LikelyCauses;
 pub use mistakes::caught_by;

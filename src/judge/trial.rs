@@ -3,7 +3,7 @@
 //! The server makes one from a request's `input::Case`. The runner makes one by running a program on
 //! a `suite::Test`, and keeps it in a `runner::Run`.
 
-use super::{AnswerAt, Failure, Output, Reason, Verdict};
+use super::{AnswerAt, Failure, MissingFile, Output, Reason, Verdict};
 use crate::game::{Game, Step};
 use crate::puzzle::Puzzle;
 
@@ -34,6 +34,8 @@ pub struct Trial {
     pub attempt: Attempt,
     /// It ran out of time while hardly running, which says nothing about its code.
     pub has_waited: bool,
+    /// Its standard error tells of one.
+    pub missing_file: Option<MissingFile>,
     pub(super) answer_at: AnswerAt,
 }
 
@@ -42,7 +44,15 @@ impl Trial {
         let game = Game::play(&puzzle);
         let answer = game.ending.end_second;
         let last_step = game.step(answer);
-        Self { puzzle, answer, last_step, attempt, has_waited: false, answer_at: AnswerAt::End }
+        Self {
+            puzzle,
+            answer,
+            last_step,
+            attempt,
+            has_waited: false,
+            missing_file: None,
+            answer_at: AnswerAt::End,
+        }
     }
 
     pub fn verdict(&self) -> Verdict {

@@ -1,6 +1,6 @@
 //! Runs a local solution on one puzzle.
 
-use crate::judge::{Attempt, Failure, Output, Trial, Verdict};
+use crate::judge::{Attempt, Failure, MissingFile, Output, Trial, Verdict};
 use crate::process::{Process, Program, RunError, start_and_end};
 use crate::puzzle::Puzzle;
 use crate::sandbox::{Sandbox, Scratch};
@@ -42,6 +42,7 @@ impl Solution {
         };
         let mut trial = Trial::new(puzzle, attempt);
         trial.has_waited = process.has_waited();
+        trial.missing_file = MissingFile::in_stderr(&process.stderr);
         Ok(Run { trial, process, stdout: start_and_end(&stdout) })
     }
 }

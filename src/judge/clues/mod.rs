@@ -1,6 +1,7 @@
 //! Facts about a program's runs that point to its bug, whether or not that is a known mistake.
 
 mod endings;
+mod missing_file;
 mod outputs;
 mod shared_trait;
 mod traits;
@@ -11,6 +12,8 @@ use super::Trial;
 use super::evidence::Evidence;
 use super::search::Fit;
 use shared_trait::Sought;
+
+pub use missing_file::MissingFile;
 
 pub(super) use endings::{unstable_alone, unstable_beside_others};
 
@@ -27,6 +30,7 @@ pub struct Clue {
 #[strum(serialize_all = "snake_case")]
 pub enum ClueCode {
     Unstable,
+    ReadsAFile,
     NoOutput,
     SameOutput,
     ExtraText,
@@ -56,8 +60,10 @@ pub(super) fn clues_of_many<E>(
     checkpoint: impl FnMut() -> Result<(), E>,
 ) -> Result<Vec<Clue>, E> {
     let evidence = evidence.filter(Trial::has_played);
-    if let Some(clue) = outputs::no_output(&evidence) {
-        return Ok(vec![clue]);
+    let before_the_game =
+        [missing_file::reads_a_file(&evidence.all()), outputs::no_output(&evidence)];
+    if before_the_game.iter().any(Option::is_some) {
+        return Ok(before_the_game.into_iter().flatten().collect());
     }
     let has_suspects = !fit.models.is_empty();
     let same_output = if has_suspects { None } else { outputs::same_output(&evidence) };
