@@ -36,6 +36,15 @@ pub fn quote(text: &str) -> String {
     format!("`{}`", excerpt(text))
 }
 
+/// `word` as it has to be typed in a shell.
+pub fn shell_word(word: &str) -> String {
+    let is_plain = |character: char| character.is_alphanumeric() || "+,-./:=_".contains(character);
+    if word.chars().all(is_plain) {
+        return word.to_owned();
+    }
+    format!("'{}'", escape(word).replace('\'', r"'\''"))
+}
+
 fn escape_char(character: char) -> String {
     match character {
         ' '..='~' => character.to_string(),

@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 use std::io::{self, ErrorKind};
-use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use tokio::sync::OnceCell;
 use tokio::task::spawn_blocking;
 
 use super::class::Submission;
+use super::explainer::{Explainer, Explanation};
 use super::files::Content;
 use super::hidden_runs;
 use super::marks::{Grade, Marks, Outcome, Remarks};
@@ -16,26 +16,14 @@ use super::program::{self, Source};
 use super::results::{evidence, feedback};
 use super::retry::retry;
 use super::toolchain::{LANGUAGES, Language, Toolchain};
-use crate::judge::{Clue, FailedLesson, Failure, Suspect, Verdict};
-use crate::report::{LimitsFrom, TestRun};
-use crate::runner::{self, Options, Run, Solution};
+use crate::judge::{Failure, Verdict};
 use crate::sandbox::Sandboxes;
-use crate::suite::{DEFAULT_COUNT, SuiteKind, Test, generate};
-
-/// Submissions are graded side by side, so each has one job. An example is not shrunk, which would
-/// take longer than the grade.
-const FOR_FEEDBACK: Options = Options {
-    jobs: 1,
-    stops_at: Run::has_timed_out,
-    shrinking_time: Duration::ZERO,
-    limits_from: LimitsFrom::Judge,
-};
+use crate::suite::Test;
 
 pub struct Grader {
     sandboxes: Sandboxes,
     hidden: Vec<Test>,
-    public: Vec<Test>,
-    lessons: Vec<Test>,
+    explainer: Explainer,
     /// By the language's name. Each is sought when it is first needed.
     toolchains: HashMap<&'static str, OnceCell<Result<Toolchain>>>,
     /// The teacher's `--main`.
@@ -55,8 +43,7 @@ impl Grader {
             warn,
             sandboxes,
             hidden,
-            public: generate(SuiteKind::Public, 0, DEFAULT_COUNT).collect(),
-            lessons: generate(SuiteKind::Lessons, 0, DEFAULT_COUNT).collect(),
+            explainer: Explainer::new(),
             toolchains: LANGUAGES.iter().map(|language| (language.name, OnceCell::new())).collect(),
         }
     }
@@ -100,6 +87,9 @@ impl Grader {
             remarks.evidence.insert(evidence::of_build(&remarks.file, toolchain.version(), &build));
         let Some(solution) = &build.solution else {
             remarks.feedback = feedback::compile_error(&build.compile);
+            if source.language.name == "C" {
+                remarks.feedback += feedback::advice_on_cpp(&build.layout);
+            }
             let passed_limit = build.compile.exceeded.and(build.compile.describe_failure());
             remarks.notes.extend(passed_limit.map(|failure| format!("the compiler {failure}")));
             if source.layouts.iter().any(|layout| layout.has_lost_characters) {
@@ -118,10 +108,11 @@ impl Grader {
             return Ok(marks);
         }
 
-        if build.has_lost_characters {
+        if build.layout.has_lost_characters {
             remarks.add_lost_characters();
         }
-        match retry(async || self.explain(solution, &runs).await).await {
+        match retry(async || self.explainer.explain(toolchain, &build, solution, &runs).await).await
+        {
             Ok(Explanation { text, cause }) => {
                 remarks.feedback += &text;
                 marks.cause = cause;
@@ -144,40 +135,6 @@ impl Grader {
         let found = found.as_ref().map_err(|error| anyhow!("{error:#}"));
         found.with_context(|| format!("{} can't be graded on this machine", language.name))
     }
-
-    async fn explain(&self, solution: &Solution, hidden_runs: &[Run]) -> Result<Explanation> {
-        if let Some(open_tests) = self.fail_an_open_test(solution).await? {
-            let batch = &open_tests.batch;
-            return Ok(Explanation {
-                text: feedback::failure_in(&open_tests),
-                cause: cause(&batch.suspects, batch.lesson.as_ref(), &batch.clues),
-            });
-        }
-        let batch = runner::judge(hidden_runs, &[]).await?;
-        let suspects = batch.findings.suspects();
-        Ok(Explanation {
-            text: feedback::failure_only_when_hidden(&suspects),
-            cause: cause(&suspects, None, &batch.clues),
-        })
-    }
-
-    /// The report on the public suite or else the lessons, if the solution fails either.
-    async fn fail_an_open_test(&self, solution: &Solution) -> Result<Option<TestRun>> {
-        for tests in [&self.public, &self.lessons] {
-            let report = runner::test(solution, tests, FOR_FEEDBACK, |_| {}).await?;
-            if report.batch.verdict != Verdict::Accepted {
-                return Ok(Some(report));
-            }
-        }
-        Ok(None)
-    }
-}
-
-struct Explanation {
-    /// For the student.
-    text: String,
-    /// For the table.
-    cause: String,
 }
 
 /// Whether the system refused to read or write. A damaged zip or an overlong path can make it
@@ -188,12 +145,4 @@ fn comes_from_the_system(error: &anyhow::Error) -> bool {
             matches!(error.kind(), ErrorKind::InvalidInput | ErrorKind::InvalidFilename);
         error.raw_os_error().is_some() && !is_bad_request
     })
-}
-
-fn cause(suspects: &[Suspect], lesson: Option<&FailedLesson>, clues: &[Clue]) -> String {
-    match (suspects, lesson) {
-        ([], Some(lesson)) => lesson.id.to_owned(),
-        ([], None) => clues.first().map(|clue| clue.code.to_string()).unwrap_or_default(),
-        _ => suspects.iter().map(|suspect| suspect.id).collect::<Vec<_>>().join(" "),
-    }
 }

@@ -1,6 +1,7 @@
 //! Grades a class: finds each submission's program, builds it, runs it confined, and keeps the results.
 
 mod class;
+mod explainer;
 mod files;
 mod grader;
 mod hidden_runs;

@@ -35,6 +35,7 @@ pub fn of(files: &[File], links: &Links, choice: &Choice, main_class: &str) -> R
             }
             Syntax::JavaScript => vec![main],
         };
+        let own_paths: Vec<_> = units.iter().map(|&unit| files[unit].path.clone()).collect();
         let paths = paths_of(files, &places)?;
         let units: Vec<_> = units
             .iter()
@@ -53,6 +54,7 @@ pub fn of(files: &[File], links: &Links, choice: &Choice, main_class: &str) -> R
             layouts.push(Layout {
                 files: paths.iter().map(placed).collect(),
                 units: units.clone(),
+                own_paths: own_paths.clone(),
                 main_class: main_class.to_owned(),
                 has_lost_characters: paths
                     .keys()

@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use crate::grade::toolchain::Build;
 use crate::process::{Process, Program};
-use crate::quote::escape;
+use crate::quote::{escape, shell_word};
 use crate::report::escaped_lines;
 use crate::runner::Run;
 use crate::suite::Test;
@@ -64,12 +64,4 @@ fn command_line(program: &Program) -> String {
     let words = [&program.path].into_iter().chain(&program.args);
     let words: Vec<_> = words.map(|word| shell_word(&word.to_string_lossy())).collect();
     words.join(" ")
-}
-
-fn shell_word(word: &str) -> String {
-    let is_plain = |character: char| character.is_alphanumeric() || "+,-./:=_".contains(character);
-    if word.chars().all(is_plain) {
-        return word.to_owned();
-    }
-    format!("'{}'", escape(word).replace('\'', r"'\''"))
 }

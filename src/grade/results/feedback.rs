@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::grade::marks::{Marks, NOT_GRADED};
+use crate::grade::toolchain::Layout;
 use crate::judge::Suspect;
 use crate::process::Process;
 use crate::quote::escape;
@@ -11,7 +12,6 @@ use crate::report::{TestRun, escaped_lines, write_section};
 pub const LOST_CHARACTERS: &str = "
 The source is not UTF-8, so some of its characters were lost. That matters outside
 comments, and may be the real cause. Save it as UTF-8.
-
 ";
 
 pub fn not_graded(reason: &str) -> String {
@@ -30,10 +30,44 @@ pub fn compile_error(compiler: &Process) -> String {
     text
 }
 
+/// For a source in C that does not compile.
+pub fn advice_on_cpp(layout: &Layout) -> &'static str {
+    const CPP_WORDS: [&str; 3] = ["<bits/stdc++.h>", "using namespace", "std::"];
+    let text: String =
+        layout.files.iter().map(|file| String::from_utf8_lossy(&file.content)).collect();
+    let includes_cpp_header =
+        |line: &str| line.starts_with("#include") && line.contains('<') && !line.contains('.');
+    if CPP_WORDS.iter().any(|word| text.contains(word)) || text.lines().any(includes_cpp_header) {
+        "\nThis looks like C++, but a file that ends in .c is compiled as C. Rename it to end in .cpp.\n"
+    } else {
+        ""
+    }
+}
+
+/// For a failing program in C or C++. A bug such as a missing `return` may show only with `-O2`.
+pub fn compile_warnings(command: &str, warnings: &[String]) -> String {
+    let mut text = format!("\nIt was compiled with:\n\n  {command}\n");
+    if !warnings.is_empty() {
+        text += "\nThe compiler warns of likely bugs, so start with these:\n\n";
+        text.extend(warnings.iter().map(|warning| format!("  {}\n", escape(warning))));
+    }
+    text
+}
+
+pub fn advice_on_rare_failures(command: &str) -> String {
+    let checks = "-g -fsanitize=address,undefined -fno-sanitize-recover=all";
+    format!(
+        "\nWhen only a test or two fail, the cause is often an array that is read out of\n\
+         bounds. These commands find such a read, and show its line:\n\n  {}\n  \
+         ASAN_OPTIONS=detect_leaks=0 snake-judge test --count 1000 -- ./Main\n",
+        command.replacen("-O2", checks, 1)
+    )
+}
+
 /// `open_tests` are the public suite or the lessons.
 pub fn failure_in(open_tests: &TestRun) -> String {
     let explanation = fmt::from_fn(|f| open_tests.write_explanation(f));
-    format!("The rest of this report comes from the public tests and the lessons.\n{explanation}")
+    format!("\nThe rest of this report comes from the public tests and the lessons.\n{explanation}")
 }
 
 /// A suspect's explanation is a fixed text, so it gives no test away.
@@ -44,7 +78,7 @@ pub fn failure_only_when_hidden(suspects: &[Suspect]) -> String {
         })
     });
     format!(
-        "The program passes the public tests and the lessons, so no example can be shown.\n\
+        "\nThe program passes the public tests and the lessons, so no example can be shown.\n\
          To look for one, run it on more games with `snake-judge test --count 1000`.\n{suspects}"
     )
 }

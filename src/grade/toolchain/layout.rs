@@ -7,14 +7,18 @@ use std::{fs, io};
 /// taken for an option, or for a module of the tool's own.
 pub const SOURCE_FOLDER: &str = "src";
 
+#[derive(Clone)]
 pub struct Layout {
     pub files: Vec<PlacedFile>,
     /// The paths that the compiler is given, with the main file first.
     pub units: Vec<String>,
+    /// The student's own paths for those.
+    pub own_paths: Vec<String>,
     pub main_class: String,
     pub has_lost_characters: bool,
 }
 
+#[derive(Clone)]
 pub struct PlacedFile {
     pub paths: Vec<String>,
     pub content: Vec<u8>,
@@ -26,6 +30,7 @@ impl Layout {
         let paths = vec![format!("Main.{extension}")];
         Self {
             units: paths.clone(),
+            own_paths: paths.clone(),
             files: vec![PlacedFile { paths, content: text.into() }],
             main_class: "Main".to_owned(),
             has_lost_characters: false,

@@ -14,7 +14,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::process::{Limits, Process, Program};
 use crate::puzzle::Puzzle;
-use crate::quote::{escape, quote};
+use crate::quote::{escape, quote, shell_word};
 use crate::runner::Solution;
 use crate::sandbox::{KernelLimits, Role, Sandbox, Sandboxes, Scratch};
 pub use languages::{LANGUAGES, Language, Syntax};
@@ -39,9 +39,23 @@ pub struct Build {
     pub compile: Process,
     /// `None` if the source does not compile.
     pub solution: Option<Solution>,
-    pub has_lost_characters: bool,
+    /// As in the language's table.
+    command: String,
+    pub layout: Layout,
     /// The solution lives there.
     _scratch: Scratch,
+}
+
+impl Build {
+    /// The compile command, as the student can type it.
+    pub fn command_for_student(&self) -> String {
+        let as_argument = |path: &String| {
+            let folder = if path.starts_with(['-', '@']) { "./" } else { "" };
+            shell_word(&format!("{folder}{path}"))
+        };
+        let sources: Vec<_> = self.layout.own_paths.iter().map(as_argument).collect();
+        self.command.replace(" -idirafter src", "").replace("{sources}", &sources.join(" "))
+    }
 }
 
 impl Toolchain {
@@ -71,6 +85,11 @@ impl Toolchain {
         Ok(toolchain)
     }
 
+    /// That includes C++.
+    pub fn compiles_c(&self) -> bool {
+        self.language.syntax == Syntax::C
+    }
+
     pub fn version(&self) -> &str {
         &self.installation.version
     }
@@ -98,6 +117,13 @@ impl Toolchain {
             self.build_trivial_program().await?;
         }
         Ok(build)
+    }
+
+    /// Compiles a C or C++ program again, for the warnings that point at bugs.
+    pub async fn warnings_about(&self, build: &Build) -> Result<Vec<String>> {
+        let command = format!("{} {}", build.command, messages::warning_flags());
+        let again = self.compile(&command, &build.layout).await?;
+        Ok(messages::bug_warnings(&again.compile.stderr, &build.layout))
     }
 
     /// Fails if the machine could be the cause of a solution's crash.
@@ -138,8 +164,8 @@ impl Toolchain {
         );
         let has_compiled = compile.failure().is_none();
         let solution = has_compiled.then(|| self.solution(layout, &scratch)).transpose()?;
-        let has_lost_characters = layout.has_lost_characters;
-        Ok(Build { compiler, compile, solution, has_lost_characters, _scratch: scratch })
+        let (command, layout) = (command.to_owned(), layout.clone());
+        Ok(Build { compiler, compile, solution, command, layout, _scratch: scratch })
     }
 
     fn solution(&self, layout: &Layout, compiled: &Scratch) -> Result<Solution> {

@@ -1,0 +1,100 @@
+//! Explains a failure to the student, from the open tests and the compiler's warnings.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::results::feedback;
+use super::toolchain::{Build, Toolchain};
+use crate::judge::{Clue, FailedLesson, Suspect, Verdict};
+use crate::report::{LimitsFrom, TestRun};
+use crate::runner::{self, Options, Run, Solution};
+use crate::suite::{DEFAULT_COUNT, SuiteKind, Test, generate};
+
+/// Submissions are graded side by side, so each has one job. An example is not shrunk, which would
+/// take longer than the grade.
+const FOR_FEEDBACK: Options = Options {
+    jobs: 1,
+    stops_at: Run::has_timed_out,
+    shrinking_time: Duration::ZERO,
+    limits_from: LimitsFrom::Judge,
+};
+
+const MAX_RARE_FAILURES: usize = 2;
+
+pub struct Explainer {
+    public: Vec<Test>,
+    lessons: Vec<Test>,
+}
+
+pub struct Explanation {
+    /// For the student.
+    pub text: String,
+    /// For the table.
+    pub cause: String,
+}
+
+impl Explainer {
+    pub fn new() -> Self {
+        Self {
+            public: generate(SuiteKind::Public, 0, DEFAULT_COUNT).collect(),
+            lessons: generate(SuiteKind::Lessons, 0, DEFAULT_COUNT).collect(),
+        }
+    }
+
+    pub async fn explain(
+        &self,
+        toolchain: &Toolchain,
+        build: &Build,
+        solution: &Solution,
+        hidden_runs: &[Run],
+    ) -> Result<Explanation> {
+        let Explanation { mut text, cause } = self.explain_runs(solution, hidden_runs).await?;
+        if toolchain.compiles_c() {
+            let command = build.command_for_student();
+            let warnings = toolchain.warnings_about(build).await?;
+            let compile = feedback::compile_warnings(&command, &warnings);
+            // A warning is likelier to be the real cause than anything that the runs show.
+            text = if warnings.is_empty() { text + &compile } else { compile + &text };
+            if hidden_runs.iter().filter(|run| run.has_failed()).count() <= MAX_RARE_FAILURES {
+                text += &feedback::advice_on_rare_failures(&command);
+            }
+        }
+        Ok(Explanation { text, cause })
+    }
+
+    async fn explain_runs(&self, solution: &Solution, hidden_runs: &[Run]) -> Result<Explanation> {
+        if let Some(open_tests) = self.fail_an_open_test(solution).await? {
+            let batch = &open_tests.batch;
+            return Ok(Explanation {
+                text: feedback::failure_in(&open_tests),
+                cause: cause(&batch.suspects, batch.lesson.as_ref(), &batch.clues),
+            });
+        }
+        let batch = runner::judge(hidden_runs, &[]).await?;
+        let suspects = batch.findings.suspects();
+        Ok(Explanation {
+            text: feedback::failure_only_when_hidden(&suspects),
+            cause: cause(&suspects, None, &batch.clues),
+        })
+    }
+
+    /// The report on the public suite or else the lessons, if the solution fails either.
+    async fn fail_an_open_test(&self, solution: &Solution) -> Result<Option<TestRun>> {
+        for tests in [&self.public, &self.lessons] {
+            let report = runner::test(solution, tests, FOR_FEEDBACK, |_| {}).await?;
+            if report.batch.verdict != Verdict::Accepted {
+                return Ok(Some(report));
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn cause(suspects: &[Suspect], lesson: Option<&FailedLesson>, clues: &[Clue]) -> String {
+    match (suspects, lesson) {
+        ([], Some(lesson)) => lesson.id.to_owned(),
+        ([], None) => clues.first().map(|clue| clue.code.to_string()).unwrap_or_default(),
+        _ => suspects.iter().map(|suspect| suspect.id).collect::<Vec<_>>().join(" "),
+    }
+}
