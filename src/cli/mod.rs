@@ -4,6 +4,7 @@ mod allocator;
 mod args;
 mod case_folder;
 mod check;
+mod command_hint;
 mod console;
 mod generate;
 mod grade;

@@ -9,10 +9,10 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::args::{SuiteArgs, up_to};
 use super::programs::run_programs;
-use super::{NEGATIVE, Outcome, SUCCESS, case_folder, console};
+use super::{NEGATIVE, Outcome, SUCCESS, case_folder, command_hint, console};
 use crate::judge::Verdict;
 use crate::machine::cores;
-use crate::process::{Limits, Program};
+use crate::process::{Limits, Program, RunError};
 use crate::report::{LimitsFrom, TestRun};
 use crate::runner::{self, Options, Progress, Run, Solution};
 use crate::suite;
@@ -84,7 +84,12 @@ pub fn run(args: &Args) -> Outcome {
     let show_progress = progress_display(tests.len(), args.fail_fast);
 
     let report = match run_programs(runner::test(&solution, &tests, options, show_progress))? {
-        Ok(report) => TestRun { seed, ..report? },
+        Ok(Ok(report)) => TestRun { seed, ..report },
+        Ok(Err(error)) => {
+            let cannot_start = matches!(error, RunError::Start { .. });
+            let hint = cannot_start.then(|| command_hint::explain(&args.command)).flatten();
+            return Err(hint.map_or(error.into(), anyhow::Error::msg));
+        }
         Err(interrupted) => return Ok(interrupted.exit_code),
     };
     if let Some(path) = &args.junit {
