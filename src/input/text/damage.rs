@@ -11,6 +11,18 @@ pub fn diagnose(text: &str) -> Option<Diagnostic> {
         .or_else(|| late_json(text))
         .or_else(|| unmarked_utf16(text))
         .or_else(|| lost_line_breaks(text))
+        .or_else(|| only_comments(text))
+}
+
+fn only_comments(text: &str) -> Option<Diagnostic> {
+    let mark = ["#", "//"].into_iter().find(|mark| text.contains(mark))?;
+    Scanner::new(text).next_line().is_none().then(|| {
+        Code::EmptyInput
+            .because(format!(
+                "expected a puzzle, found only comments; remove the `{mark}` at the start of its lines"
+            ))
+            .with_http_advice("with curl: --data-binary @file")
+    })
 }
 
 fn url_encoded(text: &str) -> Option<Diagnostic> {
