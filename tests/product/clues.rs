@@ -41,7 +41,7 @@ fn extra_text_says_how_often_the_last_number_is_right() {
 
     let one = |output| ask("/v1/judge", json!({"input": "6 0 1 3 D", "output": output}));
     assert_only_clue(&one("answer=9"), "extra_text", "The output has more than the answer");
-    assert_only_clue(&one("9 8"), "extra_text", "The output is more than a number");
+    assert_only_clue(&one("8 7"), "extra_text", "The output is more than a number");
     assert_eq!([&one("8")["clues"], &one("None")["clues"]], [&json!([]); 2]);
 }
 
@@ -51,7 +51,7 @@ fn same_output_and_no_output() {
     let reply = judge(|input| if input.size == 100 { TIME_OUT } else { printed("") });
     let large = PUBLIC.iter().filter(|input| input.size == 100).count();
     let fact =
-        format!("No run has any output: of 50, {large} ran out of time, {} ended", 50 - large);
+        format!("All 50 runs printed nothing: {large} ran out of time, {} ended", 50 - large);
     assert_only_clue(&reply, "no_output", &fact);
 }
 
@@ -232,7 +232,7 @@ fn an_answer_that_comes_before_the_debug_text_is_found() {
     assert_only_clue(
         &one,
         "extra_text",
-        "The output is more than a number, and it starts with the right",
+        "The output has more than the answer, and its first number is right",
     );
     assert_eq!(one["suspects"], json!([]));
 }

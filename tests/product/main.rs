@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod beginners;
 mod clues;
 mod commands;
 mod contract;

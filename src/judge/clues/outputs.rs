@@ -110,16 +110,16 @@ pub fn extra_text(runs: &[&Trial]) -> Option<Clue> {
     let number = match noisy.first()?.answer_at {
         AnswerAt::End => "last number",
         AnswerAt::FromStart(0) => "first number",
-        _ => "answer",
+        _ => "number",
     };
     let (total, noisy) = (runs.len(), noisy.len());
     let mut fact = match (total, right) {
-        (1, 1) => format!("The output is more than a number, and its {number} is right."),
+        (1, 1) => format!("The output has more than the answer, and its {number} is right."),
         (1, _) if is_clear => {
-            format!("The output is more than a number, and its {number} is wrong.")
+            format!("The output is more than a number, and its {number} is not the answer.")
         }
         (1, _) => "The output is more than a number.".to_owned(),
-        _ if is_clear => format!(
+        _ if is_clear || right > 0 => format!(
             "Of {total} runs, {noisy} printed more than a number, and in {right} of those the \
              {number} is right."
         ),

@@ -8,6 +8,8 @@ use serde_json::json;
 use snake_judge::{Game, SuiteKind, generate};
 
 use super::class::{PYTHON, RIGHT, SEED, as_each_user, as_this_user, off_by_one, right_after};
+use super::limits::on_the_smallest_test;
+use crate::support::text::Edit;
 
 const MARKS: &str = "verdict,score,passed,total,right_last_number,cause";
 
@@ -111,4 +113,37 @@ fn the_evidence_has_what_an_appeal_needs_and_is_the_teachers_alone() {
     class.write("off.c", RIGHT);
     class.run("off.c --single --out out");
     assert!(!class.path("out/.evidence/off.c.txt").exists());
+}
+
+#[test]
+fn the_cause_of_a_program_that_never_gets_to_the_game_is_a_clue() {
+    let class = as_this_user();
+    class.submit("file.py", format!("import sys\nsys.stdin = open('input.txt')\n{PYTHON}"));
+    class.submit(
+        "sentence.c",
+        RIGHT.edited(r#""%d\n", second"#, r#""It ends after %d s.", second"#),
+    );
+    class.grade(0);
+    assert_eq!(class.column("cause"), ["reads_a_file", "extra_text"]);
+    assert!(class.column("submission").iter().all(|name| !class.feedback(name).contains("Lesson")));
+}
+
+#[test]
+fn a_failing_c_program_is_shown_its_command_and_the_warnings_that_point_at_bugs() {
+    let class = as_this_user();
+    let has_bugs = "int count(void) { int unused; scanf(\"%*d\"); }\nint main() { count(); }";
+    class
+        .submit("my snake.c", format!("#define _FORTIFY_SOURCE 2\n#include <stdio.h>\n{has_bugs}"));
+    class.submit("rare.c", on_the_smallest_test("return 1;"));
+    class.submit("really-cpp.c", "#include <deque>\nint main() {}");
+    class.grade(0);
+
+    let feedback = class.feedback("my snake.c");
+    let (start, rest) = feedback.split_once("my snake.c:3:").unwrap();
+    assert!(start.contains("gcc -std=gnu11 -O2 -DONLINE_JUDGE -DBOJ -o Main 'my snake.c' -lm"));
+    assert!(rest.contains("[-Wreturn-type]") && !feedback.contains("unused"), "{feedback}");
+    assert!(!feedback.contains("sanitize"));
+    let feedback = class.feedback("rare.c");
+    assert!(feedback.contains("-fsanitize=address") && feedback.contains("snake-judge test"));
+    assert!(class.feedback("really-cpp.c").contains("Rename it to end in .cpp"));
 }
