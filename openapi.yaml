@@ -554,7 +554,8 @@ components:
             description: |
               `extra_text` and `exit_code`. For a whole batch also `same_output`, `no_output`, `crashes`,
               `answers_too_large`, `answers_too_small`, `board_size`, `apple_count`, `turn_count`, `turn_second`,
-              `game_length`, `snake_length`, `ending`, `turn_made` and `after_last_turn`.
+              `game_length`, `snake_length`, `ending`, `turn_made` and `after_last_turn`. Only the commands, which
+              run the program, give `reads_a_file` and `unstable`.
           explanation: { type: string, description: "A fact about the runs, and what to look at." }
     Lesson:
       type: object
@@ -589,7 +590,9 @@ components:
         suspects: { $ref: "#/components/schemas/Suspects" }
         clues: { $ref: "#/components/schemas/Clues" }
         lesson:
-          description: The first lesson that fails, if the batch holds the games of `suite=lessons` up to it.
+          description: |
+            The first lesson that fails, if the batch holds the games of `suite=lessons` up to it, and the outputs
+            show that the game is played wrongly.
           oneOf:
             - $ref: "#/components/schemas/Lesson"
             - type: "null"
