@@ -43,7 +43,8 @@ fn the_right_answer_inside_other_text_gets_only_extra_text() {
             let reply = judge_batch(suite, |answer, size| filled(text, answer, size));
             assert_eq!(causes(&reply), json!([[], null, ["extra_text"]]), "{text}");
             assert!(
-                !reply.to_string().contains("in 0 of") && !reply.to_string().contains("is not the answer")
+                !reply.to_string().contains("in 0 of")
+                    && !reply.to_string().contains("is not the answer")
             );
         }
     }

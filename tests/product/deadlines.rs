@@ -1,11 +1,15 @@
 //! How long a client may take when nobody else waits, on a paused clock.
 
+use std::io::{BufRead, Read};
+
+use rustix::process::Signal;
 use snake_judge::server::Settings;
 
 use crate::server::{Server, padded_puzzle, sample};
 use crate::support::http::{Connection, Request, get, post, upload_head};
-use crate::support::process::eventually;
+use crate::support::process::{ServerProcess, eventually};
 use crate::support::shapes;
+use crate::support::text::Edit;
 
 const STALLED: &str = r#"cut_replies_total{cause="stalled"}"#;
 
@@ -80,7 +84,7 @@ fn a_reader_that_stops_is_cut_off_and_frees_what_its_puzzle_holds() {
         server.metric(STALLED)
     });
     assert_eq!(server.metric("memory_used_bytes"), Some(0));
-    assert!(client.bytes_until_closed() < 1 << 20);
+    assert!(client.is_reset());
 }
 
 #[test]
@@ -129,4 +133,26 @@ fn a_half_sent_head_or_a_refused_upload_does_not_delay_shutdown() {
 
     server.ask_to_stop();
     eventually("the server stops", || server.has_stopped().then_some(()));
+}
+
+#[test]
+fn a_trace_that_is_cut_over_http_1_0_ends_in_a_reset_and_a_whole_one_does_not() {
+    let request = String::from_utf8(longest_trace().in_text().bytes()).unwrap();
+    let begin = |address| {
+        let mut client = Connection::open_narrow(address);
+        client.write(request.edited("HTTP/1.1", "HTTP/1.0"));
+        client.0.fill_buf().unwrap();
+        client
+    };
+    for signal in [Signal::TERM, Signal::KILL] {
+        let mut server = ServerProcess::start(&[]);
+        let mut whole = String::new();
+        begin(server.address).0.read_to_string(&mut whole).unwrap();
+        assert!(whole.ends_with("\n10000\n"));
+
+        // A narrow client's socket holds less than the trace.
+        let mut unread = begin(server.address);
+        server.stop(signal);
+        assert!(unread.is_reset());
+    }
 }

@@ -160,6 +160,12 @@ impl Connection {
         read_head(&mut self.0)
     }
 
+    /// Reads to the end, which has to be a reset.
+    pub fn is_reset(&mut self) -> bool {
+        io::copy(&mut self.0, &mut io::sink())
+            .is_err_and(|error| error.kind() == io::ErrorKind::ConnectionReset)
+    }
+
     /// Waits for the server to close the connection, and returns how many bytes came first.
     pub fn bytes_until_closed(&mut self) -> u64 {
         io::copy(&mut self.0, &mut io::sink()).unwrap()

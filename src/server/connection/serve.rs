@@ -15,6 +15,7 @@ use hyper::body::Incoming;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::TokioIo;
+use rustix::net::sockopt::set_socket_linger;
 use tokio::io::AsyncWriteExt;
 use tokio::net::TcpStream;
 use tokio::sync::watch;
@@ -61,6 +62,9 @@ impl Connection {
     pub async fn serve(&self, mut stream: TcpStream, mut stop: watch::Receiver<()>) {
         // It can only fail on a dead socket, which the first read reports.
         let _ = stream.set_nodelay(true);
+        // Until its replies are known to be whole, closing resets it, also when the process ends.
+        // Over HTTP/1.0, a clean close is all that marks the end of a trace.
+        let _ = set_socket_linger(&stream, Some(Duration::ZERO));
         let end = self.serve_requests(&mut stream, &mut stop).await;
 
         if let End::Finished(Err(error)) = &end
@@ -77,6 +81,7 @@ impl Connection {
             return faults::record_cut_reply(&self.state, request_id.as_ref(), cut);
         }
 
+        let _ = set_socket_linger(&stream, None);
         if let End::Finished(_) = end {
             self.activity.enter(Phase::Idle { since: Instant::now() });
             tokio::select! {
