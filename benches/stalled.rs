@@ -80,6 +80,21 @@ fn under_large_batches(clients: usize) {
     });
 }
 
+fn under_a_queue_of_stalled_uploads(clients: usize) {
+    let server = ServerProcess::start(&["--workers", "2"]);
+    let start = upload_head(7_600_000) + &" ".repeat(40_000);
+    let _stalled: Vec<_> =
+        (0..clients).map(|_| Connection::sending(server.address, &start)).collect();
+    thread::sleep(Duration::from_millis(100));
+    let (request, asked) =
+        (post("/v1/simulate", format!("6 0 0{}", " ".repeat(660_000))), Instant::now());
+    assert_eq!(request.send_to(server.address).status, 200);
+    println!(
+        "{clients:>6} uploads stalled after 40 kB: a 660 kB body takes {:.1?}",
+        asked.elapsed()
+    );
+}
+
 /// It is sent again after each 503.
 fn time_largest_body(address: SocketAddr) -> Duration {
     let (body, started) = ("6 0 0".to_owned() + &" ".repeat(LARGEST_BODY - 5), Instant::now());
@@ -116,6 +131,7 @@ fn main() {
         under_large_batches(64 * times);
         under_idle_connections(3_500 * times);
     }
+    under_a_queue_of_stalled_uploads(50);
     let long_head = format!("GET / HTTP/1.1\r\nCookie: {}", "a".repeat(65_000));
     under_senders("heads of 64 KiB that never end", 4_000, |mut stream| {
         stream.write_all(long_head.as_bytes())

@@ -124,6 +124,19 @@ fn a_stalled_upload_gives_way_to_a_body_that_waits_for_its_memory() {
 }
 
 #[test]
+fn uploads_that_stall_while_they_wait_do_not_each_take_their_turn() {
+    let server = cramped_server();
+    let mut stalled = begun_uploads(&server, 5, MIB);
+    let start = upload_head(MIB) + &padded_puzzle(40_000);
+    stalled.extend((0..45).map(|_| Connection::sending(server.address, &start)));
+    server.pass_seconds(1);
+    let mut honest = sending_in_background(&server, large_upload().bytes());
+    server.pass_seconds(6);
+    assert!(server.metric(TIMED_OUT) >= Some(45));
+    assert_eq!(honest.read().unwrap().body, "7\n");
+}
+
+#[test]
 fn uploads_at_16_kb_a_second_keep_their_memory_and_slower_ones_lose_it() {
     for (burst, pause, gives_way) in [(16_000, 1, false), (64_000, 4, false), (8_000, 1, true)] {
         let server = cramped_server();

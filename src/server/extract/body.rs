@@ -97,7 +97,7 @@ impl<'a> Progress<'a> {
         };
         (self.room, self.share) = (bytes, Some(share));
         self.deadline += waiting_since.elapsed();
-        self.pace.stalls_at += waiting_since.elapsed();
+        self.pace.resume();
         Ok(())
     }
 
