@@ -3,6 +3,8 @@
 
 use std::fmt;
 use std::io::{self, BufWriter, IsTerminal, Stderr, Write};
+use std::sync::mpsc;
+use std::thread;
 use std::time::Duration;
 
 use tracing::field::Field;
@@ -13,6 +15,7 @@ use tracing_subscriber::fmt::format::{Writer, debug_fn};
 /// Lines past this are dropped, and counted.
 const MAX_WAITING_LINES: usize = 16_384;
 const PAUSE_AFTER_FLUSH: Duration = Duration::from_millis(10);
+const MAX_WAIT_FOR_LAST_LINES: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Format {
@@ -20,10 +23,9 @@ pub enum Format {
     Json,
 }
 
-/// Writes the remaining lines when dropped.
 pub struct Log {
     dropped: ErrorCounter,
-    _writer: WorkerGuard,
+    writer: WorkerGuard,
 }
 
 pub fn start(format: Format) -> Log {
@@ -41,7 +43,7 @@ pub fn start(format: Format) -> Log {
         Format::Json => lines.json().flatten_event(true).with_span_list(false).init(),
     }
     std::panic::set_hook(Box::new(|panic| tracing::error!(panic = panic.to_string())));
-    Log { dropped, _writer: guard }
+    Log { dropped, writer: guard }
 }
 
 /// The default form, without the styling that costs time even when there is no colour.
@@ -53,6 +55,14 @@ fn write_field(line: &mut Writer, field: &Field, value: &dyn fmt::Debug) -> fmt:
 }
 
 impl Log {
+    /// Writes the remaining lines. If they can't be written, the library says so on standard
+    /// output, which may be the same full pipe. So that happens on a thread that can be left behind.
+    pub fn finish(self) {
+        let (done, is_done) = mpsc::channel::<()>();
+        let _ = thread::Builder::new().spawn(move || drop((self.writer, done)));
+        let _ = is_done.recv_timeout(MAX_WAIT_FOR_LAST_LINES);
+    }
+
     /// Runs until dropped, and logs how many lines were lost whenever more have been.
     pub async fn report_dropped_lines(&self) {
         let mut reported = 0;
@@ -80,7 +90,7 @@ impl Write for PausingWriter {
 
     fn flush(&mut self) -> io::Result<()> {
         self.0.flush()?;
-        std::thread::sleep(PAUSE_AFTER_FLUSH);
+        thread::sleep(PAUSE_AFTER_FLUSH);
         Ok(())
     }
 }

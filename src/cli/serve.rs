@@ -73,6 +73,7 @@ async fn serve(args: &Args, settings: Settings) -> Outcome {
         () = log.report_dropped_lines() => {}
         () = allocator::keep_returning_memory() => {}
     }
+    log.finish();
     Ok(SUCCESS)
 }
 

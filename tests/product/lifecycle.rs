@@ -1,10 +1,11 @@
 //! `serve` as a process: settings, logs, signals and health.
 
+use std::io::{BufRead, BufReader};
 use std::net::TcpListener;
 use std::process::Command;
 use std::time::Duration;
 
-use rustix::process::Signal;
+use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 
 use crate::harness::{Folder, finish, send};
@@ -21,6 +22,23 @@ fn sigterm_and_sigint_exit_0() {
         assert!(server.log().contains("no token is required"));
         assert!(server.log().ends_with("stopped\n"));
     }
+}
+
+#[test]
+fn sigterm_is_obeyed_while_nobody_reads_the_pipe_of_both_outputs() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    let mut command = Command::new(BINARY);
+    command.args(["serve", "--listen", "127.0.0.1:0"]);
+    let mut server = command.stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap();
+    let (mut log, mut first_line) = (BufReader::new(reader), String::new());
+    log.read_line(&mut first_line).unwrap();
+    let address = first_line.split_once("http://").unwrap().1.trim().parse().unwrap();
+
+    // More lines than the pipe and the log's queue hold.
+    let mut client = Connection::open(address);
+    (0..20_000).for_each(|_| assert_eq!(client.ask(&get("/nowhere")).status, 404));
+    kill_process(Pid::from_child(&server), Signal::TERM).unwrap();
+    assert!(eventually("it exits", || server.try_wait().unwrap()).success());
 }
 
 #[test]
