@@ -3,8 +3,10 @@
 use std::process::Command;
 
 use serde_json::{Value, json};
+use snake_judge::{Attempt, Batch, Failure, Trial};
 
-use crate::harness::{Folder, each, finish};
+use crate::harness::{Folder, PUBLIC, each, finish, printed, puzzle, wait_for};
+use crate::support::process::eventually;
 use crate::testing::{arguments, report, test};
 
 /// Sets `$run` to the number of this run, from 1.
@@ -42,7 +44,17 @@ fn runs_that_share_a_file_are_judged_one_at_a_time() {
 fn time_outs_that_come_from_the_other_jobs_do_not_count() {
     let crowded = r#"if mkdir busy; then sleep 0.05; "$0" solve; rmdir busy; else sleep 1000; fi"#;
     assert_accepted("--count 8 --jobs 8 --time-limit 2", crowded);
-    assert_accepted("--count 1000 --jobs 256 --time-limit 0.5", r#"exec "$0" solve"#);
+}
+
+#[test]
+fn hundreds_of_jobs_run_at_once() {
+    let folder = Folder::with(&[]);
+    let script = r#": > run-$$; until [ -e go ]; do sleep 1; done; exec "$0" solve"#;
+    let mut command = folder.command(&arguments("--count 300 --jobs 256 --time-limit 600", script));
+    let judge = command.spawn().unwrap();
+    eventually("all the jobs wait", || (runs_made(&folder) == 256).then_some(()));
+    std::fs::write(folder.path().join("go"), "").unwrap();
+    assert_eq!(wait_for(judge).stdout, "accepted: 300 of 300 tests passed\n");
 }
 
 #[test]
@@ -169,12 +181,26 @@ fn output_that_passes_through_a_child_is_waited_for() {
 
 #[test]
 fn a_time_out_that_used_little_cpu_time_blames_no_code() {
-    let waits_on_long_games =
-        r#"answer=$("$0" solve); [ $answer -lt 100 ] || sleep 1000; echo $answer"#;
-    let outcome = test(&Folder::with(&[]), "--json --jobs 8 --time-limit 0.3", waits_on_long_games);
+    // No run has to end within the limit, so a slow machine changes nothing.
+    let flags = "--json --count 8 --jobs 8 --time-limit 0.3";
+    let outcome = test(&Folder::with(&[]), flags, "exec sleep 1000");
     assert_eq!(outcome.stderr.matches("add --fail-fast").count(), 1, "{outcome:?}");
     let reply: Value = serde_json::from_str(&outcome.stdout).unwrap();
     assert_eq!([&reply["clues"], &reply["lesson"]], [&json!([]), &Value::Null]);
+
+    let waits_on_long_games = |input| {
+        let mut trial =
+            Trial::new(puzzle(input), Attempt::Failed(Failure::TimeLimitExceeded, None));
+        trial.has_waited = trial.answer >= 100;
+        if !trial.has_waited {
+            trial.attempt = printed(trial.answer);
+        }
+        trial
+    };
+    let trials: Vec<_> = PUBLIC.iter().map(waits_on_long_games).collect();
+    let batch = Batch::judge(&trials.iter().map(Some).collect::<Vec<_>>(), &[], || Ok::<_, ()>(()))
+        .unwrap();
+    assert!(batch.passed < 50 && batch.clues.is_empty());
 
     let text = test(&Folder::with(&[]), "--count 1 --time-limit 0.3", "sleep 1000").stdout;
     assert!(text.contains("waited or the machine is busy") && !text.contains("loop"), "{text}");

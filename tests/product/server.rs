@@ -1,7 +1,7 @@
 //! A server inside the test process, on a real socket and, if need be, a paused clock.
 
 use std::net::SocketAddr;
-use std::sync::mpsc;
+use std::sync::{Arc, Mutex, mpsc};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
@@ -64,6 +64,23 @@ impl Server {
             .route("/panic-in-handler", routing::get(in_handler));
         let settings = Settings { workers: 1, ..Settings::default() };
         Self::on(server::runtime(&settings).unwrap(), settings, routes)
+    }
+
+    /// It has one worker a queue. That of the last queue is taken until the sender is dropped.
+    pub fn with_last_queue_held() -> (Self, mpsc::Sender<()>) {
+        let (holder, released) = mpsc::channel::<()>();
+        let released = Arc::new(Mutex::new(released));
+        let hold = |State(state): State<AppState>| async move {
+            tokio::spawn(async move {
+                state.pool.run(Duration::MAX, move |_| Ok(released.lock().unwrap().recv())).await
+            });
+        };
+        let routes = server::routes().route("/hold", routing::get(hold));
+        let settings = Settings { workers: 1, ..Settings::default() };
+        let server = Self::on(server::runtime(&settings).unwrap(), settings, routes);
+        server.send(get("/hold"));
+        server.await_metric("pool_running", 1);
+        (server, holder)
     }
 
     fn on(runtime: Runtime, settings: Settings, routes: Router<AppState>) -> Self {

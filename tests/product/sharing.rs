@@ -44,7 +44,7 @@ fn large_upload() -> Request {
 #[test]
 fn cheap_work_passes_costly_work_whatever_the_sizes_of_their_bodies() {
     let mut costly_for_its_size = costly_batches().pop().unwrap();
-    costly_for_its_size.cases.drain(..940);
+    costly_for_its_size.cases.drain(..600);
     let cheap_batch = json!({"cases": vec![json!({"input": "6 0 0", "output": 5}); 3]});
     let cheap = [
         sample(),
@@ -54,13 +54,17 @@ fn cheap_work_passes_costly_work_whatever_the_sizes_of_their_bodies() {
         get("/v1/tests?count=5"),
     ];
     for costly in [get("/v1/tests?count=1000"), costly_for_its_size.request()] {
-        let server = Server::start(Settings { workers: 1, ..Settings::default() });
-        let _costly = [(); 30].map(|()| Connection::sending(server.address, costly.bytes()));
-        eventually("they are queued", || (server.metric("pool_waiting")? > 20).then_some(()));
+        let (server, _held) = Server::with_last_queue_held();
+        let _costly = [(); 3].map(|()| sending_in_background(&server, costly.bytes()));
+        let all_wait = || {
+            let load = ["pool_waiting", "pool_running"].map(|series| server.metric(series));
+            (load == [Some(3), Some(1)]).then_some(())
+        };
+        eventually("they wait for the last queue", all_wait);
         for request in &cheap {
             assert_eq!(server.send(request.clone()).status, 200);
         }
-        assert!(server.metric("pool_waiting") > Some(5));
+        eventually("they still wait", all_wait);
     }
 }
 
