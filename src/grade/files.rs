@@ -48,19 +48,19 @@ pub struct Entry {
     /// The folders that lead to it, and then its name.
     pub path: Vec<Vec<u8>>,
     pub kind: Kind,
-    place: Place,
+    storage: Storage,
 }
 
 #[derive(Clone)]
-enum Place {
+enum Storage {
     Disk(PathBuf),
     Zip { archive: Arc<Mutex<ZipArchive<BufReader<fs::File>>>>, name: Vec<u8> },
 }
 
 impl Entry {
-    pub fn on_disk(name: &[u8], place: PathBuf, file_type: fs::FileType) -> Self {
+    pub fn on_disk(name: &[u8], storage: PathBuf, file_type: fs::FileType) -> Self {
         let kind = Kind::of(file_type.is_symlink(), file_type.is_file(), file_type.is_dir());
-        Self { path: vec![name.to_vec()], kind, place: Place::Disk(place) }
+        Self { path: vec![name.to_vec()], kind, storage: Storage::Disk(storage) }
     }
 
     pub fn shown_path(&self) -> String {
@@ -104,9 +104,11 @@ impl Entry {
     /// Copies at most `max_bytes` of it, whatever size a zip claims, and returns how many there were.
     pub fn copy_start(&self, max_bytes: u64, to: &mut impl Write) -> Result<u64> {
         let mut copy = || -> Result<u64> {
-            match &self.place {
-                Place::Disk(path) => Ok(io::copy(&mut fs::File::open(path)?.take(max_bytes), to)?),
-                Place::Zip { archive, name } => {
+            match &self.storage {
+                Storage::Disk(path) => {
+                    Ok(io::copy(&mut fs::File::open(path)?.take(max_bytes), to)?)
+                }
+                Storage::Zip { archive, name } => {
                     let mut archive = archive.lock().unwrap_or_else(PoisonError::into_inner);
                     let index = archive.index_for_name_raw(name).context("the zip is damaged")?;
                     Ok(io::copy(&mut archive.by_index(index)?.take(max_bytes), to)?)
@@ -152,7 +154,7 @@ pub fn in_folder(
         entries.push(Entry {
             path: path.collect(),
             kind,
-            place: Place::Disk(entry.path().to_owned()),
+            storage: Storage::Disk(entry.path().to_owned()),
         });
     }
     Ok(entries)
@@ -185,8 +187,9 @@ pub fn in_zip(mut file: fs::File, encoding: ZipEncoding) -> Result<Vec<Entry>> {
         if !path.is_empty() && !path.iter().any(|name| names::is_ignored(name)) {
             let is_folder = matches!(name.last(), Some(b'/' | b'\\'));
             let kind = Kind::of(entry.is_symlink(), !is_folder, is_folder);
-            let place = Place::Zip { archive: archive.clone(), name: entry.name_raw().to_vec() };
-            entries.push(Entry { path, kind, place });
+            let storage =
+                Storage::Zip { archive: archive.clone(), name: entry.name_raw().to_vec() };
+            entries.push(Entry { path, kind, storage });
         }
     }
     Ok(entries)

@@ -12,7 +12,7 @@ use super::explainer::{Explainer, Explanation};
 use super::files::Content;
 use super::hidden_runs;
 use super::marks::{Grade, Marks, Outcome, Remarks};
-use super::program::{self, Source};
+use super::program::{self, FoundProgram};
 use super::results::{evidence, feedback};
 use super::retry::retry;
 use super::toolchain::{LANGUAGES, Language, Toolchain};
@@ -79,7 +79,7 @@ impl Grader {
         })
     }
 
-    async fn mark(&self, source: &Source, remarks: &mut Remarks) -> Result<Marks> {
+    async fn mark(&self, source: &FoundProgram, remarks: &mut Remarks) -> Result<Marks> {
         remarks.file = source.file.clone();
         let toolchain = self.toolchain(source.language).await?;
         let build = retry(async || toolchain.build(&source.layouts).await).await?;

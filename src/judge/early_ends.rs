@@ -33,14 +33,14 @@ pub fn fails_after_last_turn() -> [Variant; 2] {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Limit {
+enum LastSecond {
     Second(i64),
     /// N² and this much more.
     Cells(i64),
 }
 
 pub fn gives_up_early() -> Vec<Variant> {
-    use Limit::{Cells, Second};
+    use LastSecond::{Cells, Second};
     let mut variants = Vec::new();
     for prints in [false, true] {
         for limit in [Cells(0), Cells(1), Second(100), Second(1_000)] {
@@ -53,11 +53,11 @@ pub fn gives_up_early() -> Vec<Variant> {
     variants
 }
 
-fn giving_up(limit: Limit, waits_for_last_turn: bool, prints: bool) -> Variant {
+fn giving_up(limit: LastSecond, waits_for_last_turn: bool, prints: bool) -> Variant {
     let start = if waits_for_last_turn { "After the last turn your" } else { "Your" };
     let second = match limit {
-        Limit::Second(second) => format!("second {second}"),
-        Limit::Cells(_) => "about second N²".to_owned(),
+        LastSecond::Second(second) => format!("second {second}"),
+        LastSecond::Cells(_) => "about second N²".to_owned(),
     };
     let printed = if prints { "the second that it has reached" } else { "nothing" };
     let explanation = format!(
@@ -66,8 +66,8 @@ fn giving_up(limit: Limit, waits_for_last_turn: bool, prints: bool) -> Variant {
     );
     Variant::ending_early("gives_up_early", &explanation, move |puzzle, end| {
         let limit = match limit {
-            Limit::Second(second) => second,
-            Limit::Cells(more) => puzzle.size().pow(2) + more,
+            LastSecond::Second(second) => second,
+            LastSecond::Cells(more) => puzzle.size().pow(2) + more,
         };
         let last_turn = puzzle.last_turn_second().filter(|_| waits_for_last_turn);
         let stop = limit.max(last_turn.unwrap_or(0));

@@ -10,7 +10,7 @@ use rustix::process::{Pid, Signal, kill_process_group};
 use tokio::signal::unix::{self, SignalKind};
 use wait4::{ResUse, Wait4};
 
-use super::process_table::{self, Entry};
+use super::process_table::{self, ProcessInfo};
 use super::watchdog;
 
 /// The leaders of the groups that exist. Their exit status is wanted, so nobody else may reap them.
@@ -42,7 +42,7 @@ pub struct Usage {
 
 impl Usage {
     /// What these have used so far. [`Group::wait`] tells only of those that the leader has reaped.
-    pub fn of(members: &[Entry]) -> Self {
+    pub fn of(members: &[ProcessInfo]) -> Self {
         Self {
             cpu_time: members.iter().map(|member| member.cpu_time).sum(),
             memory_bytes: members.iter().map(|member| member.resident_bytes).max().unwrap_or(0),
@@ -72,7 +72,7 @@ impl Group {
         }
     }
 
-    pub fn members(&self, has_one_process: bool) -> Vec<Entry> {
+    pub fn members(&self, has_one_process: bool) -> Vec<ProcessInfo> {
         // Searching all of a large machine's processes is slow.
         if has_one_process {
             process_table::find(self.id()).into_iter().collect()

@@ -6,7 +6,7 @@ use std::time::Duration;
 use rustix::param::{clock_ticks_per_second, page_size};
 use rustix::process::{Pid, getpid};
 
-pub struct Entry {
+pub struct ProcessInfo {
     pid: Pid,
     /// Where `/proc` shows its memory and its open files.
     pub folder: String,
@@ -19,7 +19,7 @@ pub struct Entry {
     pub is_stopped: bool,
 }
 
-impl Entry {
+impl ProcessInfo {
     /// The longest that one of its threads has waited for a processor.
     pub fn queued_time(&self) -> Duration {
         let folder = format!("/proc/{}/task", self.pid);
@@ -31,7 +31,7 @@ impl Entry {
     }
 }
 
-pub fn all() -> impl Iterator<Item = Entry> {
+pub fn all() -> impl Iterator<Item = ProcessInfo> {
     ids_in("/proc").filter_map(find)
 }
 
@@ -39,15 +39,15 @@ pub fn own_children() -> impl Iterator<Item = Pid> {
     all().filter(|entry| entry.parent == Some(getpid())).map(|entry| entry.pid)
 }
 
-pub fn find(pid: Pid) -> Option<Entry> {
+pub fn find(pid: Pid) -> Option<ProcessInfo> {
     let mut entry = read(pid, &format!("/proc/{pid}"))?;
     // When the main thread has ended, only the other threads show the memory.
     if entry.resident_bytes == 0 && entry.threads > 1 {
         let folder = format!("/proc/{pid}/task");
         let threads = ids_in(&folder).filter_map(|id| read(id, &format!("{folder}/{id}")));
-        let Entry { folder, resident_bytes, .. } =
+        let ProcessInfo { folder, resident_bytes, .. } =
             threads.max_by_key(|thread| thread.resident_bytes)?;
-        entry = Entry { folder, resident_bytes, ..entry };
+        entry = ProcessInfo { folder, resident_bytes, ..entry };
     }
     Some(entry)
 }
@@ -57,7 +57,7 @@ fn ids_in(folder: &str) -> impl Iterator<Item = Pid> + use<> {
     entries.filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?))
 }
 
-fn read(pid: Pid, folder: &str) -> Option<Entry> {
+fn read(pid: Pid, folder: &str) -> Option<ProcessInfo> {
     // `PID (NAME) STATE …`, where NAME may hold anything.
     let stat = fs::read(format!("{folder}/stat")).ok()?;
     let after_name = str::from_utf8(stat.rsplit(|&byte| byte == b')').next()?).ok()?;
@@ -65,7 +65,7 @@ fn read(pid: Pid, folder: &str) -> Option<Entry> {
     // proc_pid_stat(5) numbers the fields, and STATE is its third.
     let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
     let ticks = (14..=17).map(field).sum::<Option<u64>>()?;
-    Some(Entry {
+    Some(ProcessInfo {
         pid,
         folder: folder.to_owned(),
         parent: Pid::from_raw(field(4)? as i32),

@@ -10,7 +10,7 @@ use signal_hook::consts::SIGKILL;
 use super::capture::Capture;
 use super::environment::{COLOUR_VARIABLES, input_file};
 use super::group::Group;
-use super::watch::{Ending, watch};
+use super::watch::{WatchedRun, watch};
 use super::{Limits, Process, RunError};
 use crate::sandbox::Scratch;
 
@@ -45,7 +45,7 @@ pub async fn run(
 ) -> Result<(Vec<u8>, Process), RunError> {
     let mut group = start(command, input)?;
     let mut capture = Capture::of(&mut group.leader)?;
-    let Ending { status, exceeded, elapsed, usage } =
+    let WatchedRun { status, exceeded, elapsed, usage } =
         watch(group, &mut capture, limits, scratch).await?;
     // A confined program can't send itself SIGKILL.
     let is_killed = status.and_then(|status| status.signal()) == Some(SIGKILL);

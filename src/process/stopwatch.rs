@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::process_table::Entry;
+use super::process_table::ProcessInfo;
 
 /// A longer gap between two samples is a pause of the judge or of the whole machine.
 const MAX_GAP: Duration = Duration::from_millis(100);
@@ -23,8 +23,8 @@ impl Stopwatch {
     }
 
     /// Time in which one of `members` waited for a processor does not count.
-    pub fn has_passed(&self, limit: Duration, members: &[Entry]) -> bool {
-        let queued = || members.iter().map(Entry::queued_time).max().unwrap_or_default();
+    pub fn has_passed(&self, limit: Duration, members: &[ProcessInfo]) -> bool {
+        let queued = || members.iter().map(ProcessInfo::queued_time).max().unwrap_or_default();
         self.watched >= limit && self.watched >= limit + queued()
     }
 }

@@ -5,13 +5,13 @@ use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
-use super::process_table::Entry;
+use super::process_table::ProcessInfo;
 
 /// How `/proc` marks their paths.
 const MARK: &str = " (deleted)";
 
 /// The sizes of those from `folder`. The size of a file that is only mapped is unknown.
-pub fn sizes(processes: &[Entry], folder: &Path) -> Vec<Option<u64>> {
+pub fn sizes(processes: &[ProcessInfo], folder: &Path) -> Vec<Option<u64>> {
     let folder = folder.to_string_lossy();
     let is_unlinked = |path: &str| path.contains(&*folder) && path.ends_with(MARK);
     let mut by_inode = BTreeMap::new();

@@ -9,7 +9,7 @@ use tokio::time::{sleep, timeout};
 
 use super::capture::Capture;
 use super::group::{Group, Usage};
-use super::process_table::Entry;
+use super::process_table::ProcessInfo;
 use super::stopwatch::Stopwatch;
 use super::{Limit, Limits, unlinked};
 use crate::machine::own_peak_bytes;
@@ -21,7 +21,7 @@ const PIPE_GRACE: Duration = Duration::from_millis(200);
 /// The same when nothing has been printed, and the answer may still be on its way through a child.
 const PIPE_GRACE_WITHOUT_OUTPUT: Duration = Duration::from_secs(1);
 
-pub struct Ending {
+pub struct WatchedRun {
     /// `None` if the judge stopped the program.
     pub status: Option<ExitStatus>,
     pub exceeded: Option<Limit>,
@@ -35,7 +35,7 @@ pub async fn watch(
     capture: &mut Capture,
     limits: Limits,
     scratch: Option<&Scratch>,
-) -> io::Result<Ending> {
+) -> io::Result<WatchedRun> {
     let started = Instant::now();
     let mut deadline = pin!(sleep(limits.wall_time));
     // Where the limit is on CPU time, the clock is there only to end a program that waits.
@@ -103,7 +103,12 @@ pub async fn watch(
             .or(ended_or_stopped.err())
             .or_else(|| full_scratch(scratch, &[]))
     };
-    Ok(Ending { status: ended_or_stopped.ok().map(|ended| ended.status), exceeded, elapsed, usage })
+    Ok(WatchedRun {
+        status: ended_or_stopped.ok().map(|ended| ended.status),
+        exceeded,
+        elapsed,
+        usage,
+    })
 }
 
 fn first_exceeded(limits: Limits, usage: Usage) -> Option<Limit> {
@@ -118,7 +123,7 @@ fn first_exceeded(limits: Limits, usage: Usage) -> Option<Limit> {
     }
 }
 
-fn full_scratch(scratch: Option<&Scratch>, members: &[Entry]) -> Option<Limit> {
+fn full_scratch(scratch: Option<&Scratch>, members: &[ProcessInfo]) -> Option<Limit> {
     let scratch = scratch?;
     scratch.is_over_limit(&unlinked::sizes(members, scratch.path())).then_some(Limit::Scratch)
 }

@@ -63,7 +63,7 @@ pub struct Sandboxes {
     launcher: Option<PathBuf>,
     /// Where the scratch folders are made.
     root: PathBuf,
-    hidden: Vec<PathBuf>,
+    secrets: Vec<PathBuf>,
     search_path: OsString,
     variables: Vec<(OsString, OsString)>,
 }
@@ -78,11 +78,11 @@ impl Sandboxes {
         secret: &Path,
     ) -> io::Result<Self> {
         let untrusted = &untrusted.canonicalize()?;
-        let hidden = [untrusted, secret, root].into_iter().chain(launcher);
+        let secrets = [untrusted, secret, root].into_iter().chain(launcher);
         Ok(Self {
             launcher: launcher.map(Path::to_owned),
             root: root.canonicalize()?,
-            hidden: hidden.map(fs::canonicalize).collect::<io::Result<_>>()?,
+            secrets: secrets.map(fs::canonicalize).collect::<io::Result<_>>()?,
             search_path: environment::search_path(untrusted),
             variables: environment::variables(untrusted),
         })
@@ -121,7 +121,7 @@ impl Sandboxes {
         kernel_limits: KernelLimits,
         readable: &[PathBuf],
     ) -> Sandbox {
-        let readable = readable::without(readable, &self.hidden);
+        let readable = readable::without(readable, &self.secrets);
         let policy = Policy { role, kernel_limits, readable };
         Sandbox {
             launcher: self.launcher.clone(),

@@ -4,29 +4,29 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// Real paths that cover all of `paths` but `hidden`, which are real paths too.
+/// Real paths that cover all of `paths` but `secrets`, which are real paths too.
 ///
-/// Landlock can only allow, so a folder with something hidden in it is replaced by its other entries.
-pub fn without(paths: &[PathBuf], hidden: &[PathBuf]) -> Vec<PathBuf> {
+/// Landlock can only allow, so a folder with a secret in it is replaced by its other entries.
+pub fn without(paths: &[PathBuf], secrets: &[PathBuf]) -> Vec<PathBuf> {
     let mut allowed = BTreeSet::new();
     for path in paths.iter().filter_map(|path| path.canonicalize().ok()) {
-        allow(&path, hidden, &mut allowed);
+        allow(&path, secrets, &mut allowed);
     }
     allowed.into_iter().collect()
 }
 
-fn allow(path: &Path, hidden: &[PathBuf], allowed: &mut BTreeSet<PathBuf>) {
-    if hidden.iter().any(|secret| secret == path) {
+fn allow(path: &Path, secrets: &[PathBuf], allowed: &mut BTreeSet<PathBuf>) {
+    if secrets.iter().any(|secret| secret == path) {
         return;
     }
-    if !hidden.iter().any(|secret| secret.starts_with(path)) {
+    if !secrets.iter().any(|secret| secret.starts_with(path)) {
         allowed.insert(path.to_owned());
         return;
     }
     for entry in fs::read_dir(path).into_iter().flatten().flatten() {
         // To allow a link would allow whatever it leads to.
         if entry.file_type().is_ok_and(|kind| !kind.is_symlink()) {
-            allow(&entry.path(), hidden, allowed);
+            allow(&entry.path(), secrets, allowed);
         }
     }
 }

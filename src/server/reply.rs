@@ -28,11 +28,11 @@ pub async fn respond(
 ) -> Result<Response, ApiError> {
     let Reply { head, content } = state.pool.run(estimate, job).await?;
     let body = match content {
-        Content::Whole(bytes) => match state.budget.take_for_reply(bytes.len())? {
+        Payload::Whole(bytes) => match state.budget.take_for_reply(bytes.len())? {
             Some(share) => budget::attach(share, bytes).into(),
             None => bytes.into(),
         },
-        Content::Trace { first_piece, rest } => {
+        Payload::Trace { first_piece, rest } => {
             let share = state.budget.take_for_reply(rest.held_bytes())?;
             Body::from_stream(pieces(state.clone(), first_piece, rest, share))
         }
@@ -43,10 +43,10 @@ pub async fn respond(
 /// A report as bytes. Unlike `axum::Json`, it is serialised where it is made: on the pool.
 pub struct Reply {
     head: Response,
-    content: Content,
+    content: Payload,
 }
 
-enum Content {
+enum Payload {
     Whole(Bytes),
     Trace { first_piece: Bytes, rest: Box<TracePage> },
 }
@@ -70,7 +70,7 @@ impl Reply {
         if page.is_finished() {
             return Self::whole(format, first_piece);
         }
-        Self::of(format, Content::Trace { first_piece: first_piece.into(), rest: Box::new(page) })
+        Self::of(format, Payload::Trace { first_piece: first_piece.into(), rest: Box::new(page) })
     }
 
     /// Adds headers or extensions.
@@ -81,10 +81,10 @@ impl Reply {
     fn whole(format: Format, mut bytes: Vec<u8>) -> Self {
         // The memory budget counts a reply's length, not its capacity.
         bytes.shrink_to(1024);
-        Self::of(format, Content::Whole(bytes.into()))
+        Self::of(format, Payload::Whole(bytes.into()))
     }
 
-    fn of(format: Format, content: Content) -> Self {
+    fn of(format: Format, content: Payload) -> Self {
         let content_type = match format {
             Format::Json => JSON,
             Format::Text => TEXT,

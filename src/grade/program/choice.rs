@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, bail};
 
-use super::file::{File, Start};
+use super::file::{SourceFile, Start};
 use super::leftovers::Rank;
 use super::links::Links;
 use super::{list, paths};
@@ -19,7 +19,7 @@ pub struct Choice {
 }
 
 /// `main_name` is the teacher's `--main`.
-pub fn choose(files: &[File], links: &Links, main_name: Option<&str>) -> Result<Choice> {
+pub fn choose(files: &[SourceFile], links: &Links, main_name: Option<&str>) -> Result<Choice> {
     let sources: Vec<_> = (0..files.len()).filter(|&at| files[at].language.is_some()).collect();
     let uses: BTreeMap<_, _> = sources.iter().map(|&at| (at, links.used_by(at))).collect();
     let rank = |at: usize| {
@@ -67,7 +67,7 @@ pub fn choose(files: &[File], links: &Links, main_name: Option<&str>) -> Result<
 
 /// The C and C++ sources without a `main` that are not included, and that lie no nearer to another `main`.
 fn linked_parts(
-    files: &[File],
+    files: &[SourceFile],
     main: usize,
     parts: &[usize],
     starts: &[usize],
@@ -91,7 +91,7 @@ fn has_name(path: &str, name: &str) -> bool {
     ends_with_name || [&loose, paths::stem(&loose)].contains(&&*name.to_lowercase())
 }
 
-pub fn several(files: &[File], programs: &[usize]) -> String {
+pub fn several(files: &[SourceFile], programs: &[usize]) -> String {
     let paths = list(programs.iter().map(|&at| files[at].path.clone()));
     format!("it has {} programs, {paths}; --main can name the one to grade", programs.len())
 }
@@ -109,7 +109,7 @@ mod tests {
     fn chosen(listing: &[(&str, &str)], main_name: Option<&str>) -> String {
         let file = |&(path, text): &(&str, &str)| {
             let syntax = Language::of_file(path).map_or(Syntax::C, |language| language.syntax);
-            File::new(path.to_owned(), text.as_bytes(), syntax)
+            SourceFile::new(path.to_owned(), text.as_bytes(), syntax)
         };
         let files: Vec<_> = listing.iter().map(file).collect();
         let links = Links::new(&files);

@@ -10,7 +10,7 @@ use crate::grade::names::extension;
 use crate::grade::toolchain::{Language, Syntax};
 use crate::input::without_ctrl_z;
 
-pub struct File {
+pub struct SourceFile {
     pub path: String,
     pub bytes: Vec<u8>,
     pub text: String,
@@ -35,7 +35,7 @@ pub enum Start {
     Declared,
 }
 
-impl File {
+impl SourceFile {
     pub fn new(path: String, bytes: &[u8], syntax: Syntax) -> Self {
         let bytes = without_ctrl_z(bytes);
         let (text, _, is_lossy) = encoding_rs::UTF_8.decode(bytes);

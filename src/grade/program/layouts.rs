@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Context, Result, ensure};
 
 use super::choice::Choice;
-use super::file::File;
+use super::file::SourceFile;
 use super::java::Declarations;
 use super::links::{Links, MAX_PLACES, Places};
 use super::{MAX_SOURCE_MIB, paths};
@@ -17,7 +17,12 @@ use crate::quote::quote;
 const MAX_NAME_BYTES: usize = 250;
 const MAX_PATH_BYTES: usize = 800;
 
-pub fn of(files: &[File], links: &Links, choice: &Choice, main_class: &str) -> Result<Vec<Layout>> {
+pub fn of(
+    files: &[SourceFile],
+    links: &Links,
+    choice: &Choice,
+    main_class: &str,
+) -> Result<Vec<Layout>> {
     let main = choice.main;
     let mut root_sets = vec![[&[main], &choice.companions[..]].concat()];
     // A source that lies beside the program may be an unfinished or an older part of it.
@@ -45,7 +50,7 @@ pub fn of(files: &[File], links: &Links, choice: &Choice, main_class: &str) -> R
         let has_readable_bytes = paths.keys().any(|&at| can_tool_read_bytes(&files[at]));
         // A declared encoding may be wrong, and bytes that a compiler refuses may not matter.
         for &keeps_bytes in if has_readable_bytes { &[true, false][..] } else { &[false] } {
-            let is_decoded = |file: &File| !(keeps_bytes && can_tool_read_bytes(file));
+            let is_decoded = |file: &SourceFile| !(keeps_bytes && can_tool_read_bytes(file));
             let placed = |(&at, paths): (&usize, &Vec<String>)| {
                 let file = &files[at];
                 let content = if is_decoded(file) { as_utf8(file) } else { file.bytes.clone() };
@@ -66,7 +71,7 @@ pub fn of(files: &[File], links: &Links, choice: &Choice, main_class: &str) -> R
 }
 
 /// The paths of each file in the scratch folder, its own first.
-fn paths_of(files: &[File], places: &Places) -> Result<BTreeMap<usize, Vec<String>>> {
+fn paths_of(files: &[SourceFile], places: &Places) -> Result<BTreeMap<usize, Vec<String>>> {
     let mut paths: BTreeMap<usize, Vec<String>> = BTreeMap::new();
     for (place, &at) in places {
         paths.entry(at).or_default().push(format!("{SOURCE_FOLDER}/{place}"));
@@ -83,7 +88,7 @@ fn paths_of(files: &[File], places: &Places) -> Result<BTreeMap<usize, Vec<Strin
     Ok(paths)
 }
 
-fn name_of_lone_source(file: &File) -> String {
+fn name_of_lone_source(file: &SourceFile) -> String {
     let stem = match file.syntax {
         Syntax::Java => Declarations::in_source(&file.text).file_stem(),
         _ => "Main",
@@ -91,7 +96,7 @@ fn name_of_lone_source(file: &File) -> String {
     format!("{stem}.{}", extension(&file.path))
 }
 
-fn check_limits(files: &[File], paths: &BTreeMap<usize, Vec<String>>) -> Result<()> {
+fn check_limits(files: &[SourceFile], paths: &BTreeMap<usize, Vec<String>>) -> Result<()> {
     let max_bytes = (MAX_SOURCE_MIB << 20) as usize;
     for file in paths.keys().map(|&at| &files[at]) {
         ensure!(
@@ -119,7 +124,7 @@ fn check_limits(files: &[File], paths: &BTreeMap<usize, Vec<String>>) -> Result<
 }
 
 /// Whether the tool can make more of the file's bytes than UTF-8 does.
-fn can_tool_read_bytes(file: &File) -> bool {
+fn can_tool_read_bytes(file: &SourceFile) -> bool {
     let names_another_encoding =
         |line: &str| declares_encoding(line) && !line.to_lowercase().contains("utf");
     let can_read = match file.syntax {
@@ -131,7 +136,7 @@ fn can_tool_read_bytes(file: &File) -> bool {
 }
 
 /// Python must not obey a comment such as `# coding: cp949` in the first two lines of this.
-fn as_utf8(file: &File) -> Vec<u8> {
+fn as_utf8(file: &SourceFile) -> Vec<u8> {
     let lines = file.text.split_inclusive('\n').enumerate().map(|(index, line)| {
         let is_obeyed = file.syntax == Syntax::Python && index < 2 && declares_encoding(line);
         if is_obeyed { line.replace("coding", "code") } else { line.to_owned() }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::file::File;
+use super::file::SourceFile;
 use super::leftovers::Rank;
 use super::paths;
 use super::references::{Base, Reference};
@@ -17,21 +17,21 @@ pub const MAX_PLACES: usize = 300;
 pub type Places = BTreeMap<String, usize>;
 
 pub struct Links<'a> {
-    files: &'a [File],
+    files: &'a [SourceFile],
     tool_paths: Vec<String>,
     /// For each file, the references that some other file may satisfy, with those files.
     leads: Vec<Vec<(&'a Reference, Vec<usize>)>>,
 }
 
 impl<'a> Links<'a> {
-    pub fn new(files: &'a [File]) -> Self {
+    pub fn new(files: &'a [SourceFile]) -> Self {
         let mut by_name: HashMap<String, Vec<usize>> = HashMap::new();
         for (index, file) in files.iter().enumerate() {
             for name in file.classes.iter().cloned().chain([paths::loose_name(&file.path)]) {
                 by_name.entry(name).or_default().push(index);
             }
         }
-        let leads_of = |(index, file): (usize, &'a File)| {
+        let leads_of = |(index, file): (usize, &'a SourceFile)| {
             let lead = |reference: &'a Reference| {
                 let found = match reference {
                     Reference::Path(_, path) => by_name.get(&paths::loose_name(path))?,
@@ -42,7 +42,7 @@ impl<'a> Links<'a> {
             file.references.iter().filter_map(lead).take(MAX_PLACES).collect()
         };
         let leads = files.iter().enumerate().map(leads_of).collect();
-        Self { files, tool_paths: files.iter().map(File::tool_path).collect(), leads }
+        Self { files, tool_paths: files.iter().map(SourceFile::tool_path).collect(), leads }
     }
 
     /// `roots`, and all that they use. The first is the main file. It stops a little past `MAX_PLACES`.
@@ -95,7 +95,7 @@ impl<'a> Links<'a> {
 
     /// The file that `user` means by `written`, which the tool will seek at `sought`.
     fn file_at(&self, sought: &str, written: &str, user: usize, found: &[usize]) -> Option<usize> {
-        let File { path: user_path, syntax, .. } = &self.files[user];
+        let SourceFile { path: user_path, syntax, .. } = &self.files[user];
         let is_meant = |&index: &usize| {
             let path = &self.files[index].path;
             // An IDE may add any folder to a compiler's path, but only the project's top to a script's.

@@ -18,7 +18,7 @@ use anyhow::{Context, Result, ensure};
 use super::files::{Content, Entry, Kind};
 use super::toolchain::{Language, Layout, Syntax};
 use crate::quote::quote;
-use file::File;
+use file::SourceFile;
 use java::Declarations;
 use links::Links;
 use references::Reference;
@@ -32,7 +32,7 @@ const MAX_READ_MIB: u64 = 8;
 const MAX_READ_FILES: usize = 200;
 const MAX_LISTED_FILES: usize = 5;
 
-pub struct Source {
+pub struct FoundProgram {
     /// The path of its main file within the submission.
     pub file: String,
     pub language: &'static Language,
@@ -43,7 +43,7 @@ pub struct Source {
 }
 
 /// `main_name` is the teacher's `--main`.
-pub fn find(content: &Content, main_name: Option<&str>) -> Result<Source> {
+pub fn find(content: &Content, main_name: Option<&str>) -> Result<FoundProgram> {
     let files = read(&entries_of(content)?)?;
     let links = Links::new(&files);
     let choice = choice::choose(&files, &links, main_name)?;
@@ -64,7 +64,7 @@ pub fn find(content: &Content, main_name: Option<&str>) -> Result<Source> {
             ));
         }
     }
-    Ok(Source {
+    Ok(FoundProgram {
         file: main.path.clone(),
         language: main.language.context("it has no source file")?,
         layouts: layouts::of(&files, &links, &choice, &main_class)?,
@@ -73,7 +73,7 @@ pub fn find(content: &Content, main_name: Option<&str>) -> Result<Source> {
 }
 
 /// The sources, and the other files whose names they mention.
-fn read(entries: &[Entry]) -> Result<Vec<File>> {
+fn read(entries: &[Entry]) -> Result<Vec<SourceFile>> {
     let mut pending = Vec::new();
     let mut unread: HashMap<String, Vec<&Entry>> = HashMap::new();
     for entry in entries.iter().filter(|entry| entry.kind == Kind::File) {
@@ -93,7 +93,7 @@ fn read(entries: &[Entry]) -> Result<Vec<File>> {
             total_bytes <= MAX_READ_MIB << 20,
             "its sources are larger than {MAX_READ_MIB} MiB"
         );
-        let file = File::new(entry.shown_path(), &bytes, syntax);
+        let file = SourceFile::new(entry.shown_path(), &bytes, syntax);
         for reference in &file.references {
             if let Reference::Path(_, path) = reference {
                 let mentioned = unread.remove(&paths::loose_name(path)).unwrap_or_default();

@@ -12,7 +12,7 @@ use super::cells::{self, Cells, Column};
 use super::disk::{self, Draft};
 use super::index::{Index, SuiteId};
 use super::sheet::Sheet;
-use super::table::{Change, Table};
+use super::table::{RowChange, Table};
 use super::{FEEDBACK, INDEX, REPLACED, TABLE, folder_name, format_1, row_names};
 use crate::grade::marks::{Grade, NOT_GRADED};
 use crate::quote::{excerpt, quote};
@@ -78,7 +78,7 @@ impl Gradebook {
         messages.extend(describe(&change, &fresh));
         self.write(&table, bytes)?;
 
-        let replaced = if let Change::Replaced { old } = change { Some(old) } else { None };
+        let replaced = if let RowChange::Replaced { old } = change { Some(old) } else { None };
         self.entered.insert(grade.submission.clone(), replaced);
         self.index.insert(&grade.submission, suite, fresh);
         self.write_index()?;
@@ -172,16 +172,16 @@ fn with_advice(error: anyhow::Error) -> anyhow::Error {
     anyhow!("{error:#}; {ADVICE}")
 }
 
-fn describe(change: &Change, fresh: &Cells) -> Option<String> {
+fn describe(change: &RowChange, fresh: &Cells) -> Option<String> {
     let shown =
         |score: &str| if score.is_empty() { "none".into() } else { excerpt(score).into_owned() };
     let new = shown(&fresh[&Column::Score]);
     match change {
-        Change::Added | Change::Refreshed { edited_score: None } => None,
-        Change::Refreshed { edited_score: Some(score) } => {
+        RowChange::Added | RowChange::Refreshed { edited_score: None } => None,
+        RowChange::Refreshed { edited_score: Some(score) } => {
             Some(format!("your score {} is kept in place of {new}", shown(score)))
         }
-        Change::Replaced { old } => Some(format!(
+        RowChange::Replaced { old } => Some(format!(
             "the score was {} and is now {new}, and the old row is in {REPLACED}",
             shown(&old[&Column::Score])
         )),

@@ -16,7 +16,7 @@ pub struct Table {
 }
 
 /// What a grade has done to the table.
-pub enum Change {
+pub enum RowChange {
     Added,
     /// The result is the same as before.
     Refreshed {
@@ -66,18 +66,18 @@ impl Table {
 
     /// Enters a submission's `fresh` cells. `written` is what the judge wrote for it before, as far
     /// as that is known.
-    pub fn merge(&mut self, fresh: &Cells, written: Option<&Cells>) -> Change {
+    pub fn merge(&mut self, fresh: &Cells, written: Option<&Cells>) -> RowChange {
         let submission = cells::text_of(&fresh[&Column::Submission]);
         let Some(row) = self.find(submission) else {
             let row = self.add_row_for(submission);
             self.set(row, fresh);
-            return Change::Added;
+            return RowChange::Added;
         };
         let old = self.cells(row);
         if !cells::have_one_result(written.unwrap_or(&old), fresh) {
             self.replaced.push(self.sheet.rows[row].clone());
             self.set(row, fresh);
-            return Change::Replaced { old };
+            return RowChange::Replaced { old };
         }
 
         let mut unedited = fresh.clone();
@@ -87,7 +87,7 @@ impl Table {
         });
         self.set(row, &unedited);
         let is_score_edited = !unedited.contains_key(&Column::Score);
-        Change::Refreshed { edited_score: is_score_edited.then(|| old[&Column::Score].clone()) }
+        RowChange::Refreshed { edited_score: is_score_edited.then(|| old[&Column::Score].clone()) }
     }
 
     /// In its place by name, or at the end if the teacher has chosen another order.

@@ -30,7 +30,7 @@ pub async fn receive(state: &AppState, body: Body) -> Result<Bytes, ApiError> {
         return Err(too_large(limit));
     }
 
-    let mut upload = Progress::start(state);
+    let mut upload = Allowance::start(state);
     let (mut chunks, mut buffer) = (body.into_data_stream(), Vec::new());
     // Asking for more after the announced length would cost every request a wait.
     while Some(buffer.len()) != announced {
@@ -62,7 +62,7 @@ pub async fn receive(state: &AppState, body: Body) -> Result<Bytes, ApiError> {
 }
 
 /// The time and the memory that an upload has.
-struct Progress<'a> {
+struct Allowance<'a> {
     state: &'a AppState,
     deadline: Instant,
     pace: Pace,
@@ -71,7 +71,7 @@ struct Progress<'a> {
     share: Option<BodyShare>,
 }
 
-impl<'a> Progress<'a> {
+impl<'a> Allowance<'a> {
     fn start(state: &'a AppState) -> Self {
         let deadline = Instant::now() + TIME_LIMIT;
         Self {
