@@ -7,6 +7,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::LazyLock;
 
 use rustix::process::{Pid, geteuid};
 use serde_json::Value;
@@ -14,7 +15,7 @@ use tempfile::TempDir;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use crate::harness::{Outcome, finish, wait_for};
+use crate::harness::{Folder, Outcome, finish, wait_for};
 use crate::support::process::{BINARY, eventually};
 use crate::support::text::Edit;
 
@@ -78,6 +79,17 @@ pub fn as_each_user(test: impl Fn(&Class)) {
     }
 }
 
+/// Fails the test with the real cause, where `grade` can't confine a program.
+pub fn require_landlock() {
+    static PROBE: LazyLock<Outcome> =
+        LazyLock::new(|| Folder::with(&[("class/essay.pdf", "")]).run("grade class --out out", ""));
+    assert!(
+        !PROBE.stderr.contains("cannot confine"),
+        "this test needs Linux with Landlock; leave it out with `cargo test -- --skip grading`\n{}",
+        PROBE.stderr
+    );
+}
+
 pub type Row = BTreeMap<String, String>;
 
 /// It holds `class`, `out` with a known seed, `tmp`, and a copy of the judge in `bin`.
@@ -88,6 +100,7 @@ pub struct Class {
 
 impl Class {
     fn new(user: Option<u32>) -> Self {
+        require_landlock();
         let class = Self { folder: TempDir::new().unwrap(), user };
         for name in ["class", "tmp", "bin"] {
             fs::create_dir(class.path(name)).unwrap();

@@ -1,10 +1,7 @@
 //! What a submission can't do. Every target is a file, a socket or a process of the test's own.
 
-use std::collections::BTreeMap;
 use std::net::{TcpListener, UdpSocket};
 use std::os::unix::net::UnixListener;
-
-use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
 
 use super::class::{Class, RIGHT, SEED, as_each_user, right_after};
 use crate::harness::finish;
@@ -234,7 +231,13 @@ fn the_judge_cannot_be_run_or_built_into_a_program_even_from_a_languages_folder(
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn without_landlock_it_says_so_and_grades_only_with_no_sandbox() {
+    use std::collections::BTreeMap;
+
+    use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
+
+    super::class::require_landlock();
     // A filter applies to one thread and its children, so the other tests keep their Landlock.
     let without_landlock = std::thread::spawn(|| {
         let calls = BTreeMap::from([(libc::SYS_landlock_create_ruleset, Vec::new())]);

@@ -1,4 +1,4 @@
-//! `grade`. All but `languages` need only gcc and Python.
+//! `grade`. They need Landlock, gcc and Python, and the ignored ones the other languages.
 
 mod class;
 mod confinement;
