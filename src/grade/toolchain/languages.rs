@@ -85,8 +85,9 @@ pub static LANGUAGES: [Language; 5] = [
             -encoding UTF-8 -proc:none -d . {sources}",
         ],
         // The heap starts small, so that garbage is collected long before the memory limit.
-        run: "java -XX:+UseSerialGC -XX:-UsePerfData -Xms32m -Xmx1g -Xss256m -Dfile.encoding=UTF-8 \
-            -DONLINE_JUDGE=1 -DBOJ=1 -cp {folder} {class}",
+        // A run is too short for the optimising compiler to pay.
+        run: "java -XX:+UseSerialGC -XX:-UsePerfData -XX:TieredStopAtLevel=1 -Xms32m -Xmx1g \
+            -Xss256m -Dfile.encoding=UTF-8 -DONLINE_JUDGE=1 -DBOJ=1 -cp {folder} {class}",
         oldest_version: "17",
         own_files: &[
             "/etc/java*",
