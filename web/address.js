@@ -1,59 +1,73 @@
 // Keeps the puzzle and the second in the address, so that links, reloading and Back all work.
 //
 // Browsers ration changes to the address: past the limit, WebKit throws and Chromium ignores them. So
-// the address follows only after a pause, and nothing else depends on its being up to date.
+// the address follows only after a pause, and nothing else depends on its being up to date. When the user
+// leaves an entry of the history, its text is kept under that entry's id.
 
 import { setPuzzle } from "./actions.js";
 import { byId } from "./dom.js";
 import { state, watch } from "./state.js";
-import { keep, recall } from "./storage.js";
+import { forget, keep, recall } from "./storage.js";
 
 /** Browsers refuse much longer addresses. */
 const MAX_FRAGMENT_LENGTH = 500_000;
 /** WebKit allows 100 changes in 30 seconds. */
 const PAUSE_MS = 400;
-const LAST_STATE_KEY = "snake-judge-last-state";
 
 const copyButton = byId("copy-link", HTMLButtonElement);
 let timer = 0;
+/** Of the entry whose puzzle is shown. On Back, `history.state` is already that of the next one. */
+let entryId = "";
 
 /** @param {string} defaultText */
 export function startAddress(defaultText) {
-  const openAddress = () => {
-    const link = new URLSearchParams(location.hash.slice(1));
-    const text = link.get("puzzle") ?? history.state?.text ?? defaultText;
-    setPuzzle(text, { second: Math.floor(Number(link.get("second"))) || 0 });
-  };
-  addEventListener("popstate", openAddress);
-  addEventListener("pagehide", () => {
-    keep(LAST_STATE_KEY, JSON.stringify({ hash: location.hash, text: state.text, second: state.second }));
+  addEventListener("popstate", () => {
+    leaveEntry();
+    openEntry(defaultText);
   });
+  addEventListener("pagehide", leaveEntry);
   copyButton.addEventListener("click", async () => (copyButton.textContent = await copyLink()));
   watch(["text", "second"], () => {
     copyButton.textContent = "Copy link";
     writeAddressLater();
   });
-
-  const last = stateBeforeLeaving();
-  if (last) setPuzzle(last.text, { second: last.second });
-  else openAddress();
+  openEntry(defaultText);
 }
 
 /** Leaves the present puzzle in the history, for Back to return to. */
 export function startNewEntry() {
   writeAddress();
-  changeHistory(() => history.pushState(history.state, ""));
+  leaveEntry();
+  const id = newId();
+  changeHistory(() => history.pushState({ ...history.state, id }, ""));
+  if (history.state?.id === id) entryId = id;
 }
 
-/**
- * After a reload, or Back from another site, this may be newer than the address.
- * @returns {{text: string, second: number} | null}
- */
-function stateBeforeLeaving() {
-  const [arrival] = performance.getEntriesByType("navigation");
-  const isReturn = arrival instanceof PerformanceNavigationTiming && arrival.type !== "navigate";
-  const last = JSON.parse(recall(LAST_STATE_KEY) ?? "null");
-  return isReturn && last?.hash === location.hash ? last : null;
+/** @param {string} defaultText */
+function openEntry(defaultText) {
+  entryId = history.state?.id ?? newId();
+  if (!history.state?.id) changeHistory(() => history.replaceState({ ...history.state, id: entryId }, ""));
+
+  /** @type {{text: string, second: number} | null} */
+  const left = JSON.parse(recall(storageKey()) ?? "null");
+  // After a crash, the address would be newer than this.
+  forget(storageKey());
+  const link = new URLSearchParams(location.hash.slice(1));
+  const text = left?.text ?? link.get("puzzle") ?? history.state?.text ?? defaultText;
+  setPuzzle(text, { second: left?.second ?? (Math.floor(Number(link.get("second"))) || 0) });
+}
+
+function leaveEntry() {
+  keep(storageKey(), JSON.stringify({ text: state.text, second: state.second }));
+}
+
+function storageKey() {
+  return `snake-judge-entry-${entryId}`;
+}
+
+/** `crypto.randomUUID` needs HTTPS. */
+function newId() {
+  return crypto.getRandomValues(new Uint32Array(2)).join("-");
 }
 
 /** It is empty if the puzzle is too large for a link. */
@@ -70,7 +84,8 @@ function writeAddressLater() {
 /** A puzzle that is too large for the address goes into the history entry. */
 function writeAddress() {
   const hash = currentHash();
-  changeHistory(() => history.replaceState(hash ? null : { text: state.text }, "", hash || location.pathname));
+  const entry = hash ? { id: entryId } : { id: entryId, text: state.text };
+  changeHistory(() => history.replaceState(entry, "", hash || location.pathname));
   if (location.hash !== hash) writeAddressLater();
 }
 

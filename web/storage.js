@@ -15,11 +15,20 @@ export function recall(key) {
  * @param {string} text
  */
 export function keep(key, text) {
+  // If there is no room for the new text, the old one must not come back in its place.
+  forget(key);
   try {
-    // If there is no room for the new text, the old one must not come back in its place.
-    sessionStorage.removeItem(key);
     sessionStorage.setItem(key, text);
   } catch {
     // The page works without it.
+  }
+}
+
+/** @param {string} key */
+export function forget(key) {
+  try {
+    sessionStorage.removeItem(key);
+  } catch {
+    // Then nothing was kept.
   }
 }

@@ -1,7 +1,9 @@
 // The page never loses what the user has entered, or their place in it.
 import assert from "node:assert/strict";
+import { setTimeout } from "node:timers/promises";
 
 import { isAt, openSample3, pageTest, press, shows } from "./harness.js";
+import { serve } from "./servers.js";
 
 const editorText = (page) => page.locator("#puzzle").inputValue();
 
@@ -23,6 +25,44 @@ pageTest("a reload keeps a puzzle that has an error, or is too large for a link"
     await shows(page, "#puzzle-error", "line 3");
     assert.ok((await editorText(page)) === text);
   }
+});
+
+pageTest("typing survives a reload that is slow to arrive", async (page, server) => {
+  await isAt(page, 0);
+  await page.route(`${server.url}/`, async (route) => {
+    // The page writes its address meanwhile.
+    await setTimeout(800);
+    await route.continue();
+  });
+  for (const size of [7, 8]) {
+    await page.locator("#puzzle").fill(`${size} 0 0`);
+    await page.reload();
+    await shows(page, "#ending", `second ${size}`);
+  }
+});
+
+pageTest(
+  "typing survives a reload while the server is down",
+  async (page, server, t) => {
+    await isAt(page, 0);
+    await server.stop();
+    await page.locator("#puzzle").fill("7 0 0");
+    await assert.rejects(page.reload());
+    t.after((await serve({}, new URL(server.url).host)).stop);
+    // Chromium may reload its error page by itself.
+    await page.reload().catch(() => {});
+    await shows(page, "#ending", "second 7");
+  },
+  { env: {} },
+);
+
+pageTest("typing survives Back at once and then Forward", async (page) => {
+  await openSample3(page);
+  await page.locator("#puzzle").fill("7 0 0");
+  await page.goBack();
+  await shows(page, "#ending", "second 9");
+  await page.goForward();
+  await shows(page, "#ending", "second 7");
 });
 
 pageTest("an error elsewhere does not scroll the editor away from the caret", async (page) => {
