@@ -103,6 +103,12 @@ export function retry() {
   else retryGame();
 }
 
+/** A new token has to be tried even if no request is left to send again. */
+export function tryToken() {
+  retry();
+  if (![state.game, state.part, state.verdict].some(({ isLoading }) => isLoading)) loadGame();
+}
+
 function retryGame() {
   if (state.game.failure && !state.game.failure.puzzleFault) loadGame();
 }

@@ -1,6 +1,6 @@
 // Asks for the token while the server wants one, and keeps it for as long as the tab is open.
 
-import { retry } from "./actions.js";
+import { tryToken } from "./actions.js";
 import { setToken } from "./api.js";
 import { byId } from "./dom.js";
 import { state, watch } from "./state.js";
@@ -20,7 +20,7 @@ export function startTokenForm() {
     setToken(token);
     keep(STORAGE_KEY, token);
     isTryingToken = true;
-    retry();
+    tryToken();
   });
   watch(["tokenPrompt"], () => {
     const isAsking = state.tokenPrompt !== "";

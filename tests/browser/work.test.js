@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { setTimeout } from "node:timers/promises";
 
-import { isAt, openSample3, pageTest, press, shows } from "./harness.js";
+import { isAt, judge, openSample3, pageTest, press, shows } from "./harness.js";
 import { serve } from "./servers.js";
 
 const editorText = (page) => page.locator("#puzzle").inputValue();
@@ -94,6 +94,23 @@ pageTest(
     assert.ok(await page.locator("#token-form").isHidden());
   },
   { env: { SNAKE_JUDGE_TOKEN: "sesame" } },
+);
+
+pageTest(
+  "a token is tried although the request that needed it is gone",
+  async (page, server, t) => {
+    await isAt(page, 0);
+    await server.stop();
+    t.after((await serve({ SNAKE_JUDGE_TOKEN: "sesame" }, new URL(server.url).host)).stop);
+    await judge(page, "8");
+    await shows(page, "#verdict", "needs a token");
+    await page.locator("#output").fill("9");
+    await page.locator("#token").fill("sesame");
+    await press(page, "Use token");
+    await page.locator("#token-form").waitFor({ state: "hidden" });
+    await isAt(page, 0);
+  },
+  { env: {} },
 );
 
 /** More keys than any browser allows changes of the address. */
