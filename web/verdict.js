@@ -22,6 +22,12 @@ export function startVerdict() {
   watch(["verdict"], drawCauses);
   watch(["verdict", "game"], drawVerdict);
   watch(["verdict", "game"], () => say(byId("no-suspects", HTMLElement), explainNoSuspects()));
+  watch(["verdict"], revealVerdict);
+}
+
+/** On a phone, it appears below the edge of the screen. */
+function revealVerdict() {
+  if (state.verdict.value || state.verdict.failure) byId("verdict", HTMLElement).scrollIntoView({ block: "nearest" });
 }
 
 function drawVerdict() {

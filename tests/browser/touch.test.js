@@ -39,6 +39,19 @@ pageTest(
 );
 
 pageTest(
+  "a tap on Judge shows the verdict",
+  async (page) => {
+    await isAt(page, 0);
+    await page.locator("#output").fill("8");
+    await page.locator("#output").evaluate((field) => field.scrollIntoView({ block: "end" }));
+    await tap(page, "Judge");
+    await shows(page, "#verdict", "Wrong answer");
+    assert.ok(await isInSight(page, "#verdict"));
+  },
+  PHONE,
+);
+
+pageTest(
   "the token field is in sight, keeps the focus after a wrong token, and goes when the server stops asking",
   async (page, server, t) => {
     await page.locator("#output").fill("9");
