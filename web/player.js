@@ -24,6 +24,14 @@ const ACTIONS = [
   { keys: ["-"], act: () => changeSpeed(-1) },
 ];
 
+const TEXT_FIELDS = "textarea, input:not([type=range], [type=checkbox])";
+const LISTS = ["select", "#cells", "#turns"];
+/**
+ * Someone who came to one of these by keyboard needs the key to use it.
+ * @type {Record<string, string[] | undefined>}
+ */
+const KEY_OWNERS = { " ": ["button", "select", "summary", "[type=checkbox]"], Home: LISTS, End: LISTS };
+
 export function startPlayer() {
   for (const { button, act } of ACTIONS) {
     if (button) byId(button, HTMLButtonElement).addEventListener("click", act);
@@ -93,9 +101,7 @@ function changeSpeed(by) {
 /** @param {KeyboardEvent} event */
 function onKey(event) {
   const action = ACTIONS.find(({ keys }) => keys.includes(event.key));
-  const textFields = "textarea, input:not([type=range], [type=checkbox])";
-  // Someone who came to a control by keyboard needs Space to use it.
-  const owners = event.key === " " ? `${textFields}, button, select, summary, [type=checkbox]` : textFields;
+  const owners = [TEXT_FIELDS, ...(KEY_OWNERS[event.key] ?? [])].join();
   const isTaken = event.target instanceof Element && event.target.matches(owners);
   if (!action || isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();

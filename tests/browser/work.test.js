@@ -65,6 +65,18 @@ pageTest("typing survives Back at once and then Forward", async (page) => {
   await shows(page, "#ending", "second 7");
 });
 
+pageTest("Home and End in a list leave the game where it is", async (page) => {
+  await isAt(page, 0);
+  await press(page, "Step forward");
+  for (const list of ["#cells", "#turns", "#speed"]) {
+    for (const key of ["Home", "End"]) {
+      await page.locator(list).press(key);
+      await isAt(page, 1);
+    }
+  }
+  assert.equal(await page.locator("#speed").inputValue(), "1000");
+});
+
 pageTest("an error elsewhere does not scroll the editor away from the caret", async (page) => {
   const editor = page.locator("#puzzle");
   await editor.fill(`6\n1\n7 7\n${"\n".repeat(80)}`);
