@@ -1,11 +1,15 @@
-"""Measures `grade`: grade.py NEW_BINARY OLD_BINARY"""
+"""Measures `grade` beside the bare compiles and runs of its class: grade.py BINARY"""
 
 import csv
+import os
 import re
+import resource
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -22,6 +26,24 @@ LANGUAGES = {
     "snake.js": ("apples.delete(head)", "apples.has(head)"),
 }
 
+# As in src/grade/toolchain/languages.rs: the compile, the run, and the seconds of CPU time.
+JVM = "-XX:+UseSerialGC -XX:-UsePerfData -XX:TieredStopAtLevel=1"
+COMMANDS = {
+    ".c": ("gcc -std=gnu11 -O2 -o Main Main.c -lm", "./Main", 1),
+    ".cpp": ("g++ -std=gnu++17 -O2 -o Main Main.cpp -lm", "./Main", 1),
+    ".java": (
+        f"javac {JVM.replace('-XX', '-J-XX')} -J-Xms256m -proc:none Main.java",
+        f"java {JVM} -Xms32m -Xmx1g -Xss256m Main",
+        3,
+    ),
+    ".py": (
+        f"{sys.executable} -I -m py_compile Main.py",
+        f"{sys.executable} Main.py",
+        5,
+    ),
+    ".js": ("node --check Main.js", "node --stack-size=65536 Main.js", 5),
+}
+
 
 def edited(source: str, old: str, new: str) -> str:
     assert old in source, old
@@ -36,7 +58,7 @@ def write_class_of_30(folder: Path) -> Path:
         source = (SOLUTIONS / name).read_text()
         if number >= 20:
             source = edited(source, *edit)
-        (folder / f"{number}-{name}").write_text(source)
+        (folder / f"{number:02}-{name}").write_text(source)
     (folder / "endless.cpp").write_text(
         "int main() { for (volatile int i = 0;;) i = 1; }"
     )
@@ -79,16 +101,60 @@ def grade(judge: Path, submissions: Path, out: Path) -> tuple[float, float]:
     return time.monotonic() - started, peak
 
 
-def main(judge: Path, old_judge: Path, scratch: Path) -> None:
+def passes(suite: Path, folder: Path, run: str, seconds: int, time_outs: int) -> bool:
+    """Runs a compiled program on a suite, or until it has timed out that often."""
+    has_passed = True
+    for test in sorted(suite.glob("*.in")):
+        with test.open() as puzzle:
+            child = subprocess.Popen(
+                run.split(),
+                cwd=folder,
+                env={"PATH": os.environ["PATH"]},
+                stdin=puzzle,
+                stdout=subprocess.PIPE,
+            )
+        resource.prlimit(child.pid, resource.RLIMIT_CPU, (seconds, seconds))
+        output, _ = child.communicate()
+        has_passed &= output == test.with_suffix(".ans").read_bytes()
+        time_outs -= child.returncode < 0
+        if time_outs == 0:
+            break
+    return has_passed
+
+
+def grade_bare(submissions: Path, scratch: Path) -> float:
+    """The seconds that it takes to compile and run the class, with no sandbox or report."""
+
+    def is_accepted(source: Path) -> bool:
+        build, run, seconds = COMMANDS[source.suffix]
+        folder = Path(tempfile.mkdtemp(dir=scratch))
+        shutil.copy(source, folder / f"Main{source.suffix}")
+        subprocess.run(build.split(), cwd=folder, check=True)
+        if passes(scratch / "hidden", folder, run, seconds, time_outs=3):
+            return True
+        # Feedback needs an example that is no secret.
+        passes(scratch / "public", folder, run, seconds, time_outs=1)
+        return False
+
+    started = time.monotonic()
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        assert sum(pool.map(is_accepted, sorted(submissions.iterdir()))) == 20
+    return time.monotonic() - started
+
+
+def main(judge: Path, scratch: Path) -> None:
     mixed = write_class_of_30(scratch / "mixed")
+    for suite in ["hidden", "public"]:
+        seed = SEED if suite == "hidden" else "0"
+        flags = ["--suite", suite, "--seed", seed, "--out", scratch / suite]
+        subprocess.run([judge, "generate", *flags], check=True, capture_output=True)
     # In this order, a machine that speeds up or slows down favours neither.
-    turns = {"quiet": judge, "old": old_judge, "old-2": old_judge, "quiet-2": judge}
-    times = [grade(binary, mixed, scratch / out)[0] for out, binary in turns.items()]
-    new, old = (times[0] + times[3]) / 2, (times[1] + times[2]) / 2
-    columns = ["submission", "verdict", "score", "passed", "right_last_number", "cause"]
-    quiet_rows = read_table(scratch / "quiet" / "table.csv", columns)
-    assert quiet_rows == read_table(scratch / "old" / "table.csv", columns)
-    print(f"a class of 30, new / old: {new:.1f} s / {old:.1f} s = {new / old:.2f}")
+    first, _ = grade(judge, mixed, scratch / "quiet")
+    bare = (grade_bare(mixed, scratch) + grade_bare(mixed, scratch)) / 2
+    graded = (first + grade(judge, mixed, scratch / "again")[0]) / 2
+    print(
+        f"a class of 30, grade / bare: {graded:.1f} s / {bare:.1f} s = {graded / bare:.2f}"
+    )
 
     busy = [
         subprocess.Popen(["yes"], stdout=subprocess.DEVNULL)
@@ -99,6 +165,8 @@ def main(judge: Path, old_judge: Path, scratch: Path) -> None:
     finally:
         for process in busy:
             process.kill()
+    columns = ["submission", "verdict", "score", "passed", "right_last_number", "cause"]
+    quiet_rows = read_table(scratch / "quiet" / "table.csv", columns)
     busy_rows = read_table(scratch / "busy" / "table.csv", columns)
     same = sum(row in busy_rows for row in quiet_rows)
     accepted = sum("accepted" in row for row in busy_rows)
@@ -116,4 +184,4 @@ def main(judge: Path, old_judge: Path, scratch: Path) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        main(Path(sys.argv[1]).resolve(), Path(sys.argv[2]).resolve(), Path(folder))
+        main(Path(sys.argv[1]).resolve(), Path(folder))

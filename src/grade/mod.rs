@@ -19,7 +19,6 @@ pub use class::{Class, Lms, Submission};
 pub use grader::Grader;
 pub use marks::Grade;
 pub use results::{Results, check_apart};
-pub use toolchain::{Language, Layout, Toolchain};
 
 /// Grades `jobs` submissions at a time, and records each as it is finished. `on_graded` also gets what
 /// the teacher should know about earlier rows.

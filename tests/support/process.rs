@@ -45,13 +45,6 @@ impl ServerProcess {
         line.trim_end_matches("kB").trim().parse::<f64>().unwrap() / 1024.0
     }
 
-    /// User and system time, which `/proc` gives in hundredths of a second.
-    pub fn cpu_time(&self) -> Duration {
-        let stat = fs::read_to_string(format!("/proc/{}/stat", self.child.id())).unwrap();
-        let ticks = stat.split(' ').skip(13).take(2).map(|field| field.parse::<u64>().unwrap());
-        Duration::from_millis(10 * ticks.sum::<u64>())
-    }
-
     pub fn stop(&mut self, signal: Signal) -> ExitStatus {
         kill_process(Pid::from_child(&self.child), signal).unwrap();
         self.child.wait().unwrap()
