@@ -1,4 +1,4 @@
-//! Drives the release build with wrk beside a bare axum echo server, in alternating rounds.
+//! Drives the release build with wrk beside two axum echo servers, in alternating rounds.
 
 #[path = "../tests/support/mod.rs"]
 mod support;
@@ -8,7 +8,7 @@ use std::path::Path;
 use std::process::Command;
 
 use axum::body::Bytes;
-use axum::routing::post;
+use axum::routing::{MethodRouter, post};
 use support::process::ServerProcess;
 use support::{SAMPLES, shapes};
 use tokio::net::TcpListener;
@@ -16,8 +16,13 @@ use tokio::runtime::Runtime;
 
 const ROUNDS: usize = 21;
 
-fn start_echo(runtime: &Runtime) -> SocketAddr {
-    let router = axum::Router::new().route("/v1/simulate", post(|body: Bytes| async { body }));
+/// The usual way to reach a blocking pool.
+async fn echo_on_the_pool(body: Bytes) -> Bytes {
+    tokio::task::spawn_blocking(|| body).await.unwrap()
+}
+
+fn start_echo(runtime: &Runtime, handler: MethodRouter) -> SocketAddr {
+    let router = axum::Router::new().route("/v1/simulate", handler);
     let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
     let address = listener.local_addr().unwrap();
     runtime.spawn(async { axum::serve(listener, router).await });
@@ -46,22 +51,21 @@ fn median(values: impl Iterator<Item = f64>) -> f64 {
 
 fn main() {
     let runtime = Runtime::new().unwrap();
-    let echo = start_echo(&runtime);
+    let bare_echo = start_echo(&runtime, post(|body: Bytes| async { body }));
+    let pool_echo = start_echo(&runtime, post(echo_on_the_pool));
     let script = tempfile::NamedTempFile::new().unwrap();
     let longest = shapes::longest_official().to_string();
 
     for (name, body) in [("sample 1", SAMPLES[0].0), ("longest official game", &longest)] {
         let judge = ServerProcess::start(&[]);
         std::fs::write(&script, format!("wrk.method = 'POST'\nwrk.body = {body:?}\n")).unwrap();
-        let rounds = [(); ROUNDS]
-            .map(|()| (drive(judge.address, script.path()), drive(echo, script.path())));
-        let ratios = rounds.map(|(judge, echo)| judge / echo);
-        println!(
-            "{name}: judge {:.0}/s, echo {:.0}/s, ratio {:.2}",
-            median(rounds.iter().map(|round| round.0)),
-            median(rounds.iter().map(|round| round.1)),
-            median(ratios.into_iter()),
-        );
-        println!("  each round: {ratios:.2?}");
+        let servers = [judge.address, bare_echo, pool_echo];
+        let rounds = [(); ROUNDS].map(|()| servers.map(|server| drive(server, script.path())));
+        println!("{name}: judge {:.0}/s", median(rounds.iter().map(|round| round[0])));
+        for (rival, position) in [("bare echo", 1), ("echo with spawn_blocking", 2)] {
+            let rate = median(rounds.iter().map(|round| round[position]));
+            let ratio = median(rounds.iter().map(|round| round[0] / round[position]));
+            println!("  {rival}: {rate:.0}/s, ratio {ratio:.2}");
+        }
     }
 }
