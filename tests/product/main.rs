@@ -4,6 +4,8 @@
 mod support;
 
 mod beginners;
+#[cfg(target_os = "linux")]
+mod child_processes;
 mod clues;
 mod commands;
 mod contract;
