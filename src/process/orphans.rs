@@ -6,7 +6,7 @@ use std::convert::Infallible;
 use std::time::Duration;
 
 use rustix::process::{
-    Pid, Signal, WaitId, WaitIdOptions, WaitOptions, getpid, kill_process, waitid, waitpid,
+    Pid, Signal, WaitId, WaitIdOptions, WaitOptions, kill_process, waitid, waitpid,
 };
 
 use super::group;
@@ -23,7 +23,7 @@ pub struct Orphans {
 impl Orphans {
     pub fn adopt() -> Self {
         #[cfg(target_os = "linux")]
-        let _ = rustix::process::set_child_subreaper(Some(getpid()));
+        let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
         Self { inherited: own_children().collect() }
     }
 
