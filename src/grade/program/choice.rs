@@ -22,6 +22,7 @@ pub struct Choice {
 pub fn choose(files: &[SourceFile], links: &Links, main_name: Option<&str>) -> Result<Choice> {
     let sources: Vec<_> = (0..files.len()).filter(|&at| files[at].language.is_some()).collect();
     let uses: BTreeMap<_, _> = sources.iter().map(|&at| (at, links.used_by(at))).collect();
+    links.check_cost()?;
     let rank = |at: usize| {
         let uses_a_source = uses[&at].iter().any(|used| uses.contains_key(used));
         Rank::of(&files[at].path, uses_a_source)

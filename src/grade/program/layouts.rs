@@ -40,6 +40,7 @@ pub fn of(
             }
             Syntax::JavaScript => vec![main],
         };
+        links.check_cost()?;
         let own_paths: Vec<_> = units.iter().map(|&unit| files[unit].path.clone()).collect();
         let paths = paths_of(files, &places)?;
         let units: Vec<_> = units

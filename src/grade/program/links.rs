@@ -1,7 +1,10 @@
 //! Follows the references between a submission's files.
 
+use std::cell::Cell;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use anyhow::{Result, ensure};
 
 use super::file::SourceFile;
 use super::leftovers::Rank;
@@ -11,6 +14,8 @@ use crate::grade::names::without_copy_number;
 use crate::grade::toolchain::Syntax;
 
 pub const MAX_PLACES: usize = 300;
+/// In bytes of paths compared. A real project stays far below it, and a made-up one could take hours.
+const MAX_COST: usize = 20_000_000;
 
 /// Which file lies at each path when the program is built. A file has a further path wherever a
 /// source seeks it under another name or in another folder.
@@ -21,6 +26,7 @@ pub struct Links<'a> {
     tool_paths: Vec<String>,
     /// For each file, the references that some other file may satisfy, with those files.
     leads: Vec<Vec<(&'a Reference, Vec<usize>)>>,
+    cost: Cell<usize>,
 }
 
 impl<'a> Links<'a> {
@@ -42,7 +48,12 @@ impl<'a> Links<'a> {
             file.references.iter().filter_map(lead).take(MAX_PLACES).collect()
         };
         let leads = files.iter().enumerate().map(leads_of).collect();
-        Self { files, tool_paths: files.iter().map(SourceFile::tool_path).collect(), leads }
+        Self {
+            files,
+            tool_paths: files.iter().map(SourceFile::tool_path).collect(),
+            leads,
+            cost: Cell::new(0),
+        }
     }
 
     /// `roots`, and all that they use. The first is the main file. It stops a little past `MAX_PLACES`.
@@ -55,6 +66,10 @@ impl<'a> Links<'a> {
                 continue;
             }
             for (reference, found) in &self.leads[index] {
+                self.cost.update(|cost| cost + found.len() * self.files[index].path.len());
+                if self.cost.get() > MAX_COST {
+                    break;
+                }
                 pending.extend(match reference {
                     Reference::Class(name) => {
                         self.file_of_class(name, index, found).map(|file| self.own_place(file))
@@ -75,6 +90,12 @@ impl<'a> Links<'a> {
             places.insert(place, index);
         }
         places
+    }
+
+    /// Fails if references have been left out.
+    pub fn check_cost(&self) -> Result<()> {
+        ensure!(self.cost.get() <= MAX_COST, "its files refer to each other too often");
+        Ok(())
     }
 
     pub fn used_by(&self, index: usize) -> BTreeSet<usize> {

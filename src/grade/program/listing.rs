@@ -13,6 +13,7 @@ use crate::grade::names;
 use crate::grade::toolchain::{LANGUAGES, Language};
 
 const MAX_ENTRIES: usize = 10_000;
+const MAX_FOLDER_DEPTH: usize = 50;
 const MAX_ZIP_DEPTH: usize = 3;
 
 /// Eclipse adds these to a project, and they hold no code.
@@ -93,6 +94,8 @@ impl Listing {
     }
 
     fn add_unless_skipped(&mut self, mut entries: Vec<Entry>) -> Result<()> {
+        let is_too_deep = entries.iter().any(|entry| entry.folders().len() > MAX_FOLDER_DEPTH);
+        ensure!(!is_too_deep, "its folders are nested more than {MAX_FOLDER_DEPTH} deep");
         let marks = entries.iter().filter(|entry| MARKS.contains(&entry.name().as_str()));
         let marked: HashSet<_> = marks.map(|mark| mark.folders().to_vec()).collect();
         let count = entries.len();

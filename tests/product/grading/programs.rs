@@ -5,7 +5,7 @@ use std::io::{Cursor, Write};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::class::{Class, PYTHON, RIGHT, as_this_user, off_by_one};
+use super::class::{Class, PYTHON, RIGHT, as_this_user, off_by_one, zip};
 use crate::support::text::Edit;
 
 const CPP: &str = include_str!("../../graders/snake.cpp");
@@ -130,7 +130,12 @@ fn the_limits_are_for_the_programs_files_together() {
         ],
     );
     (0..201).for_each(|number| class.submit(format!("many/{number}.c"), ""));
+    let imports: String = (0..150).map(|number| format!("import p{number}.x\n")).collect();
+    (0..150).for_each(|number| class.submit(format!("tangled/p{number}/x.py"), &imports));
+    class.submit("deep.zip", zip(&[(&("a/".repeat(30_000) + "a.c"), b"")]));
     class.grade(1);
+    class.assert_not_graded("tangled", "refer to each other too often");
+    class.assert_not_graded("deep.zip", "nested more than 50 deep");
     class.assert_not_graded("large", "its sources together are larger than 1 MiB");
     class.assert_not_graded("many", "more than 200 source files");
     class.assert_not_graded("long-name.java", "no file can be made at");
