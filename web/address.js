@@ -13,25 +13,30 @@ import { forget, keep, recall } from "./storage.js";
 const MAX_FRAGMENT_LENGTH = 500_000;
 /** WebKit allows 100 changes in 30 seconds. */
 const PAUSE_MS = 400;
+const LAST_ENTRY_KEY = "snake-judge-last-entry";
 
 const copyButton = byId("copy-link", HTMLButtonElement);
 let timer = 0;
 /** Of the entry whose puzzle is shown. On Back, `history.state` is already that of the next one. */
 let entryId = "";
+let previousHash = location.hash;
 
 /** @param {string} defaultText */
 export function startAddress(defaultText) {
   addEventListener("popstate", () => {
     leaveEntry();
-    openEntry(defaultText);
+    openEntry(history.state?.id ?? newId(), defaultText);
   });
-  addEventListener("pagehide", leaveEntry);
+  addEventListener("pagehide", () => {
+    leaveEntry();
+    keep(LAST_ENTRY_KEY, JSON.stringify({ id: entryId, entries: history.length, hashes: [previousHash, location.hash] }));
+  });
   copyButton.addEventListener("click", async () => (copyButton.textContent = await copyLink()));
   watch(["text", "second"], () => {
     copyButton.textContent = "Copy link";
     writeAddressLater();
   });
-  openEntry(defaultText);
+  openEntry(history.state?.id ?? idBeforeReload() ?? newId(), defaultText);
 }
 
 /** Leaves the present puzzle in the history, for Back to return to. */
@@ -43,10 +48,26 @@ export function startNewEntry() {
   if (history.state?.id === id) entryId = id;
 }
 
-/** @param {string} defaultText */
-function openEntry(defaultText) {
-  entryId = history.state?.id ?? newId();
-  if (!history.state?.id) changeHistory(() => history.replaceState({ ...history.state, id: entryId }, ""));
+/**
+ * Chromium drops `history.state` if the address changes during a reload, or if a reload fails. After
+ * a failure, it does not call the next try a reload either.
+ * @returns {string | undefined}
+ */
+function idBeforeReload() {
+  const last = JSON.parse(recall(LAST_ENTRY_KEY) ?? "null");
+  if (last?.entries !== history.length) return undefined;
+  const [arrival] = performance.getEntriesByType("navigation");
+  const isReload = arrival instanceof PerformanceNavigationTiming && arrival.type === "reload";
+  return isReload || last.hashes.includes(location.hash) ? last.id : undefined;
+}
+
+/**
+ * @param {string} id
+ * @param {string} defaultText
+ */
+function openEntry(id, defaultText) {
+  entryId = id;
+  if (!history.state?.id) changeHistory(() => history.replaceState({ ...history.state, id }, ""));
 
   /** @type {{text: string, second: number} | null} */
   const left = JSON.parse(recall(storageKey()) ?? "null");
@@ -84,6 +105,7 @@ function writeAddressLater() {
 /** A puzzle that is too large for the address goes into the history entry. */
 function writeAddress() {
   const hash = currentHash();
+  if (hash !== location.hash) previousHash = location.hash;
   const entry = hash ? { id: entryId } : { id: entryId, text: state.text };
   changeHistory(() => history.replaceState(entry, "", hash || location.pathname));
   if (location.hash !== hash) writeAddressLater();

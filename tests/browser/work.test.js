@@ -56,6 +56,14 @@ pageTest(
   { env: {} },
 );
 
+pageTest("a link opens its own puzzle, whatever was typed in the tab before", async (page, server) => {
+  await isAt(page, 0);
+  await page.locator("#puzzle").fill("7 0 0");
+  await page.goto("about:blank");
+  await page.goto(`${server.url}/#puzzle=8+0+0`);
+  await shows(page, "#ending", "second 8");
+});
+
 pageTest("typing survives Back at once and then Forward", async (page) => {
   await openSample3(page);
   await page.locator("#puzzle").fill("7 0 0");
