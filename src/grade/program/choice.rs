@@ -45,7 +45,7 @@ pub fn choose(files: &[SourceFile], links: &Links, main_name: Option<&str>) -> R
     // The name decides between programs. It does not turn the only program's helper into one.
     let has_choice = programs.len() > 1 || !rivals.is_empty();
     let is_picked = |&at: &usize| {
-        let is_plain_helper = !has_choice && uses[&programs[0]].contains(&at);
+        let is_plain_helper = !has_choice && programs.iter().any(|only| uses[only].contains(&at));
         !is_plain_helper && main_name.is_some_and(|name| has_name(&files[at].path, name))
     };
     let picked: Vec<_> = starts.iter().copied().filter(is_picked).collect();
