@@ -21,8 +21,8 @@ pub struct SourceFile {
     pub syntax: Syntax,
     pub start: Start,
     pub references: BTreeSet<Reference>,
-    /// The Java classes that other files can use.
-    pub classes: Vec<String>,
+    /// Empty in any other language.
+    pub java: Declarations,
 }
 
 /// Whether a program can start in a file.
@@ -40,14 +40,14 @@ impl SourceFile {
         let bytes = without_ctrl_z(bytes);
         let (text, _, is_lossy) = encoding_rs::UTF_8.decode(bytes);
         let language = Language::of_file(&path);
-        let classes = match syntax {
-            Syntax::Java => Declarations::in_source(&text).outer_classes,
-            _ => Vec::new(),
+        let java = match syntax {
+            Syntax::Java => Declarations::in_source(&text),
+            _ => Declarations::default(),
         };
         Self {
-            start: if language.is_some() { start_in(&text, syntax) } else { Start::No },
-            references: references::in_text(&text, syntax),
-            classes: classes.into_iter().map(str::to_owned).collect(),
+            start: if language.is_some() { start_in(&text, syntax, &java) } else { Start::No },
+            references: references::in_text(&text, syntax, &java),
+            java,
             bytes: bytes.to_vec(),
             text: text.into_owned(),
             path,
@@ -63,20 +63,13 @@ impl SourceFile {
         if self.language.is_none() {
             return self.path.clone();
         }
-        let public_class = match self.syntax {
-            Syntax::Java => Declarations::in_source(&self.text).public_class,
-            _ => None,
-        };
-        let name = format!(
-            "{}.{}",
-            public_class.unwrap_or(paths::stem(&self.path)),
-            extension(&self.path)
-        );
+        let stem = self.java.public_class.as_deref().unwrap_or(paths::stem(&self.path));
+        let name = format!("{stem}.{}", extension(&self.path));
         paths::join(paths::folder(&self.path), &name).unwrap_or(name)
     }
 }
 
-fn start_in(text: &str, syntax: Syntax) -> Start {
+fn start_in(text: &str, syntax: Syntax, java: &Declarations) -> Start {
     let script = |comment: &str, declaration: &str| {
         let is_code = |line: &&str| !line.is_empty() && !line.starts_with(comment);
         let code: Vec<_> = text.lines().map(str::trim).filter(is_code).collect();
@@ -90,9 +83,7 @@ fn start_in(text: &str, syntax: Syntax) -> Start {
     };
     match syntax {
         Syntax::C if defines_main(&tokens(text)) => Start::Declared,
-        Syntax::Java if !Declarations::in_source(text).classes_with_main.is_empty() => {
-            Start::Declared
-        }
+        Syntax::Java if !java.classes_with_main.is_empty() => Start::Declared,
         Syntax::C | Syntax::Java => Start::No,
         Syntax::Python => script("#", "__main__"),
         Syntax::JavaScript => script("//", "require.main"),

@@ -9,17 +9,18 @@ const MAX_NESTING: usize = 8;
 
 /// A source that does not compile may seem to declare anything.
 #[derive(Default)]
-pub struct Declarations<'a> {
-    package: Vec<&'a str>,
+pub struct Declarations {
+    package: Vec<String>,
     /// javac wants it in a file of its name.
-    pub public_class: Option<&'a str>,
-    pub outer_classes: Vec<&'a str>,
-    pub inner_classes: Vec<&'a str>,
+    pub public_class: Option<String>,
+    /// Other files can use these.
+    pub outer_classes: Vec<String>,
+    pub inner_classes: Vec<String>,
     /// Each with any classes around it.
     pub classes_with_main: Vec<String>,
 }
 
-impl<'a> Declarations<'a> {
+impl Declarations {
     /// The class to run with its package, and whether that is sure to be the one that is meant.
     /// `file_names` may say which of several it is.
     pub fn main_class(&self, file_names: &[&str]) -> (String, bool) {
@@ -34,15 +35,15 @@ impl<'a> Declarations<'a> {
         let named =
             mains().find(|&class| class == self.file_stem()).or_else(|| mains().find(is_named));
         let class = named.or(mains().next()).unwrap_or(self.file_stem());
-        let path: Vec<_> = self.package.iter().copied().chain([class]).collect();
+        let path: Vec<_> = self.package.iter().map(String::as_str).chain([class]).collect();
         (path.join("."), named.is_some() || self.classes_with_main.len() <= 1)
     }
 
-    pub fn file_stem(&self) -> &'a str {
-        self.public_class.unwrap_or(DEFAULT_CLASS)
+    pub fn file_stem(&self) -> &str {
+        self.public_class.as_deref().unwrap_or(DEFAULT_CLASS)
     }
 
-    pub fn in_source(source: &'a str) -> Self {
+    pub fn in_source(source: &str) -> Self {
         let tokens = tokens(source);
         let mut found = Self::default();
         // For each open brace, the class whose body it is, if any.
@@ -53,18 +54,18 @@ impl<'a> Declarations<'a> {
             let statement = &tokens[statement_start..position];
             match token {
                 ";" if statement.first() == Some(&"package") => {
-                    found.package =
-                        statement[1..].iter().copied().filter(|word| is_name(word)).collect();
+                    let names = statement[1..].iter().copied().filter(|word| is_name(word));
+                    found.package = names.map(str::to_owned).collect();
                 }
                 "{" => {
                     let class = declared_class(statement);
                     if braces.is_empty() && statement.contains(&"public") {
-                        found.public_class = found.public_class.or(class);
+                        found.public_class = found.public_class.or(class.map(str::to_owned));
                     }
                     if braces.is_empty() {
-                        found.outer_classes.extend(class);
+                        found.outer_classes.extend(class.map(str::to_owned));
                     } else {
-                        found.inner_classes.extend(class);
+                        found.inner_classes.extend(class.map(str::to_owned));
                     }
                     if declares_main(statement) && (1..=MAX_NESTING).contains(&braces.len()) {
                         let classes: Option<Vec<_>> = braces.iter().copied().collect();

@@ -6,7 +6,6 @@ use anyhow::{Context, Result, ensure};
 
 use super::choice::Choice;
 use super::file::SourceFile;
-use super::java::Declarations;
 use super::links::{Links, MAX_PLACES, Places};
 use super::{MAX_SOURCE_MIB, paths};
 use crate::grade::names::extension;
@@ -89,12 +88,9 @@ fn paths_of(files: &[SourceFile], places: &Places) -> Result<BTreeMap<usize, Vec
     Ok(paths)
 }
 
+/// Its stem is `Main`, unless Java insists on another.
 fn name_of_lone_source(file: &SourceFile) -> String {
-    let stem = match file.syntax {
-        Syntax::Java => Declarations::in_source(&file.text).file_stem(),
-        _ => "Main",
-    };
-    format!("{stem}.{}", extension(&file.path))
+    format!("{}.{}", file.java.file_stem(), extension(&file.path))
 }
 
 fn check_limits(files: &[SourceFile], paths: &BTreeMap<usize, Vec<String>>) -> Result<()> {

@@ -23,7 +23,6 @@ pub type Places = BTreeMap<String, usize>;
 
 pub struct Links<'a> {
     files: &'a [SourceFile],
-    tool_paths: Vec<String>,
     /// For each file, the references that some other file may satisfy, with those files.
     leads: Vec<Vec<(&'a Reference, Vec<usize>)>>,
     cost: Cell<usize>,
@@ -33,7 +32,9 @@ impl<'a> Links<'a> {
     pub fn new(files: &'a [SourceFile]) -> Self {
         let mut by_name: HashMap<String, Vec<usize>> = HashMap::new();
         for (index, file) in files.iter().enumerate() {
-            for name in file.classes.iter().cloned().chain([paths::loose_name(&file.path)]) {
+            for name in
+                file.java.outer_classes.iter().cloned().chain([paths::loose_name(&file.path)])
+            {
                 by_name.entry(name).or_default().push(index);
             }
         }
@@ -48,12 +49,7 @@ impl<'a> Links<'a> {
             file.references.iter().filter_map(lead).take(MAX_PLACES).collect()
         };
         let leads = files.iter().enumerate().map(leads_of).collect();
-        Self {
-            files,
-            tool_paths: files.iter().map(SourceFile::tool_path).collect(),
-            leads,
-            cost: Cell::new(0),
-        }
+        Self { files, leads, cost: Cell::new(0) }
     }
 
     /// `roots`, and all that they use. The first is the main file. It stops a little past `MAX_PLACES`.
@@ -102,8 +98,8 @@ impl<'a> Links<'a> {
         self.follow(&[index]).into_values().filter(|&other| other != index).collect()
     }
 
-    pub fn own_place(&self, index: usize) -> (String, usize) {
-        (self.tool_paths[index].clone(), index)
+    fn own_place(&self, index: usize) -> (String, usize) {
+        (self.files[index].tool_path(), index)
     }
 
     fn file_of_class(&self, class: &str, user: usize, found: &[usize]) -> Option<usize> {

@@ -19,7 +19,6 @@ use super::files::{Content, Entry, Kind};
 use super::toolchain::{Language, Layout, Syntax};
 use crate::quote::quote;
 use file::SourceFile;
-use java::Declarations;
 use links::Links;
 use references::Reference;
 
@@ -53,12 +52,11 @@ pub fn find(content: &Content, main_name: Option<&str>) -> Result<FoundProgram> 
     let mut doubt = (starts.len() > 1).then(|| choice::several(&files, &starts));
     let mut main_class = String::new();
     if main.syntax == Syntax::Java {
-        let declared = Declarations::in_source(&main.text);
         let names: Vec<_> = main_name.into_iter().chain([paths::name(&main.path)]).collect();
         let is_sure;
-        (main_class, is_sure) = declared.main_class(&names);
+        (main_class, is_sure) = main.java.main_class(&names);
         if !is_sure {
-            let classes = list(declared.classes_with_main.into_iter());
+            let classes = list(main.java.classes_with_main.iter().cloned());
             doubt = Some(format!(
                 "it has a `main` in each of {classes}; --main can name the one to grade"
             ));

@@ -25,10 +25,10 @@ pub enum Base {
     Top,
 }
 
-pub fn in_text(text: &str, syntax: Syntax) -> BTreeSet<Reference> {
+pub fn in_text(text: &str, syntax: Syntax, java: &Declarations) -> BTreeSet<Reference> {
     match syntax {
         Syntax::C => text.lines().filter_map(included).collect(),
-        Syntax::Java => foreign_words(text),
+        Syntax::Java => foreign_words(text, java),
         Syntax::Python => python_statements(text)
             .iter()
             .flat_map(|line| imported(line))
@@ -48,11 +48,10 @@ fn included(line: &str) -> Option<Reference> {
     Some(Reference::Path(base, rest.split_once(['"', '>'])?.0.to_owned()))
 }
 
-fn foreign_words(java: &str) -> BTreeSet<Reference> {
-    let declared = Declarations::in_source(java);
+fn foreign_words(java: &str, declared: &Declarations) -> BTreeSet<Reference> {
     let mut words: BTreeSet<_> = tokens(java).into_iter().filter(|word| is_name(word)).collect();
     for own in declared.outer_classes.iter().chain(&declared.inner_classes) {
-        words.remove(own);
+        words.remove(own.as_str());
     }
     words.into_iter().map(|word| Reference::Class(word.to_owned())).collect()
 }
