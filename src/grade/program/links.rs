@@ -14,7 +14,8 @@ use crate::grade::names::without_copy_number;
 use crate::grade::toolchain::Syntax;
 
 pub const MAX_PLACES: usize = 300;
-/// In bytes of paths compared. A real project stays far below it, and a made-up one could take hours.
+/// In bytes of paths compared and copied. A real project stays far below it, and a made-up one
+/// could take hours.
 const MAX_COST: usize = 20_000_000;
 
 /// Which file lies at each path when the program is built. A file has a further path wherever a
@@ -62,11 +63,10 @@ impl<'a> Links<'a> {
                 continue;
             }
             for (reference, found) in &self.leads[index] {
-                self.cost.update(|cost| cost + found.len() * self.files[index].path.len());
                 if self.cost.get() > MAX_COST {
                     break;
                 }
-                pending.extend(match reference {
+                let next = match reference {
                     Reference::Class(name) => {
                         self.file_of_class(name, index, found).map(|file| self.own_place(file))
                     }
@@ -81,7 +81,11 @@ impl<'a> Links<'a> {
                             Some((sought, file))
                         })
                     }
-                });
+                };
+                let compared = found.len() * self.files[index].path.len();
+                let copied = next.as_ref().map_or(0, |(place, _)| place.len());
+                self.cost.update(|cost| cost + compared + copied);
+                pending.extend(next);
             }
             places.insert(place, index);
         }

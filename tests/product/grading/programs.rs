@@ -132,9 +132,16 @@ fn the_limits_are_for_the_programs_files_together() {
     (0..201).for_each(|number| class.submit(format!("many/{number}.c"), ""));
     let imports: String = (0..150).map(|number| format!("import p{number}.x\n")).collect();
     (0..150).for_each(|number| class.submit(format!("tangled/p{number}/x.py"), &imports));
+    let fields: String = (0..100).map(|number| format!("C{number} c{number};")).collect();
+    for number in 0..100 {
+        let long_name = format!("{}{number}", "A".repeat(20_000));
+        let source = format!("public class {long_name} {{}} class C{number} {{ {fields} }}");
+        class.submit(format!("long-names/{number}.java"), source);
+    }
     class.submit("deep.zip", zip(&[(&("a/".repeat(30_000) + "a.c"), b"")]));
     class.grade(1);
     class.assert_not_graded("tangled", "refer to each other too often");
+    class.assert_not_graded("long-names", "refer to each other too often");
     class.assert_not_graded("deep.zip", "nested more than 50 deep");
     class.assert_not_graded("large", "its sources together are larger than 1 MiB");
     class.assert_not_graded("many", "more than 200 source files");
