@@ -13,6 +13,7 @@ use crate::input::without_ctrl_z;
 pub struct SourceFile {
     pub path: String,
     pub bytes: Vec<u8>,
+    /// Its lines end in `\n`.
     pub text: String,
     /// Some bytes are not text in UTF-8 or UTF-16.
     pub is_lossy: bool,
@@ -39,6 +40,8 @@ impl SourceFile {
     pub fn new(path: String, bytes: &[u8], syntax: Syntax) -> Self {
         let bytes = without_ctrl_z(bytes);
         let (text, _, is_lossy) = encoding_rs::UTF_8.decode(bytes);
+        // Every tool ends a line at each of these.
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let language = Language::of_file(&path);
         let java = match syntax {
             Syntax::Java => Declarations::in_source(&text),
@@ -49,7 +52,7 @@ impl SourceFile {
             references: references::in_text(&text, syntax, &java),
             java,
             bytes: bytes.to_vec(),
-            text: text.into_owned(),
+            text,
             path,
             is_lossy,
             language,

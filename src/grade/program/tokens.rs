@@ -14,7 +14,7 @@ pub fn tokens(source: &str) -> Vec<&str> {
     while let Some(first) = rest.chars().next() {
         let quote = ["\"\"\"", "\"", "'"].into_iter().find(|quote| rest.starts_with(quote));
         rest = if let Some(comment) = rest.strip_prefix("//") {
-            comment.split_once(['\n', '\r']).map_or("", |(_, after)| after)
+            comment.split_once('\n').map_or("", |(_, after)| after)
         } else if let Some(comment) = rest.strip_prefix("/*") {
             comment.split_once("*/").map_or("", |(_, after)| after)
         } else if let Some(quote) = quote {
