@@ -143,6 +143,7 @@ mod tests {
             (&[("a.py", "from p import (\n b,\n)"), ("p/__init__.py", ""), ("p/b.py", "from .c import x"), ("p/c.py", CODE)], "a.py p/__init__.py p/b.py p/c.py"),
             (&[("a.c", &format!("// a\r#include \"b.h\"\r{C}")), ("b.h", "")], "a.c b.h"),
             (&[("a.py", "# a\rimport b\r"), ("b.py", "# b\rx = 1")], "a.py b.py"),
+            (&[("a.py", "# C:\\\r\nimport os, \\\r\n b\r\nfrom c\\\r\nimport x"), ("b.py", CODE), ("c.py", CODE)], "a.py b.py c.py"),
             (&[("src/a.py", "from src.b import x"), ("src/b.py", CODE)], "src/a.py src/b.py src/src/b.py"),
             (&[("snake.py", CODE), ("grade_over_http.py", CODE), ("test_snake.py", CODE)], "snake.py"),
             (&[("debug.py", "import snake"), ("snake.py", "if __name__ == '__main__': x")], "debug.py snake.py ?snake.py"),

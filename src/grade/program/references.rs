@@ -56,11 +56,13 @@ fn foreign_words(java: &str, declared: &Declarations) -> BTreeSet<Reference> {
     words.into_iter().map(|word| Reference::Class(word.to_owned())).collect()
 }
 
-/// Without comments, and with each bracketed list of imports on one line.
+/// Without comments, and with each import on one line.
 fn python_statements(text: &str) -> Vec<String> {
+    let code: Vec<_> = text.lines().map(|line| line.split('#').next().unwrap_or(line)).collect();
+    let code = code.join("\n").replace("\\\n", " ");
     let mut statements: Vec<String> = Vec::new();
     let mut is_list_open = false;
-    for line in text.lines().map(|line| line.split('#').next().unwrap_or(line)) {
+    for line in code.lines() {
         match statements.last_mut().filter(|_| is_list_open) {
             Some(statement) => *statement += line,
             None => statements.extend(line.split([';', ':']).map(|part| part.trim().to_owned())),
