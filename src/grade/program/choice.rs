@@ -148,6 +148,8 @@ mod tests {
             (&[("snake.py", CODE), ("grade_over_http.py", CODE), ("test_snake.py", CODE)], "snake.py"),
             (&[("debug.py", "import snake"), ("snake.py", "if __name__ == '__main__': x")], "debug.py snake.py ?snake.py"),
             (&[("a.js", "require('./lib/b')"), ("lib/b.js", CODE), ("a.test.js", CODE), ("package.json", "")], "a.js lib/b.js"),
+            (&[("a.js", CODE), ("coverage/lcov-report/sorter.js", CODE), ("docs/conf.py", CODE)], "a.js"),
+            (&[("src/Main.java", JAVA), ("doc/script.js", CODE), ("htmlcov/a.js", CODE)], "src/Main.java"),
             (&[("src/a.js", "import fs from 'fs'"), ("package.json", "")], "src/a.js src/package.json"),
             (&[("a.c", C), ("b.py", CODE)], "it has 2 programs, `a.c`, `b.py`;"),
             (&[("a.py", "from collections import deque # import b"), ("deque.py", CODE), ("b.py", CODE)], "it has 3 programs,"),

@@ -7,7 +7,19 @@ pub const MARKS: [&str; 2] = ["pyvenv.cfg", "CMakeCache.txt"];
 const INSTALLED_FOLDERS: [&str; 3] = ["CMakeFiles", "node_modules", "site-packages"];
 const FOLDERS_OF_AN_ENVIRONMENT: [&str; 6] = ["bin", "include", "lib", "lib64", "scripts", "share"];
 
-const SIDE_FOLDERS: [&str; 7] = ["__tests__", "build", "dist", "out", "target", "test", "tests"];
+const SIDE_FOLDERS: [&str; 11] = [
+    "__tests__",
+    "build",
+    "coverage",
+    "dist",
+    "doc",
+    "docs",
+    "htmlcov",
+    "out",
+    "target",
+    "test",
+    "tests",
+];
 const SIDE_STEMS: [&str; 5] =
     ["__init__", "conftest", "grade_over_http", "setup", "tempCodeRunnerFile"];
 const SIDE_ENDINGS: [&str; 6] = ["_test", ".config", ".spec", ".test", "Test", "Tests"];
