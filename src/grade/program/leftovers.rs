@@ -3,7 +3,7 @@
 use super::paths;
 
 /// A folder with one of these at its top is a Python environment, or a build folder of CMake.
-pub const MARKS: [&str; 2] = ["pyvenv.cfg", "CMakeCache.txt"];
+pub const MARKS: [&str; 3] = ["pyvenv.cfg", "conda-meta", "CMakeCache.txt"];
 const INSTALLED_FOLDERS: [&str; 3] = ["CMakeFiles", "node_modules", "site-packages"];
 const FOLDERS_OF_AN_ENVIRONMENT: [&str; 6] = ["bin", "include", "lib", "lib64", "scripts", "share"];
 

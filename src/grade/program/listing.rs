@@ -82,7 +82,7 @@ impl Listing {
     }
 
     fn add_folder(&mut self, top: &Path) -> Result<()> {
-        let is_marked = |folder: &Path| MARKS.iter().any(|mark| folder.join(mark).is_file());
+        let is_marked = |folder: &Path| MARKS.iter().any(|mark| folder.join(mark).exists());
         let entries = files::in_folder(top, MAX_ENTRIES + 1, |folder| {
             let name = names::readable(folder.file_name().unwrap_or_default().as_bytes());
             let is_skipped =
@@ -96,8 +96,7 @@ impl Listing {
     fn add_unless_skipped(&mut self, mut entries: Vec<Entry>) -> Result<()> {
         let is_too_deep = entries.iter().any(|entry| entry.folders().len() > MAX_FOLDER_DEPTH);
         ensure!(!is_too_deep, "its folders are nested more than {MAX_FOLDER_DEPTH} deep");
-        let marks = entries.iter().filter(|entry| MARKS.contains(&entry.name().as_str()));
-        let marked: HashSet<_> = marks.map(|mark| mark.folders().to_vec()).collect();
+        let marked: HashSet<_> = entries.iter().filter_map(marked_folder).collect();
         let count = entries.len();
         entries.retain(|entry| {
             let folders = entry.folders();
@@ -125,6 +124,13 @@ impl Listing {
     fn has_likely_source(&self) -> bool {
         self.sources().any(|source| !Rank::of(&source.shown_path(), false).has_side_name)
     }
+}
+
+/// The folder that holds a mark, if `entry` is one or lies in one.
+fn marked_folder(entry: &Entry) -> Option<Vec<Vec<u8>>> {
+    let is_mark = |name: &Vec<u8>| MARKS.iter().any(|mark| mark.as_bytes() == name);
+    let depth = entry.path.iter().rposition(is_mark)?;
+    Some(entry.path[..depth].to_vec())
 }
 
 fn explain_no_source(entries: &[Entry]) -> anyhow::Error {

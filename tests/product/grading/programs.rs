@@ -175,6 +175,20 @@ fn an_environment_of_20000_files_is_skipped_in_a_folder_and_in_a_zip() {
 }
 
 #[test]
+fn a_conda_environment_is_skipped_in_a_folder_and_in_a_zip() {
+    let class = as_this_user();
+    let files = [
+        ("snake.py", PYTHON.as_bytes()),
+        ("env/conda-meta/history", b""),
+        ("env/lib/python3.12/this.py", b"print(1)"),
+    ];
+    files.iter().for_each(|(name, content)| class.submit(format!("folder/{name}"), content));
+    class.submit("zipped.zip", zip(&files));
+    class.grade(0);
+    class.assert_all_accepted(2);
+}
+
+#[test]
 #[ignore = "needs the five languages"]
 fn projects_in_the_other_languages_get_100() {
     let class = as_this_user();
