@@ -48,6 +48,8 @@ pub fn of(
             .collect::<Option<_>>()
             .context("two of its sources need the same name")?;
         let has_readable_bytes = paths.keys().any(|&at| can_tool_read_bytes(&files[at]));
+        let mixes_c_with_cpp =
+            extension(&units[0]) != "c" && units.iter().any(|unit| extension(unit) == "c");
         // A declared encoding may be wrong, and bytes that a compiler refuses may not matter.
         for &keeps_bytes in if has_readable_bytes { &[true, false][..] } else { &[false] } {
             let is_decoded = |file: &SourceFile| !(keeps_bytes && can_tool_read_bytes(file));
@@ -56,7 +58,7 @@ pub fn of(
                 let content = if is_decoded(file) { as_utf8(file) } else { file.bytes.clone() };
                 PlacedFile { paths: paths.clone(), content }
             };
-            layouts.push(Layout {
+            let layout = Layout {
                 files: paths.iter().map(placed).collect(),
                 units: units.clone(),
                 own_paths: own_paths.clone(),
@@ -64,7 +66,12 @@ pub fn of(
                 has_lost_characters: paths
                     .keys()
                     .any(|&at| files[at].is_lossy && is_decoded(&files[at])),
-            });
+                compiles_c_as_c: false,
+            };
+            layouts.push(layout.clone());
+            if mixes_c_with_cpp {
+                layouts.push(Layout { compiles_c_as_c: true, ..layout });
+            }
         }
     }
     Ok(layouts)

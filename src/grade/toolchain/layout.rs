@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::{fs, io};
 
+use crate::grade::names::extension;
+
 /// The files of a program that has several lie below this, so no student's name for a file is
 /// taken for an option, or for a module of the tool's own.
 pub const SOURCE_FOLDER: &str = "src";
@@ -16,6 +18,8 @@ pub struct Layout {
     pub own_paths: Vec<String>,
     pub main_class: String,
     pub has_lost_characters: bool,
+    /// Otherwise `g++` takes a `.c` file for C++.
+    pub compiles_c_as_c: bool,
 }
 
 #[derive(Clone)]
@@ -34,6 +38,16 @@ impl Layout {
             files: vec![PlacedFile { paths, content: text.into() }],
             main_class: "Main".to_owned(),
             has_lost_characters: false,
+            compiles_c_as_c: false,
+        }
+    }
+
+    /// How the compiler is given the source at `path`.
+    pub(super) fn arguments_for<'a>(&self, path: &'a str) -> Vec<&'a str> {
+        if self.compiles_c_as_c && extension(path) == "c" {
+            vec!["-x", "c", path, "-x", "none"]
+        } else {
+            vec![path]
         }
     }
 

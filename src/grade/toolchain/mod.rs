@@ -49,11 +49,12 @@ pub struct Build {
 impl Build {
     /// The compile command, as the student can type it.
     pub fn command_for_student(&self) -> String {
-        let as_argument = |path: &String| {
+        let as_arguments = |path: &String| -> Vec<String> {
             let folder = if path.starts_with(['-', '@']) { "./" } else { "" };
-            shell_word(&format!("{folder}{path}"))
+            let path = format!("{folder}{path}");
+            self.layout.arguments_for(&path).into_iter().map(shell_word).collect()
         };
-        let sources: Vec<_> = self.layout.own_paths.iter().map(as_argument).collect();
+        let sources: Vec<_> = self.layout.own_paths.iter().flat_map(as_arguments).collect();
         self.command.replace(" -idirafter src", "").replace("{sources}", &sources.join(" "))
     }
 }
@@ -189,7 +190,10 @@ impl Toolchain {
                 return vec![tool.path.clone().into()];
             }
             match word {
-                "{sources}" => layout.units.iter().map(OsString::from).collect(),
+                "{sources}" => {
+                    let arguments = layout.units.iter().flat_map(|unit| layout.arguments_for(unit));
+                    arguments.map(OsString::from).collect()
+                }
                 "{main}" => vec![layout.units[0].clone().into()],
                 "{class}" => vec![layout.main_class.clone().into()],
                 "{folder}" => vec![folder.into()],

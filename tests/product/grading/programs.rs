@@ -214,6 +214,8 @@ fn projects_in_the_other_languages_get_100() {
             ("studio/pch.h", "#pragma once\nextern \"C\" int play();"),
             ("studio/pch.cpp", "#include \"pch.h\""),
             ("studio/play.c", &format!("#include \"pch.h\"\n{}", play_in_c())),
+            ("mixed/main.cpp", "extern \"C\" int play();\nint main() { return play(); }"),
+            ("mixed/play.c", &format!("int class;\n{}", play_in_c())),
             ("relative.js", &JAVASCRIPT.edited("/dev/stdin", "dev/stdin")),
             ("npm/index.js", "require('./lib/snake');"),
             ("npm/lib/snake.js", &JAVASCRIPT.edited("/dev/stdin", "./dev/stdin")),
@@ -225,7 +227,7 @@ fn projects_in_the_other_languages_get_100() {
         ],
     );
     class.grade(0);
-    class.assert_all_accepted(7);
+    class.assert_all_accepted(8);
 
     let class = as_this_user();
     class.submit("broken.cpp", format!("{uses_cpp_20}\nerror"));
