@@ -102,6 +102,13 @@ impl<'a> Links<'a> {
         self.follow(&[index]).into_values().filter(|&other| other != index).collect()
     }
 
+    /// Whether it seeks another of the files by a path that starts at its own folder.
+    pub fn has_relative_reference(&self, index: usize) -> bool {
+        self.leads[index].iter().any(|(reference, found)| {
+            matches!(reference, Reference::Path(Base::OwnFolder, _)) && !found.is_empty()
+        })
+    }
+
     fn own_place(&self, index: usize) -> (String, usize) {
         (self.files[index].tool_path(), index)
     }

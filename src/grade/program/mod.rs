@@ -50,6 +50,10 @@ pub fn find(content: &Content, main_name: Option<&str>) -> Result<FoundProgram> 
 
     let starts = [&[choice.main], &choice.rivals[..]].concat();
     let mut doubt = (starts.len() > 1).then(|| choice::several(&files, &starts));
+    if main.syntax == Syntax::Python && links.has_relative_reference(choice.main) {
+        let path = quote(&main.path);
+        doubt = Some(format!("{path} has a relative import, so it can't be run as a script"));
+    }
     let mut main_class = String::new();
     if main.syntax == Syntax::Java {
         let names: Vec<_> = main_name.into_iter().chain([paths::name(&main.path)]).collect();

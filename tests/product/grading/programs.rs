@@ -82,6 +82,26 @@ fn a_python_program_can_import_its_own_files_and_declare_its_encoding() {
 }
 
 #[test]
+fn a_python_program_that_has_to_be_started_as_a_package_does_not_get_0() {
+    let class = as_this_user();
+    let either_way = "try:\n from . import game\nexcept ImportError:\n import game";
+    submit_all(
+        &class,
+        &[
+            ("package/snake/__main__.py", "from . import game"),
+            ("package/snake/game.py", PYTHON),
+            ("either/snake/__main__.py", either_way),
+            ("either/snake/game.py", PYTHON),
+            ("missing.py", "from . import game"),
+        ],
+    );
+    class.grade(1);
+    class.assert_not_graded("package", "`snake/__main__.py` has a relative import");
+    assert_eq!(class.cells("either", "score"), "100");
+    assert_eq!(class.cells("missing.py", "score"), "0");
+}
+
+#[test]
 fn a_failing_program_that_has_lost_characters_is_told_so() {
     let class = as_this_user();
     class.submit("keys.py", python_with_korean_keys(""));
