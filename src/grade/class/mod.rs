@@ -92,7 +92,6 @@ fn top_items(
     zip_encoding: ZipEncoding,
 ) -> Result<Vec<Item>> {
     if path.is_dir() {
-        ensure!(results_folder != Some(path), "--out has to be another folder");
         return items::in_folder(path, results_folder, zip_encoding);
     }
     let is_zip = path.is_file() && names::extension(&path.to_string_lossy()) == "zip";
