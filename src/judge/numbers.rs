@@ -87,11 +87,7 @@ fn last_number(text: &str) -> Option<i64> {
     let before_mark = before.strip_suffix(['.', ',', 'e', 'E']);
     let ends_another = before_mark
         .is_some_and(|rest| rest.ends_with(|character: char| character.is_ascii_digit()));
-    let number = &text[before.len()..];
-    number
-        .parse()
-        .ok()
-        .filter(|_| is_plain_integer(number.as_bytes()) && !ends_another && before != "+")
+    plain_integer(&text[before.len()..]).filter(|_| !ends_another && before != "+")
 }
 
 #[cfg(test)]
