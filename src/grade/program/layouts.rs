@@ -68,10 +68,10 @@ pub fn of(
                     .any(|&at| files[at].is_lossy && is_decoded(&files[at])),
                 compiles_c_as_c: false,
             };
-            layouts.push(layout.clone());
-            if mixes_c_with_cpp {
-                layouts.push(Layout { compiles_c_as_c: true, ..layout });
-            }
+            let with_c_as_c =
+                mixes_c_with_cpp.then(|| Layout { compiles_c_as_c: true, ..layout.clone() });
+            layouts.push(layout);
+            layouts.extend(with_c_as_c);
         }
     }
     Ok(layouts)
