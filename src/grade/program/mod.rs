@@ -37,7 +37,7 @@ pub struct FoundProgram {
     pub language: &'static Language,
     /// The first that compiles is run.
     pub layouts: Vec<Layout>,
-    /// Why it is not graded if it fails: the student may have meant another start.
+    /// Why it is not graded if it fails: the student may start it in another way.
     pub doubt: Option<String>,
 }
 
