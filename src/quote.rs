@@ -36,6 +36,11 @@ pub fn quote(text: &str) -> String {
     format!("`{}`", excerpt(text))
 }
 
+/// The lines of a program's output, safe to show.
+pub fn escaped_lines(text: &str) -> impl Iterator<Item = String> {
+    text.lines().map(|line| escape(&line.replace('\t', "    ")))
+}
+
 /// `word` as it has to be typed in a shell.
 pub fn shell_word(word: &str) -> String {
     let is_plain = |character: char| character.is_alphanumeric() || "+,-./:=_".contains(character);

@@ -12,8 +12,8 @@ use super::programs::run_programs;
 use super::{NEGATIVE, Outcome, SUCCESS, case_folder, command_hint, console};
 use crate::judge::Verdict;
 use crate::machine::cores;
-use crate::process::{Limits, Program, RunError};
-use crate::report::{LimitsFrom, TestRun};
+use crate::process::{Limits, LimitsFrom, Program, RunError};
+use crate::report::TestRun;
 use crate::runner::{self, Options, Progress, Run, Solution};
 use crate::suite;
 

@@ -7,7 +7,8 @@ use anyhow::Result;
 use super::results::feedback;
 use super::toolchain::{Build, Toolchain};
 use crate::judge::{Clue, FailedLesson, Suspect, Verdict};
-use crate::report::{LimitsFrom, TestRun};
+use crate::process::LimitsFrom;
+use crate::report::TestRun;
 use crate::runner::{self, Options, Run, Solution};
 use crate::suite::{DEFAULT_COUNT, SuiteKind, Test, generate};
 

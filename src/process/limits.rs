@@ -26,3 +26,11 @@ pub enum Limit {
     Output,
     Scratch,
 }
+
+/// Where a run's limits come from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum LimitsFrom {
+    /// The limits come from `--time-limit` and `--memory-limit`, so a message may name those flags.
+    Flags,
+    Judge,
+}

@@ -4,12 +4,12 @@ use std::fmt;
 
 use serde::Serialize;
 
+use super::Judgement;
 use super::board::Board;
-use super::process::escaped_lines;
-use super::{Judgement, LimitsFrom};
 use crate::game::{Cause, Event, Step};
 use crate::judge::{LikelyCauses, Trial};
-use crate::process::Process;
+use crate::process::{LimitsFrom, Process};
+use crate::quote::escaped_lines;
 
 #[derive(Serialize)]
 pub struct Counterexample {

@@ -2,13 +2,13 @@
 
 use serde::Serialize;
 
-use super::{CaseResult, LimitsFrom};
+use super::CaseResult;
 use crate::diagnostic::Diagnostic;
 use crate::input::Named;
 use crate::judge::{
     Batch, Clue, FailedLesson, Failure, LikelyCauses, Reason, Suspect, Trial, Verdict,
 };
-use crate::process::Process;
+use crate::process::{LimitsFrom, Process};
 
 #[derive(Serialize)]
 pub struct Judgement {

@@ -4,10 +4,9 @@ use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::process::escaped_lines;
 use super::{JudgedCase, TestRun};
 use crate::judge::Verdict;
-use crate::quote::escape;
+use crate::quote::{escape, escaped_lines};
 
 const NAME: &str = "snake-judge";
 

@@ -4,8 +4,9 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::{Counterexample, JudgementBatch, LimitsFrom};
+use super::{Counterexample, JudgementBatch};
 use crate::judge::{Suspect, Verdict};
+use crate::process::LimitsFrom;
 use crate::quote::escape;
 
 const LINE_WIDTH: usize = 80;

@@ -3,7 +3,8 @@
 use super::Run;
 use crate::game::Game;
 use crate::judge::{Batch, ClueCode, Reason};
-use crate::report::{Board, Counterexample, LimitsFrom, RightGame};
+use crate::process::LimitsFrom;
+use crate::report::{Board, Counterexample, RightGame};
 
 /// A longer game is too much to read second by second.
 const MAX_LISTED_SECONDS: i64 = 30;

@@ -7,8 +7,8 @@ use super::inquiry::Inquiry;
 use super::rounds::{Round, run_tests};
 use super::{Run, Solution, judge};
 use crate::judge::{AnswerAt, Batch};
-use crate::process::RunError;
-use crate::report::{Counterexample, JudgedCase, JudgementBatch, LimitsFrom, TestRun};
+use crate::process::{LimitsFrom, RunError};
+use crate::report::{Counterexample, JudgedCase, JudgementBatch, TestRun};
 use crate::suite::Test;
 
 #[derive(Clone, Copy)]

@@ -4,8 +4,7 @@ use std::fmt::{self, Write};
 
 use crate::grade::toolchain::Build;
 use crate::process::{Process, Program};
-use crate::quote::{escape, shell_word};
-use crate::report::escaped_lines;
+use crate::quote::{escape, escaped_lines, shell_word};
 use crate::runner::Run;
 use crate::suite::Test;
 

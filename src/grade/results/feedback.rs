@@ -6,8 +6,8 @@ use crate::grade::marks::{Marks, NOT_GRADED};
 use crate::grade::toolchain::Layout;
 use crate::judge::Suspect;
 use crate::process::Process;
-use crate::quote::escape;
-use crate::report::{TestRun, escaped_lines, write_section};
+use crate::quote::{escape, escaped_lines};
+use crate::report::{TestRun, write_section};
 
 pub const LOST_CHARACTERS: &str = "
 The source is not UTF-8, so some of its characters were lost. That matters outside
