@@ -1,7 +1,5 @@
 //! The integers in an output that has other text too, by their places.
 
-use super::output::is_plain_integer;
-
 /// How many integers are kept from each end of an output.
 pub const KEPT: usize = 8;
 
@@ -74,6 +72,12 @@ impl Numbers {
             },
         }
     }
+}
+
+/// `str::parse` would accept `+9` and `09`, which other judges reject.
+pub(super) fn is_plain_integer(text: &[u8]) -> bool {
+    let digits = text.strip_prefix(b"-").unwrap_or(text);
+    text == b"0" || (matches!(digits, [b'1'..=b'9', ..]) && digits.iter().all(u8::is_ascii_digit))
 }
 
 fn plain_integer(text: &str) -> Option<i64> {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::numbers::Numbers;
+use super::numbers::{Numbers, is_plain_integer};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::input::{decode, without_ctrl_z};
 use crate::quote::excerpt;
@@ -68,12 +68,6 @@ pub fn check_expected(file: &[u8], answer: i64) -> Result<(), Diagnostic> {
 /// C's `isspace`, which unlike Rust's includes the vertical tab.
 fn is_space(character: char) -> bool {
     matches!(character, ' ' | '\t'..='\r')
-}
-
-/// `str::parse` would accept `+9` and `09`, which other judges reject.
-pub(super) fn is_plain_integer(text: &[u8]) -> bool {
-    let digits = text.strip_prefix(b"-").unwrap_or(text);
-    text == b"0" || (matches!(digits, [b'1'..=b'9', ..]) && digits.iter().all(u8::is_ascii_digit))
 }
 
 #[cfg(test)]
