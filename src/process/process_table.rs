@@ -6,6 +6,9 @@ use std::time::Duration;
 use rustix::param::{clock_ticks_per_second, page_size};
 use rustix::process::{Pid, getpid};
 
+/// How often a process that is being watched is looked up.
+pub const SAMPLING_INTERVAL: Duration = Duration::from_millis(20);
+
 pub struct ProcessInfo {
     pid: Pid,
     /// Where `/proc` shows its memory and its open files.

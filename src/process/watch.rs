@@ -9,13 +9,12 @@ use tokio::time::{sleep, timeout};
 
 use super::capture::Capture;
 use super::group::{Group, Usage};
-use super::process_table::ProcessInfo;
+use super::process_table::{ProcessInfo, SAMPLING_INTERVAL};
 use super::stopwatch::Stopwatch;
 use super::{Limit, Limits, unlinked};
 use crate::machine::own_peak_bytes;
 use crate::sandbox::Scratch;
 
-pub const SAMPLING_INTERVAL: Duration = Duration::from_millis(20);
 /// How long to wait for pipes that the program's children still hold open after it has ended.
 const PIPE_GRACE: Duration = Duration::from_millis(200);
 /// The same when nothing has been printed, and the answer may still be on its way through a child.

@@ -18,8 +18,7 @@ use anyhow::{Context, Result};
 use rustix::process::{Pid, Signal, getpid, getppid, kill_process_group};
 
 use super::environment::input_file;
-use super::process_table;
-use super::watch::SAMPLING_INTERVAL;
+use super::process_table::{self, SAMPLING_INTERVAL};
 
 pub const NAME: &str = "watchdog";
 
