@@ -401,6 +401,7 @@ components:
         input: { type: string, format: binary }
         output: { type: string, format: binary }
         failure: { type: string }
+        exit_code: { type: integer }
         expected: { type: string }
     Failure:
       type: string
@@ -408,7 +409,9 @@ components:
       enum: [runtime_error, time_limit_exceeded, output_limit_exceeded, memory_limit_exceeded, compile_error]
     Case:
       type: object
-      description: Judging needs `output` or `failure`. Other keys are skipped, with a warning.
+      description: |
+        Judging needs `output` or a failure, and refuses an unknown key. Simulating skips one, with a warning.
+        The key `catches`, which `/v1/tests` writes, is allowed and not read.
       required: [input]
       properties:
         name: { type: [string, integer, "null"], description: "In a batch, at most 256 bytes. The default is the position, from 1." }
@@ -418,11 +421,15 @@ components:
           anyOf:
             - $ref: "#/components/schemas/Failure"
             - type: "null"
+        exit_code:
+          type: [integer, string, "null"]
+          description: A whole number. Anything but 0 or null is a `runtime_error`, unless `failure` says more.
         expected:
           type: [string, integer, "null"]
           description: The grader's own answer. If it is not the true one, the error is `answer_mismatch`.
     Batch:
       type: object
+      description: Judging refuses other keys than `cases` and the `version`, `suite` and `seed` that `/v1/tests` writes.
       required: [cases]
       properties:
         cases:

@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::json::Node;
-use super::reading::{MAX_LISTED, push_within_limit};
+use super::json::{Node, unknown_key};
+use super::reading::MAX_LISTED;
+use super::token::parse_integer;
 use super::{Content, Reading, Source};
 use crate::diagnostic::{Code, Diagnostic, Place};
 use crate::quote::quote;
@@ -11,9 +12,19 @@ use crate::quote::quote;
 pub const MAX_CASES: usize = 1_000;
 const MAX_NAME_BYTES: usize = 256;
 
-const KEYS: [&str; 5] = ["name", "input", "output", "failure", "expected"];
+const KEYS: [&str; 6] = ["name", "input", "output", "failure", "exit_code", "expected"];
 /// `/v1/tests` emits it, and that reply is meant to be sent back as a batch.
 const SUITE_KEY: &str = "catches";
+/// All but the first come from `/v1/tests`, and are not read.
+const BATCH_KEYS: [&str; 4] = ["cases", "version", "suite", "seed"];
+
+/// What a route does with a key beside `cases` that it does not know.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum UnknownKeys {
+    Skip,
+    /// The key may report a failure, which must not end as `accepted`.
+    Refuse,
+}
 
 /// One part of a multipart body.
 pub struct Part {
@@ -29,9 +40,11 @@ pub struct Case<'a> {
     input: Option<Field<'a>>,
     pub output: Option<Field<'a>>,
     pub failure: Option<Field<'a>>,
+    pub exit_code: Option<Field<'a>>,
     pub expected: Option<Field<'a>>,
     pub has_null_output: bool,
-    skipped_keys: Vec<Diagnostic>,
+    /// The first few, each with its place.
+    unknown_keys: Vec<(String, Place)>,
 }
 
 #[derive(Clone, Copy)]
@@ -45,6 +58,17 @@ impl<'a> Field<'a> {
         match self {
             Self::Json(node) => node.string_or_digits(),
             Self::Part(bytes) => Ok(Cow::Borrowed(bytes)),
+        }
+    }
+
+    /// `key` is its name, which the error about a part needs.
+    pub fn integer(&self, key: &str) -> Result<i64, Diagnostic> {
+        match self {
+            Self::Json(node) => node.integer(),
+            Self::Part(bytes) => parse_integer(bytes.trim_ascii()).ok_or_else(|| {
+                let found = quote(&String::from_utf8_lossy(bytes));
+                Code::BadValue.because(format!("`{key}` is {found}; use a whole number"))
+            }),
         }
     }
 
@@ -65,16 +89,17 @@ impl<'a> Case<'a> {
                 _ => Err(Code::BadRequest.because(format!("two parts are `{name}`; keep one"))),
             }
         };
-        let mut skipped_keys = Vec::new();
+        let mut unknown_keys = Vec::new();
         for part in parts.iter().filter(|part| !KEYS.contains(&part.name.as_str())) {
-            note_skipped_key(&mut skipped_keys, &part.name, Place::default);
+            note_unknown_key(&mut unknown_keys, &part.name, Place::default);
         }
         Ok(Self {
-            skipped_keys,
+            unknown_keys,
             has_null_output: false,
             input: field("input")?,
             output: field("output")?,
             failure: field("failure")?,
+            exit_code: field("exit_code")?,
             expected: field("expected")?,
         })
     }
@@ -84,48 +109,63 @@ impl<'a> Case<'a> {
         if !node.is_object() {
             return Err(node.mismatch(r#"a case, such as {"input": PUZZLE}"#));
         }
-        let mut skipped_keys = Vec::new();
+        let mut unknown_keys = Vec::new();
         let entries = node.entries(KEYS, |key| {
-            note_skipped_key(&mut skipped_keys, key, || node.pointer.place_of_key(key));
+            note_unknown_key(&mut unknown_keys, key, || node.pointer.place_of_key(key));
             Ok(())
         })?;
         let [_, _, listed_output, ..] = entries;
         let [name, fields @ ..] = entries.map(Node::unless_null);
-        let [input, output, failure, expected] = fields.map(|node| node.map(Field::Json));
+        let [input, output, failure, exit_code, expected] =
+            fields.map(|node| node.map(Field::Json));
         let has_null_output = listed_output.is_some() && output.is_none();
-        Ok((Self { input, output, failure, expected, has_null_output, skipped_keys }, name))
+        Ok((
+            Self { input, output, failure, exit_code, expected, has_null_output, unknown_keys },
+            name,
+        ))
     }
 
-    /// The puzzle, for a route that does not judge and so skips a program's run.
-    pub fn read_input_only(mut self) -> Result<Reading, Diagnostic> {
-        for (key, field) in [("output", self.output), ("failure", self.failure)] {
+    /// For a route that judges. A misspelt `failure` must not end as `accepted`.
+    pub fn refuse_unknown_keys(&self) -> Result<(), Diagnostic> {
+        match self.unknown_keys.first() {
+            Some((key, place)) => Err(unknown_key(key, &KEYS).at(place.clone())),
+            None => Ok(()),
+        }
+    }
+
+    /// The puzzle, for a route that does not judge. Its warnings start with the keys that it skips.
+    pub fn read_input_only(self) -> Result<Reading, Diagnostic> {
+        let mut reading = self.read_input()?;
+        let mut skipped = Vec::new();
+        for (key, place) in self.unknown_keys {
+            let detail = format!("skipped {}; a case has {}", quote(&key), KEYS.join(", "));
+            skipped.push(Code::SkippedKey.because(detail).at(place));
+        }
+        let run =
+            [("output", self.output), ("failure", self.failure), ("exit_code", self.exit_code)];
+        for (key, field) in run {
             if let Some(field) = field {
                 let detail = format!("skipped `{key}`; only /v1/judge and its batch read it");
-                self.skipped_keys.push(Code::SkippedKey.because(detail).at(field.place()));
+                skipped.push(Code::SkippedKey.because(detail).at(field.place()));
             }
         }
-        self.read_input()
-    }
-
-    /// The puzzle. Its warnings start with those about the case's keys.
-    pub fn read_input(&self) -> Result<Reading, Diagnostic> {
-        let mut reading = match self.input {
-            Some(Field::Json(node)) => Content::of_input(node, |content| content.read()),
-            Some(Field::Part(bytes)) => Source::new(bytes).read(),
-            None => Err(Code::BadRequest.because("the case has no `input`; add the puzzle")),
-        }?;
-        reading.warnings.splice(..0, self.skipped_keys.iter().cloned());
+        reading.warnings.splice(..0, skipped);
         reading.warnings.truncate(MAX_LISTED);
         Ok(reading)
     }
+
+    pub fn read_input(&self) -> Result<Reading, Diagnostic> {
+        match self.input {
+            Some(Field::Json(node)) => Content::of_input(node, |content| content.read()),
+            Some(Field::Part(bytes)) => Source::new(bytes).read(),
+            None => Err(Code::BadRequest.because("the case has no `input`; add the puzzle")),
+        }
+    }
 }
 
-fn note_skipped_key(warnings: &mut Vec<Diagnostic>, key: &str, place: impl FnOnce() -> Place) {
-    if key != SUITE_KEY {
-        push_within_limit(warnings, || {
-            let detail = format!("skipped {}; a case has {}", quote(key), KEYS.join(", "));
-            Code::SkippedKey.because(detail).at(place())
-        });
+fn note_unknown_key(keys: &mut Vec<(String, Place)>, key: &str, place: impl FnOnce() -> Place) {
+    if key != SUITE_KEY && keys.len() < MAX_LISTED {
+        keys.push((key.to_owned(), place()));
     }
 }
 
@@ -139,11 +179,18 @@ pub fn case_of_json<'a>(source: &'a Source) -> Result<Case<'a>, Diagnostic> {
 pub type Named<T> = (String, Result<T, Diagnostic>);
 
 /// The cases of `{"cases": […]}`. A bad case does not spoil the others.
-pub fn batch_of_json<'a>(source: &'a Source) -> Result<Vec<Named<Case<'a>>>, Diagnostic> {
+pub fn batch_of_json<'a>(
+    source: &'a Source,
+    unknown_keys: UnknownKeys,
+) -> Result<Vec<Named<Case<'a>>>, Diagnostic> {
     const FORM: &str = r#"{"cases": [{"input": PUZZLE, …}, …]}"#;
-    let [cases] = root(source, FORM)?.entries(["cases"], |_| Ok(()))?;
+    let root = root(source, FORM)?;
+    let [cases] = root.entries(["cases"], |_| Ok(()))?;
     let cases = Node::unless_null(cases)
         .ok_or_else(|| Code::BadRequest.because(format!("`cases` is missing; send {FORM}")))?;
+    if unknown_keys == UnknownKeys::Refuse {
+        root.fields(BATCH_KEYS)?;
+    }
 
     let mut batch = Vec::new();
     for (index, node) in cases.elements()?.enumerate() {

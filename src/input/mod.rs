@@ -12,7 +12,9 @@ use std::borrow::Cow;
 use crate::diagnostic::{Code, Diagnostic};
 use json::Node;
 
-pub use cases::{Case, Field, MAX_CASES, Named, Part, batch_of_files, batch_of_json, case_of_json};
+pub use cases::{
+    Case, Field, MAX_CASES, Named, Part, UnknownKeys, batch_of_files, batch_of_json, case_of_json,
+};
 pub use reading::Reading;
 pub use strict::violations;
 

@@ -79,6 +79,32 @@ fn a_failure_is_the_verdict_whatever_was_printed() {
 }
 
 #[test]
+fn an_exit_code_other_than_0_is_a_runtime_error_unless_the_failure_says_more() {
+    for (exit_code, failure, verdict) in [
+        (json!(0), None, "accepted"),
+        (json!("0"), None, "accepted"),
+        (Value::Null, None, "accepted"),
+        (json!(139), None, "runtime_error"),
+        (json!(-11), None, "runtime_error"),
+        (json!(124), Some("time_limit_exceeded"), "time_limit_exceeded"),
+        (json!(0), Some("compile_error"), "compile_error"),
+    ] {
+        let case =
+            json!({"input": SAMPLE, "output": 9, "exit_code": exit_code, "failure": failure});
+        assert_eq!(ask("/v1/judge", &case)["verdict"], verdict, "{case}");
+        assert_eq!(ask("/v1/judge/batch", json!({"cases": [case]}))["verdict"], verdict, "{case}");
+    }
+
+    let with_part = |exit_code: &[u8]| {
+        let (input, output) = (("name=input", SAMPLE.as_bytes()), ("name=output", &b"9"[..]));
+        send(multipart("/v1/judge", &[input, output, ("name=exit_code", exit_code)]))
+    };
+    assert_eq!(with_part(b"0\r\n").json()["verdict"], "accepted");
+    assert_eq!(with_part(b"139").json()["verdict"], "runtime_error");
+    assert_eq!([with_part(b"").refusal(), with_part(b"$?").refusal()], ["422 bad_value"; 2]);
+}
+
+#[test]
 fn a_faulty_case_is_refused_and_gets_no_verdict() {
     for (case, refusal) in [
         (json!({"input": SAMPLE}), "400 bad_request"),
@@ -140,20 +166,46 @@ fn a_null_output_is_an_empty_one() {
 }
 
 #[test]
-fn a_skipped_key_gets_a_warning_unless_the_suite_has_it() {
-    let case = json!({"name": "a", "input": SAMPLE, "output": "9", "faliure": "runtime_error", "catches": [], "expected": 9});
-    let batch = json!({"seed": 0, "cases": [case]});
-    let parts = [("name=input", SAMPLE.as_bytes()), ("name=output", b"9"), ("name=faliure", b"")];
-    for (reply, pointers) in [
-        (&ask("/v1/judge", &case), json!(["/faliure"])),
-        (&send(multipart("/v1/judge", &parts)).json(), json!([null])),
-        (&ask("/v1/judge/batch", &batch)["results"][0], json!(["/cases/0/faliure"])),
-        (
-            &ask("/v1/simulate/batch", &batch)["results"][0],
-            json!(["/cases/0/faliure", "/cases/0/output"]),
-        ),
-    ] {
-        assert_eq!(each(&reply["warnings"], "pointer"), pointers);
-        assert_eq!(reply["warnings"][0]["code"], "skipped_key");
+fn judging_refuses_an_unknown_key_and_lists_the_known_ones() {
+    for (key, value) in [("faliure", json!("runtime_error")), ("timed_out", json!(true))] {
+        let case = json!({"name": "a", "input": SAMPLE, "output": "9", key: value});
+        let disposition = format!("name={key}");
+        let parts = [("name=input", SAMPLE.as_bytes()), ("name=output", b"9"), (&disposition, b"")];
+        for request in [post("/v1/judge", case.to_string()), multipart("/v1/judge", &parts)] {
+            let reply = send(request);
+            assert_eq!(reply.refusal(), "422 bad_value");
+            assert!(
+                reply.body.contains(&format!("`{key}`; use only name, input, output, failure"))
+            );
+        }
+
+        let right = json!({"input": SAMPLE, "output": "9"});
+        let batch = ask("/v1/judge/batch", json!({"cases": [case, right]}));
+        assert_eq!(batch["verdict"], "error");
+        assert_eq!(each(&batch["results"], "verdict"), json!(["error", "accepted"]));
+        assert_eq!(batch["results"][0]["name"], "a");
+        assert_eq!(batch["results"][0]["error"]["pointer"], format!("/cases/0/{key}"));
     }
+}
+
+#[test]
+fn a_batch_to_judge_may_have_the_keys_of_a_suite_and_no_others() {
+    let case = json!({"name": "a", "input": SAMPLE, "output": 9, "expected": 9, "catches": []});
+    let mut batch = json!({"version": "0.1.0", "suite": "public", "seed": 0, "cases": [case]});
+    assert_eq!(ask("/v1/judge", &case)["verdict"], "accepted");
+    assert_eq!(ask("/v1/judge/batch", &batch)["verdict"], "accepted");
+
+    batch["failure"] = json!("runtime_error");
+    let reply = send(post("/v1/judge/batch", batch.to_string()));
+    assert_eq!(reply.refusal(), "422 bad_value");
+    assert!(reply.body.contains("/failure: unknown key `failure`; use only cases"), "{reply:?}");
+}
+
+#[test]
+fn simulating_skips_a_key_with_a_warning_unless_the_suite_has_it() {
+    let case = json!({"input": SAMPLE, "output": "9", "faliure": "", "catches": [], "expected": 9});
+    let reply = ask("/v1/simulate/batch", json!({"title": "mine", "cases": [case]}));
+    let warnings = &reply["results"][0]["warnings"];
+    assert_eq!(each(warnings, "pointer"), json!(["/cases/0/faliure", "/cases/0/output"]));
+    assert_eq!(warnings[0]["code"], "skipped_key");
 }

@@ -48,10 +48,7 @@ impl<'a> Node<'a> {
         &self,
         keys: [&'static str; N],
     ) -> Result<[Option<Self>; N], Diagnostic> {
-        let refuse = |key: &str| {
-            let detail = format!("unknown key {}; use only {}", quote(key), keys.join(", "));
-            Err(Code::BadValue.because(detail).at(self.pointer.place_of_key(key)))
-        };
+        let refuse = |key: &str| Err(unknown_key(key, &keys).at(self.pointer.place_of_key(key)));
         Ok(self.entries(keys, refuse)?.map(Self::unless_null))
     }
 
@@ -117,6 +114,10 @@ impl<'a> Node<'a> {
         let detail = format!("expected {expected}, found {}", quote(self.text));
         Code::BadValue.because(detail).at(self.pointer.place())
     }
+}
+
+pub fn unknown_key(key: &str, known: &[&str]) -> Diagnostic {
+    Code::BadValue.because(format!("unknown key {}; use only {}", quote(key), known.join(", ")))
 }
 
 /// Where the byte at fault is. serde_json's columns count bytes.

@@ -6,7 +6,7 @@ use axum::response::Response;
 use strum::VariantNames;
 
 use crate::diagnostic::{Code, Diagnostic};
-use crate::input::{self, Case, Field, Source};
+use crate::input::{self, Case, Field, Source, UnknownKeys};
 use crate::judge::{Attempt, Batch, Failure, LikelyCauses, Output, Trial, check_expected};
 use crate::quote::quote;
 use crate::report::{JudgedCase, Judgement, JudgementBatch};
@@ -56,7 +56,7 @@ pub async fn batch(
 
 fn judge_cases(source: &Source, meter: &mut Meter) -> Result<JudgementBatch, ApiError> {
     let mut cases = Vec::new();
-    for (name, case) in input::batch_of_json(source)? {
+    for (name, case) in input::batch_of_json(source, UnknownKeys::Refuse)? {
         meter.checkpoint()?;
         cases.push((name, case.and_then(|case| read_trial(&case))));
     }
@@ -68,6 +68,7 @@ fn judge_cases(source: &Source, meter: &mut Meter) -> Result<JudgementBatch, Api
 
 /// The trial that `case` describes, and the reader's warnings.
 fn read_trial(case: &Case) -> Result<(Trial, Vec<Diagnostic>), Diagnostic> {
+    case.refuse_unknown_keys()?;
     let attempt = read_attempt(case)?;
     let reading = case.read_input()?;
     let trial = Trial::new(reading.puzzle, attempt);
@@ -79,7 +80,10 @@ fn read_trial(case: &Case) -> Result<(Trial, Vec<Diagnostic>), Diagnostic> {
 }
 
 fn read_attempt(case: &Case) -> Result<Attempt, Diagnostic> {
-    let failure = case.failure.map(read_failure).transpose()?;
+    let named_failure = case.failure.map(read_failure).transpose()?;
+    let exit_code = case.exit_code.map(|field| field.integer("exit_code")).transpose()?;
+    let has_crashed = exit_code.is_some_and(|code| code != 0);
+    let failure = named_failure.or(has_crashed.then_some(Failure::RuntimeError));
     let output = case.output.map(|field| field.bytes()).transpose()?;
     match (failure, output.map(|bytes| Output::read(&bytes))) {
         (Some(failure), output) => Ok(Attempt::Failed(failure, output)),

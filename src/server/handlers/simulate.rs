@@ -4,7 +4,7 @@ use axum::extract::State;
 use axum::http::header::LINK;
 use axum::response::Response;
 
-use crate::input::{self, Case, MAX_CASES, Named, Source};
+use crate::input::{self, Case, MAX_CASES, Named, Source, UnknownKeys};
 use crate::report::{Simulation, SimulationBatch, TracePage, TraceRange};
 use crate::server::extract::{Format, NoParams, Params, Query, QueryString, Upload};
 use crate::server::pool::Meter;
@@ -56,7 +56,9 @@ pub async fn batch(
         let results = match upload.parts()? {
             Some(parts) => play_cases(input::batch_of_files(&parts)?, meter)?,
             None => match Source::new(&upload.bytes) {
-                source if source.is_json() => play_cases(input::batch_of_json(&source)?, meter)?,
+                source if source.is_json() => {
+                    play_cases(input::batch_of_json(&source, UnknownKeys::Skip)?, meter)?
+                }
                 source => play_text(&source, meter)?,
             },
         };
