@@ -1,4 +1,3 @@
-use std::cell::Cell;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -11,13 +10,11 @@ use super::args::{SuiteArgs, up_to};
 use super::programs::run_programs;
 use super::{NEGATIVE, Outcome, SUCCESS, case_folder, command_hint, console};
 use crate::judge::Verdict;
-use crate::machine::cores;
 use crate::process::{Limits, LimitsFrom, Program, RunError};
 use crate::report::TestRun;
 use crate::runner::{self, Options, Progress, Run, Solution};
 use crate::suite;
 
-const TIME_OUTS_BEFORE_HINT: usize = 3;
 const SHRINKING_TIME: Duration = Duration::from_secs(10);
 
 /// Run a local solution on the suite; on failure, shrink the input and name the mistake
@@ -41,9 +38,9 @@ pub struct Args {
     /// Resident memory for one run [default: no limit]
     #[arg(long, value_name = "MIB", value_parser = up_to(1 << 24))]
     memory_limit: Option<usize>,
-    /// How many runs at once [default: one a core]
-    #[arg(long, value_name = "N", value_parser = up_to(1024))]
-    jobs: Option<usize>,
+    /// How many runs at once; runs that share a file need 1
+    #[arg(long, value_name = "N", default_value = "1", value_parser = up_to(1024))]
+    jobs: usize,
     /// Stop at the first confirmed failure
     #[arg(long)]
     fail_fast: bool,
@@ -76,12 +73,12 @@ pub fn run(args: &Args) -> Outcome {
     let program = Program { path: program.clone(), args: rest.to_vec(), limits };
     let solution = Solution { program, sandbox: None };
     let options = Options {
-        jobs: args.jobs.unwrap_or_else(cores),
+        jobs: args.jobs,
         stops_at: if args.fail_fast { Run::has_failed } else { |_| false },
         shrinking_time: SHRINKING_TIME,
         limits_from: LimitsFrom::Flags,
     };
-    let show_progress = progress_display(tests.len(), args.fail_fast);
+    let show_progress = progress_display(tests.len());
 
     let report = match run_programs(runner::test(&solution, &tests, options, show_progress))? {
         Ok(Ok(report)) => TestRun { seed, ..report },
@@ -116,27 +113,12 @@ fn prepare_report_file(path: &Path) -> io::Result<()> {
     }
 }
 
-fn progress_display(tests: usize, fail_fast: bool) -> impl Fn(Progress) {
-    let (bar, time_outs) = (progress_bar(tests), Cell::new(0));
-    move |progress| {
-        let say = |line| bar.suspend(|| console::print_stderr(line));
-        match progress {
-            Progress::TestFinished { has_timed_out } => {
-                bar.inc(1);
-                time_outs.set(time_outs.get() + usize::from(has_timed_out));
-                if has_timed_out && time_outs.get() == TIME_OUTS_BEFORE_HINT && !fail_fast {
-                    say(
-                        "several runs have timed out; add --fail-fast to stop at the first failure",
-                    );
-                }
-            }
-            Progress::RestartingWithOneJob => {
-                say("a failure did not repeat when run alone; testing again with --jobs 1");
-                bar.reset();
-            }
-            Progress::RunningLessons => bar.set_message("lessons"),
-            Progress::Shrinking => bar.set_message("shrinking"),
-        }
+fn progress_display(tests: usize) -> impl Fn(Progress) {
+    let bar = progress_bar(tests);
+    move |progress| match progress {
+        Progress::TestFinished => bar.inc(1),
+        Progress::RunningLessons => bar.set_message("lessons"),
+        Progress::Shrinking => bar.set_message("shrinking"),
     }
 }
 

@@ -87,15 +87,10 @@ impl Batch {
 
     /// When `unrepeated` failures don't repeat, the inputs did not cause them, so nothing that was
     /// concluded from the inputs holds.
-    pub fn mark_unstable(&mut self, unrepeated: usize) {
+    pub fn mark_unstable(&mut self, unrepeated: usize, jobs: usize) {
         self.findings = Findings::default();
         self.lesson = None;
-        self.clues = vec![clues::unstable_alone(unrepeated)];
-    }
-
-    /// A failure did not repeat, but overlapping runs may have caused it, and this batch had none.
-    pub fn mark_disturbed(&mut self) {
-        self.clues.push(clues::unstable_beside_others());
+        self.clues = vec![clues::unstable(unrepeated, jobs)];
     }
 }
 

@@ -15,7 +15,7 @@ const LINE_WIDTH: usize = 80;
 pub struct TestRun {
     #[serde(flatten)]
     pub batch: JudgementBatch,
-    /// The tests that `--fail-fast` left out. They are not in the batch.
+    /// The tests left out by `--fail-fast`, or after several time-outs. They are not in the batch.
     pub skipped: usize,
     /// The suite's seed, unless the tests came from a folder.
     pub seed: Option<i64>,
@@ -95,7 +95,10 @@ impl TestRun {
         }
         writeln!(f)?;
         if self.skipped > 0 {
-            writeln!(f, "{} more tests were not run (--fail-fast)", self.skipped)?;
+            // With `--fail-fast`, there is only one failure.
+            let reason =
+                if total - passed == 1 { " (--fail-fast)" } else { ", after several time-outs" };
+            writeln!(f, "{} more tests were not run{reason}", self.skipped)?;
         }
         Ok(())
     }

@@ -22,8 +22,7 @@ pub struct Options {
 }
 
 pub enum Progress {
-    TestFinished { has_timed_out: bool },
-    RestartingWithOneJob,
+    TestFinished,
     RunningLessons,
     Shrinking,
 }
@@ -92,10 +91,8 @@ async fn explain(
 
     let unrepeated = round.unrepeated + inquiry.unrepeated;
     if unrepeated > 0 {
-        batch.mark_unstable(unrepeated);
+        batch.mark_unstable(unrepeated, options.jobs);
         smallest = None;
-    } else if round.is_second {
-        batch.mark_disturbed();
     }
     let failed_lesson =
         batch.lesson.as_ref().and_then(|lesson| inquiry.run_that_fails(lesson)).cloned();

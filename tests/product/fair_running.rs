@@ -35,9 +35,10 @@ fn compiled(prologue: &str) -> Folder {
 }
 
 #[test]
-fn runs_that_share_a_file_are_judged_one_at_a_time() {
+fn runs_that_share_a_file_pass_by_default() {
     let shares = r#"cat > input.txt; sleep 0.05; "$0" solve input.txt"#;
-    assert_accepted("--count 12 --jobs 4 --time-limit 30", shares);
+    let outcome = test(&Folder::with(&[]), "--count 12 --time-limit 30", shares);
+    assert_eq!(outcome.stdout, "accepted: 12 of 12 tests passed\n");
 }
 
 #[test]
@@ -66,10 +67,10 @@ fn a_slow_first_start_does_not_count() {
 }
 
 #[test]
-fn an_endless_loop_is_not_run_twice_on_every_test() {
-    for (jobs, confirmations) in [(1, 4), (4, 1)] {
+fn an_endless_loop_stops_the_testing_and_the_other_tests_count_as_skipped() {
+    for (jobs, most_tests) in [(1, 3), (4, 6)] {
         let folder = Folder::with(&[]);
-        let flags = format!("--json --count 16 --jobs {jobs} --time-limit 0.1");
+        let flags = format!("--json --jobs {jobs} --time-limit 0.1");
         let report: Value = serde_json::from_str(
             &test(&folder, &flags, &format!("{COUNT_RUNS}; sleep 1000")).stdout,
         )
@@ -78,7 +79,10 @@ fn an_endless_loop_is_not_run_twice_on_every_test() {
             (&report["verdict"], &report["passed"]),
             (&json!("time_limit_exceeded"), &json!(0))
         );
-        assert!(runs_made(&folder) <= 16 + confirmations + 2, "shrinking takes two at most");
+        let total = report["total"].as_u64().unwrap() as usize;
+        assert!((3..=most_tests).contains(&total), "{total}");
+        assert_eq!(report["skipped"], 50 - total);
+        assert!(runs_made(&folder) <= total + 1 + 2, "one run confirms, and two at most shrink");
         assert!(
             report["results"][0]["message"]
                 .as_str()
@@ -153,21 +157,31 @@ fn fail_fast_stops_at_the_first_confirmed_failure() {
         assert_eq!(each(&report["results"], "verdict"), json!(["accepted", "wrong_answer"]));
         assert_eq!(report["skipped"], 48);
     }
-    let disturbed_once = r#"if mkdir once; then echo 0; else "$0" solve; fi"#;
-    assert_accepted("--fail-fast --count 5 --jobs 2 --time-limit 30", disturbed_once);
+    let slow_once = r#"if mkdir once; then sleep 1000; fi; "$0" solve"#;
+    assert_accepted("--fail-fast --count 5 --jobs 2 --time-limit 2", slow_once);
 }
 
 #[test]
-fn one_wrong_answer_that_does_not_repeat_is_in_the_report_whatever_the_jobs() {
-    let wrong_once = r#"if mkdir once 2>/dev/null; then echo 0; else "$0" solve; fi"#;
-    for (jobs, code) in [(1, 1), (2, 0)] {
-        let outcome = test(
-            &Folder::with(&[]),
-            &format!("--count 5 --jobs {jobs} --time-limit 30"),
-            wrong_once,
-        );
-        assert!(outcome.code == code && outcome.stdout.contains("Clue: unstable"), "{outcome:?}");
+fn one_wrong_answer_or_crash_that_does_not_repeat_counts_whatever_the_jobs() {
+    for (fault, verdict) in [("echo 0", "wrong_answer"), ("exit 3", "runtime_error")] {
+        let fails_once = format!(r#"if mkdir once 2>/dev/null; then {fault}; else "$0" solve; fi"#);
+        for flags in ["", "--jobs 2", "--jobs 2 --fail-fast"] {
+            let report = report(&format!("--count 5 --time-limit 30 {flags}"), &fails_once);
+            assert_eq!(report["verdict"], verdict);
+            assert_eq!(each(&report["clues"], "code"), json!(["unstable"]));
+            let advice = report["clues"][0]["explanation"].as_str().unwrap();
+            assert_eq!(advice.contains("--jobs 1"), !flags.is_empty(), "{advice}");
+        }
     }
+}
+
+#[test]
+fn a_wrong_answer_beside_a_forgiven_time_out_counts() {
+    let script = r#"case $("$0" solve) in
+        9) if mkdir slow; then sleep 1000; fi; echo 9;;
+        *) if mkdir wrong; then echo 0; else echo 21; fi;; esac"#;
+    let report = report("--fail-fast --count 2 --jobs 2 --time-limit 2", script);
+    assert_eq!(each(&report["results"], "verdict"), json!(["accepted", "wrong_answer"]));
 }
 
 #[test]
@@ -184,7 +198,6 @@ fn a_time_out_that_used_little_cpu_time_blames_no_code() {
     // No run has to end within the limit, so a slow machine changes nothing.
     let flags = "--json --count 8 --jobs 8 --time-limit 0.3";
     let outcome = test(&Folder::with(&[]), flags, "exec sleep 1000");
-    assert_eq!(outcome.stderr.matches("add --fail-fast").count(), 1, "{outcome:?}");
     let reply: Value = serde_json::from_str(&outcome.stdout).unwrap();
     assert_eq!([&reply["clues"], &reply["lesson"]], [&json!([]), &Value::Null]);
 

@@ -36,20 +36,15 @@ pub fn crashes(runs: &[&Trial]) -> Option<Clue> {
     })
 }
 
-/// The failures of `unrepeated` tests did not repeat, though the program ran alone both times.
-pub fn unstable_alone(unrepeated: usize) -> Clue {
-    let explanation = format!(
-        "Of the runs that failed, {unrepeated} passed when made again, alone both times. Look for an \
-         uninitialised variable, a read past the end of an array, or anything else that differs from \
-         run to run."
+/// The failures of `unrepeated` runs did not repeat. The tests ran `jobs` at a time.
+pub fn unstable(unrepeated: usize, jobs: usize) -> Clue {
+    let mut explanation = format!(
+        "Of the runs that failed, {unrepeated} passed when made again. Look for an uninitialised \
+         variable, a read past the end of an array, or anything else that differs from run to run."
     );
+    if jobs > 1 {
+        explanation += " Runs that overlap can also disturb each other, as through a shared file. To \
+                        rule that out, test with --jobs 1.";
+    }
     Clue { code: ClueCode::Unstable, explanation }
-}
-
-pub fn unstable_beside_others() -> Clue {
-    let explanation = "A test failed while other runs were going on, and passed when run alone. The \
-                       verdict comes from a second pass, one run at a time. That is harmless if the \
-                       runs share a file. If not, look for an uninitialised variable, or anything \
-                       else that differs from run to run.";
-    Clue { code: ClueCode::Unstable, explanation: explanation.to_owned() }
 }

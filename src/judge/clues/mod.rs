@@ -15,7 +15,7 @@ use shared_trait::Sought;
 
 pub use missing_file::MissingFile;
 
-pub(super) use endings::{unstable_alone, unstable_beside_others};
+pub(super) use endings::unstable;
 
 #[derive(Clone, Serialize)]
 pub struct Clue {
