@@ -23,18 +23,32 @@ pub enum Format {
     Json,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Level {
+    Error,
+    Warn,
+    #[value(alias = "debug")]
+    Info,
+}
+
 pub struct Log {
     dropped: ErrorCounter,
     writer: WorkerGuard,
 }
 
-pub fn start(format: Format) -> Log {
+pub fn start(format: Format, level: Level) -> Log {
     let (writer, guard) = NonBlockingBuilder::default()
         .buffered_lines_limit(MAX_WAITING_LINES)
         .finish(PausingWriter(BufWriter::new(io::stderr())));
     let dropped = writer.error_counter();
 
-    let lines = tracing_subscriber::fmt().with_target(false).with_writer(writer);
+    let level = match level {
+        Level::Error => tracing::Level::ERROR,
+        Level::Warn => tracing::Level::WARN,
+        Level::Info => tracing::Level::INFO,
+    };
+    let lines =
+        tracing_subscriber::fmt().with_max_level(level).with_target(false).with_writer(writer);
     let has_colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
     match format {
         Format::Text => {

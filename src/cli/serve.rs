@@ -35,6 +35,10 @@ pub struct Args {
     /// How log lines are written to standard error
     #[arg(long, env = "SNAKE_JUDGE_LOG_FORMAT", value_name = "FORMAT", default_value = "text")]
     log_format: logging::Format,
+    /// The least important lines to write; `warn` leaves out successful requests
+    #[arg(long, env = "SNAKE_JUDGE_LOG_LEVEL", value_name = "LEVEL", default_value = "info")]
+    #[arg(ignore_case = true)]
+    log_level: logging::Level,
 }
 
 pub fn run(args: Args) -> Outcome {
@@ -62,8 +66,8 @@ async fn serve(args: &Args, settings: Settings) -> Outcome {
     let listener = server::listen(wanted).with_context(cannot_listen)?;
     let address = listener.local_addr().with_context(cannot_listen)?;
 
-    let log = logging::start(args.log_format);
-    tracing::info!("listening on http://{address}");
+    let log = logging::start(args.log_format, args.log_level);
+    tracing::info!("snake-judge {} is listening on http://{address}", env!("CARGO_PKG_VERSION"));
     match settings.token {
         Some(_) => tracing::info!("a token is required"),
         None => tracing::info!("no token is required; set {TOKEN} to require one"),

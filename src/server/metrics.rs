@@ -17,9 +17,12 @@ pub const CONTENT_TYPE: &str = "application/openmetrics-text; version=1.0.0; cha
 /// The `route` label of a request that has none.
 pub const NO_ROUTE: &str = "unmatched";
 
-/// An extension of a response: the verdicts in it. They are counted only if it is sent.
+/// An extension of a response: the verdicts in it. They are recorded only if it is sent.
 #[derive(Clone)]
-pub struct Verdicts(pub Vec<Verdict>);
+pub struct Verdicts {
+    pub overall: Verdict,
+    pub of_cases: Vec<Verdict>,
+}
 
 type Label = [(&'static str, String); 1];
 

@@ -10,6 +10,7 @@ use axum::http::{HeaderValue, Method};
 use tokio::sync::Notify;
 
 use super::error::Problem;
+use crate::judge::Verdict;
 use crate::quote::excerpt;
 
 const GATHERING_TIME: Duration = Duration::from_millis(10);
@@ -23,6 +24,7 @@ pub struct Line {
     pub path: String,
     pub status: u16,
     pub problem: Option<Box<Problem>>,
+    pub verdict: Option<Verdict>,
     pub latency: Duration,
 }
 
@@ -64,14 +66,20 @@ impl RequestLog {
     }
 }
 
-fn write(Line { request_id, method, path, status, problem, latency }: &Line) {
+fn write(Line { request_id, method, path, status, problem, verdict, latency }: &Line) {
     let (request_id, method) = (request_id.to_str().ok(), &*excerpt(method.as_str()));
-    let _span = tracing::info_span!("request", request_id, method, path).entered();
+    // A span at the highest level is kept at every `--log-level`.
+    let _span = tracing::error_span!("request", request_id, method, path).entered();
     if let Some(cause) = problem.as_ref().and_then(|problem| problem.cause.as_deref()) {
         tracing::error!(cause, "the request failed");
     }
     let code = problem.as_ref().map(|problem| problem.code.as_str());
-    tracing::info!(status, code, micros = latency.as_micros() as u64);
+    let micros = latency.as_micros() as u64;
+    if *status < 400 {
+        tracing::info!(status, verdict = verdict.map(|verdict| verdict.to_string()), micros);
+    } else {
+        tracing::warn!(status, code, micros);
+    }
 }
 
 #[cfg(test)]
@@ -93,6 +101,7 @@ mod tests {
             path: "/".to_owned(),
             status: 500,
             problem: Some(Box::new(problem)),
+            verdict: None,
             latency: Duration::ZERO,
         };
         let file = tempfile::NamedTempFile::new().unwrap();

@@ -1,14 +1,14 @@
 //! `serve` as a process: settings, logs, signals and health.
 
 use std::io::{BufRead, BufReader};
-use std::net::TcpListener;
+use std::net::{TcpListener, TcpStream};
 use std::process::Command;
 use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 
-use crate::harness::{Folder, finish, send};
+use crate::harness::{Folder, finish, send, wait_for};
 use crate::server::Server;
 use crate::support::http::{Connection, get, post};
 use crate::support::process::{BINARY, ServerProcess, eventually};
@@ -80,6 +80,39 @@ fn each_request_is_one_plain_line_without_bodies_or_tokens() {
 }
 
 #[test]
+fn the_log_has_the_version_and_the_verdict_of_each_judged_request() {
+    let mut server = ServerProcess::start(&[]);
+    let (right, wrong) =
+        (r#"{"input": "6 0 0", "output": 6}"#, r#"{"input": "6 0 0", "output": 5}"#);
+    post("/v1/judge", right).send_to(server.address);
+    post("/v1/judge/batch", format!(r#"{{"cases": [{right}, {wrong}]}}"#)).send_to(server.address);
+    server.stop(Signal::TERM);
+
+    let log = server.log();
+    let lines: Vec<_> = log.lines().collect();
+    assert!(lines[0].contains(env!("CARGO_PKG_VERSION")), "{log}");
+    assert!(lines[2].contains(r#"status=200 verdict="accepted""#), "{log}");
+    assert!(lines[3].contains(r#"status=200 verdict="wrong_answer""#), "{log}");
+}
+
+#[test]
+fn the_level_warn_leaves_out_successful_requests() {
+    // At this level the server does not log its address.
+    let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let folder = Folder::with(&[]);
+    let mut command = folder.command(&["serve", "--listen", &address.to_string()]);
+    let server = command.env("SNAKE_JUDGE_LOG_LEVEL", "WARN").spawn().unwrap();
+    eventually("it listens", || TcpStream::connect(address).ok());
+    assert_eq!(post("/v1/simulate", SAMPLES[0].0).send_to(address).status, 200);
+    post("/v1/simulate", "").header("X-Request-Id", "job-7").send_to(address);
+    kill_process(Pid::from_child(&server), Signal::TERM).unwrap();
+
+    let log = wait_for(server).stderr;
+    assert_eq!(log.lines().count(), 1, "{log}");
+    assert!(["WARN", "job-7", "status=422"].iter().all(|part| log.contains(part)), "{log}");
+}
+
+#[test]
 fn a_request_id_is_kept_or_made() {
     let id = |offered: &str| {
         let reply = send(get("/nowhere").header("X-Request-Id", offered));
@@ -116,6 +149,7 @@ fn a_busy_port_or_a_bad_setting_is_one_line() {
         ("SNAKE_JUDGE_WORKERS", "0", "check SNAKE_JUDGE_WORKERS"),
         ("SNAKE_JUDGE_MAX_BODY_BYTES", "8M", "--max-body-bytes"),
         ("SNAKE_JUDGE_LOG_FORMAT", "xml", "text, json"),
+        ("SNAKE_JUDGE_LOG_LEVEL", "loud", "error, warn, info"),
         ("SNAKE_JUDGE_CORS_ORIGIN", "example.org", "is not an origin"),
         ("SNAKE_JUDGE_TOKEN", "", "SNAKE_JUDGE_TOKEN is empty"),
         ("SNAKE_JUDGE_TOKEN", "sesame\n", "newline"),

@@ -19,7 +19,7 @@ pub enum Cut {
 
 pub fn record_cut_reply(state: &AppState, request_id: Option<&HeaderValue>, cut: Cut) {
     let (request_id, cause): (_, &str) = (request_id.and_then(|id| id.to_str().ok()), cut.into());
-    let _span = tracing::info_span!("request", request_id).entered();
+    let _span = tracing::warn_span!("request", request_id).entered();
     tracing::warn!(cause, "the reply was cut");
     state.metrics.count_cut_reply(cause);
 }
@@ -31,7 +31,7 @@ pub fn record_bad_head(state: &AppState, error: &hyper::Error) {
     } else {
         (400, "malformed_request")
     };
-    tracing::info!(status, code, cause = error.to_string());
+    tracing::warn!(status, code, cause = error.to_string());
     state.metrics.count_request(NO_ROUTE, status, Duration::ZERO);
     state.metrics.count_refusal(code);
 }

@@ -30,7 +30,8 @@ pub async fn one(
         };
         let causes = LikelyCauses::of(&trial, || meter.checkpoint())?;
         let judgement = Judgement::new(&trial, warnings, causes);
-        Ok(Reply::json(&judgement)?.with(Extension(Verdicts(vec![judgement.verdict]))))
+        let verdicts = Verdicts { overall: judgement.verdict, of_cases: vec![judgement.verdict] };
+        Ok(Reply::json(&judgement)?.with(Extension(verdicts)))
     };
     respond(&state, estimate, job).await
 }
@@ -48,8 +49,8 @@ pub async fn batch(
     let estimate = upload.estimated_work();
     let job = move |meter: &mut Meter| {
         let report = judge_cases(&Source::new(&upload.bytes), meter)?;
-        let verdicts = report.results.iter().map(JudgedCase::verdict).collect();
-        Ok(Reply::json(&report)?.with(Extension(Verdicts(verdicts))))
+        let of_cases = report.results.iter().map(JudgedCase::verdict).collect();
+        Ok(Reply::json(&report)?.with(Extension(Verdicts { overall: report.verdict, of_cases })))
     };
     respond(&state, estimate, job).await
 }

@@ -62,6 +62,7 @@ impl Pending {
             path: excerpt(request.uri().path()).into_owned(),
             status: CLIENT_LEFT_STATUS,
             problem: None,
+            verdict: None,
             latency: Duration::ZERO,
         };
         Self {
@@ -77,8 +78,9 @@ impl Pending {
         response.headers_mut().insert(REQUEST_ID, line.request_id.clone());
         line.status = response.status().as_u16();
         line.problem = response.extensions_mut().remove().map(Box::new);
-        if let Some(Verdicts(verdicts)) = response.extensions().get() {
-            verdicts.iter().for_each(|&verdict| self.state.metrics.count_verdict(verdict));
+        if let Some(Verdicts { overall, of_cases }) = response.extensions().get() {
+            line.verdict = Some(*overall);
+            of_cases.iter().for_each(|&verdict| self.state.metrics.count_verdict(verdict));
         }
     }
 }
