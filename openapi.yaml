@@ -284,7 +284,7 @@ components:
     token:
       type: http
       scheme: bearer
-      description: Needed only if the server was started with `SNAKE_JUDGE_TOKEN`.
+      description: Needed only if the server was started with `SNAKE_JUDGE_TOKEN` or `SNAKE_JUDGE_TOKEN_FILE`.
 
   parameters:
     # openapi-python-client writes a broken module for two kinds of body and no optional parameter.

@@ -16,6 +16,7 @@ mod serve;
 mod signals;
 mod solve;
 mod test;
+mod token;
 mod usage;
 mod validate;
 

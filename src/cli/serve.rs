@@ -1,19 +1,16 @@
-use std::env::{self, VarError};
-
-use anyhow::{Context, bail};
+use anyhow::Context;
 use tokio::signal::unix::SignalKind;
 
 use super::args::{Address, up_to};
-use super::{Outcome, SUCCESS, allocator, logging, signals};
+use super::{Outcome, SUCCESS, allocator, logging, signals, token};
 use crate::machine::raise_descriptor_limit;
 use crate::server::{self, CorsOrigins, Settings};
-
-const TOKEN: &str = "SNAKE_JUDGE_TOKEN";
 
 /// Run the HTTP service
 #[derive(clap::Args)]
 #[command(after_help = "\
-If SNAKE_JUDGE_TOKEN is set, /v1/* and /metrics need it as a bearer token.
+To require a bearer token for /v1/* and /metrics, set SNAKE_JUDGE_TOKEN to it, or
+SNAKE_JUDGE_TOKEN_FILE to a file that holds it.
 
 Examples:
   snake-judge serve
@@ -46,7 +43,7 @@ pub fn run(args: Args) -> Outcome {
     let settings = Settings {
         workers: args.workers.unwrap_or(defaults.workers),
         max_body_bytes: args.max_body_bytes,
-        token: token()?,
+        token: token::read()?,
         cors_origins: args.cors_origin.clone().unwrap_or(defaults.cors_origins),
         ..defaults
     };
@@ -70,7 +67,7 @@ async fn serve(args: &Args, settings: Settings) -> Outcome {
     tracing::info!("snake-judge {} is listening on http://{address}", env!("CARGO_PKG_VERSION"));
     match settings.token {
         Some(_) => tracing::info!("a token is required"),
-        None => tracing::info!("no token is required; set {TOKEN} to require one"),
+        None => tracing::info!("no token is required; set {} to require one", token::VARIABLE),
     }
     tokio::select! {
         () = server::run(listener, settings, server::routes(), stop) => {}
@@ -79,14 +76,4 @@ async fn serve(args: &Args, settings: Settings) -> Outcome {
     }
     log.finish();
     Ok(SUCCESS)
-}
-
-/// It has no flag, because other users can read a process's arguments.
-fn token() -> anyhow::Result<Option<String>> {
-    match env::var(TOKEN) {
-        Err(VarError::NotPresent) => Ok(None),
-        Ok(token) if token.is_empty() => bail!("{TOKEN} is empty; set a token, or unset it"),
-        Ok(token) if token.bytes().all(|byte| byte.is_ascii_graphic()) => Ok(Some(token)),
-        _ => bail!("{TOKEN} holds a space, a newline or non-ASCII; use visible ASCII only"),
-    }
 }

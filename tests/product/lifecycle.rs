@@ -161,6 +161,37 @@ fn a_busy_port_or_a_bad_setting_is_one_line() {
 }
 
 #[test]
+fn the_token_can_come_from_a_file() {
+    for content in ["sesame", "sesame\n", "\u{feff}sesame\r\n"] {
+        let folder = Folder::with(&[("token", content)]);
+        let server =
+            ServerProcess::spawn(folder.command(&["serve"]).env("SNAKE_JUDGE_TOKEN_FILE", "token"));
+        let with_token = get("/metrics").header("Authorization", "Bearer sesame");
+        let statuses = [get("/metrics"), with_token].map(|ask| ask.send_to(server.address).status);
+        assert_eq!(statuses, [401, 200], "{content:?}");
+    }
+}
+
+#[test]
+fn a_bad_token_file_keeps_the_server_from_starting() {
+    let folder = Folder::with(&[("token", "sesame"), ("empty", "\n"), ("two", "sesame\nopen\n")]);
+    for (file, token, said) in [
+        ("gone", None, "SNAKE_JUDGE_TOKEN_FILE: gone: cannot read it"),
+        ("", None, "cannot read it"),
+        ("empty", None, "SNAKE_JUDGE_TOKEN_FILE: empty is empty"),
+        ("two", None, "newline"),
+        ("token", Some("sesame"), "both set"),
+    ] {
+        let mut command = folder.command(&["serve", "--listen", "127.0.0.1:0"]);
+        command.env("SNAKE_JUDGE_TOKEN_FILE", file);
+        command.envs(token.map(|token| ("SNAKE_JUDGE_TOKEN", token)));
+        let outcome = finish(&mut command, "");
+        assert!(outcome.code == 2 && outcome.stderr.contains(said), "{outcome:?}");
+        assert!(!outcome.stderr.contains("sesame"), "{outcome:?}");
+    }
+}
+
+#[test]
 fn healthcheck_follows_the_server() {
     let mut server = ServerProcess::start(&[]);
     let line = format!("healthcheck --listen 0.0.0.0:{}", server.address.port());
