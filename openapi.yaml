@@ -38,7 +38,9 @@ paths:
       requestBody:
         required: true
         content:
-          text/plain: { schema: { $ref: "#/components/schemas/PuzzleText" } }
+          text/plain:
+            schema: { $ref: "#/components/schemas/PuzzleText" }
+            example: "6\n3\n3 4\n2 5\n5 3\n3\n3 D\n15 L\n17 D\n"
           application/json:
             schema: { $ref: "#/components/schemas/PuzzleBody" }
             example: { size: 6, apples: [[3, 4], [2, 5], [5, 3]], turns: [[3, D], [15, L], [17, D]] }
@@ -100,10 +102,10 @@ paths:
         content:
           application/json:
             schema: { $ref: "#/components/schemas/Case" }
-            example: { input: "6 0 1 3 D", output: "8\n" }
+            example: { input: "6 0 1 3 D", output: "3\n" }
           multipart/form-data:
             schema: { $ref: "#/components/schemas/CaseParts" }
-            example: { input: "6 0 1 3 D", output: "8" }
+            example: { input: "6 0 1 3 D", output: "3" }
       responses:
         "200":
           description: The verdict, whichever it is.
@@ -166,7 +168,7 @@ paths:
           text/plain: { schema: { $ref: "#/components/schemas/PuzzleText" }, example: "6\r\n0\n1\n3 D\n" }
           application/json:
             schema: { $ref: "#/components/schemas/PuzzleBody" }
-            example: { size: 101, turns: [[3, D]] }
+            example: { input: "6\r\n0\n1\n3 D\n" }
           multipart/form-data: { schema: { $ref: "#/components/schemas/Files" } }
       responses:
         "200":

@@ -9,7 +9,7 @@ use snake_judge::server::{Settings, route_list};
 use crate::harness::send;
 use crate::server::Server;
 use crate::support::SAMPLES;
-use crate::support::http::{Request, Response, get, post};
+use crate::support::http::{Request, Response, get, multipart, post};
 
 static SPEC: LazyLock<Value> =
     LazyLock::new(|| serde_norway::from_str(&send(get("/openapi.yaml")).body).unwrap());
@@ -185,6 +185,45 @@ fn the_examples_are_accepted_and_fit_their_schemas() {
             assert_eq!(send(post(path, example.to_string())).status, 200, "{path}");
         }
     }
+}
+
+/// A request for each example of the operation's body, or the one request if it has no body.
+fn example_requests(path: &str, operation: &Value) -> Vec<Request> {
+    let Some(body) = operation.get("requestBody") else { return vec![get(path)] };
+    let examples = entries(&body["content"])
+        .filter_map(|(media_type, content)| Some((media_type.as_str(), content.get("example")?)));
+    let request = |(media_type, example): (&str, &Value)| match media_type {
+        "text/plain" => post(path, example.as_str().unwrap()),
+        "application/json" => post(path, example.to_string()),
+        _ => {
+            let fields: Vec<_> = entries(example)
+                .map(|(name, value)| (format!("name={name}"), value.as_str().unwrap().as_bytes()))
+                .collect();
+            let parts: Vec<_> =
+                fields.iter().map(|(name, bytes)| (name.as_str(), *bytes)).collect();
+            multipart(path, &parts)
+        }
+    };
+    examples.map(request).collect()
+}
+
+#[test]
+fn each_example_request_gets_each_example_reply() {
+    let mut pairs = 0;
+    for (path, methods) in entries(&SPEC["paths"]) {
+        for (_, operation) in entries(methods) {
+            for (media_type, content) in entries(&operation["responses"]["200"]["content"]) {
+                let Some(example) = content.get("example") else { continue };
+                for request in example_requests(path, operation) {
+                    let reply = send(request.header("Accept", media_type));
+                    let found = if example.is_string() { json!(reply.body) } else { reply.json() };
+                    assert_eq!(&found, example, "{path}");
+                    pairs += 1;
+                }
+            }
+        }
+    }
+    assert!(pairs >= 10, "{pairs}");
 }
 
 #[test]
