@@ -5,7 +5,7 @@ info:
   summary: Plays and judges the Snake puzzle (Baekjoon 3190).
   description: |
     The bytes of a body decide whether it is text or JSON. Only a multipart `Content-Type` matters.
-    Except on `/` and `/healthz`, an unknown or repeated query parameter is refused.
+    Except on `/`, `/docs` and `/healthz`, an unknown or repeated query parameter is refused.
     Every reply has an `X-Request-Id`.
     Every number is below 2^53. Later releases may add fields, codes and mistake ids.
   license: { name: MIT, identifier: MIT }
@@ -253,6 +253,17 @@ paths:
           content: { application/yaml: {} }
         4XX: { $ref: "#/components/responses/Refused" }
 
+  /docs:
+    get:
+      operationId: docs
+      summary: Get the page that shows this document
+      security: []
+      responses:
+        "200":
+          description: The page, on which a request can be tried.
+          content: { text/html: { schema: { type: string } } }
+        4XX: { $ref: "#/components/responses/Refused" }
+
   /:
     get:
       operationId: page
@@ -267,8 +278,8 @@ paths:
   /assets/{file}:
     get:
       operationId: asset
-      summary: Get one of the page's files
-      description: For the page alone. The names of the files change between releases.
+      summary: Get one of the pages' files
+      description: For the pages alone. The names of the files change between releases.
       security: []
       parameters:
         - { name: file, in: path, required: true, schema: { type: string }, example: style.css }

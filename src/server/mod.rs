@@ -16,6 +16,7 @@ mod request_log;
 mod router;
 mod settings;
 mod state;
+mod swagger_ui;
 
 use std::io;
 

@@ -30,6 +30,7 @@ pub fn route_list() -> Vec<Route> {
         Route::get("/healthz", service::health),
         Route::get("/metrics", service::metrics),
         Route::get("/openapi.yaml", service::openapi),
+        Route::get("/docs", page::docs),
         Route::get("/", page::index),
         Route::get("/assets/{file}", page::asset),
     ]

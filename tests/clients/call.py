@@ -7,6 +7,7 @@ from typing import Any
 from judge_client import Client, models
 from judge_client.api.default import (
     asset,
+    docs,
     health,
     judge,
     judge_batch,
@@ -71,6 +72,7 @@ replies: list[Response[Any]] = [
     health.sync_detailed(client=client),
     metrics.sync_detailed(client=client),
     openapi.sync_detailed(client=client),
+    docs.sync_detailed(client=client),
     page.sync_detailed(client=client),
     asset.sync_detailed("style.css", client=client),
 ]

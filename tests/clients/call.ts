@@ -38,6 +38,7 @@ const anyType = createClient<paths>({ baseUrl: process.argv[2] });
 for (const reply of [
   await anyType.GET("/metrics", { parseAs: "text" }),
   await anyType.GET("/openapi.yaml", { parseAs: "text" }),
+  await anyType.GET("/docs", { parseAs: "text" }),
   await anyType.GET("/", { parseAs: "text" }),
   await anyType.GET("/assets/{file}", { params: { path: { file: "style.css" } }, parseAs: "text" }),
 ]) {

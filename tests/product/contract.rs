@@ -227,7 +227,24 @@ fn each_example_request_gets_each_example_reply() {
 }
 
 #[test]
-fn the_page_has_a_strict_policy() {
-    let policy = send(get("/")).header("content-security-policy").unwrap().to_owned();
-    assert!(policy.starts_with("default-src 'none';") && !policy.contains("unsafe"), "{policy}");
+fn the_pages_have_a_strict_policy() {
+    for path in ["/", "/docs"] {
+        let policy = send(get(path)).header("content-security-policy").unwrap().to_owned();
+        assert!(
+            policy.starts_with("default-src 'none';") && !policy.contains("unsafe"),
+            "{policy}"
+        );
+    }
+}
+
+#[test]
+fn every_file_that_the_pages_name_is_served() {
+    for path in ["/", "/docs"] {
+        let page = send(get(path)).body;
+        let names: Vec<_> = page.split('"').filter(|text| text.starts_with("assets/")).collect();
+        assert!(names.len() >= 3, "{page}");
+        for name in names {
+            assert_eq!(send(get(&format!("/{name}"))).status, 200, "{name}");
+        }
+    }
 }

@@ -1,4 +1,4 @@
-//! The replay page's files, embedded in the binary.
+//! The replay page, the page that shows `openapi.yaml`, and their files.
 
 use axum::http::Uri;
 use axum::http::header::{
@@ -6,13 +6,19 @@ use axum::http::header::{
 };
 use axum::response::IntoResponse;
 
-use super::fallback;
-use crate::server::ApiError;
+use crate::quote::quote;
+use crate::server::error::Refusal;
 use crate::server::extract::{NoParams, Query};
+use crate::server::{ApiError, swagger_ui};
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
                       connect-src 'self'; base-uri 'none'; form-action 'none'; \
                       frame-ancestors 'none'; require-trusted-types-for 'script'";
+/// Swagger UI has images inside its style sheet, and does not use trusted types.
+const DOCS_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
+                           img-src 'self' data:; connect-src 'self'; base-uri 'none'; \
+                           form-action 'none'; frame-ancestors 'none'";
+const HTML: &str = "text/html; charset=utf-8";
 
 macro_rules! embed {
     ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../../web/", $name)))),*] };
@@ -23,6 +29,7 @@ const ASSETS: &[(&str, &str)] = embed![
     "address.js",
     "api.js",
     "board.js",
+    "docs.js",
     "dom.js",
     "drop.js",
     "editor.js",
@@ -43,26 +50,38 @@ const ASSETS: &[(&str, &str)] = embed![
 
 /// It ignores a query, which shared links pick up.
 pub async fn index() -> impl IntoResponse {
-    with_headers("text/html; charset=utf-8", include_str!("../../../web/index.html"))
+    with_headers(HTML, POLICY, include_str!("../../../web/index.html"))
+}
+
+/// It ignores a query, as the replay page does.
+pub async fn docs() -> impl IntoResponse {
+    with_headers(HTML, DOCS_POLICY, include_str!("../../../web/docs.html"))
 }
 
 pub async fn asset(uri: Uri, _: Query<NoParams>) -> Result<impl IntoResponse, ApiError> {
     let name = uri.path().strip_prefix("/assets/").unwrap_or_default();
-    let Some((_, content)) = ASSETS.iter().find(|(known, _)| *known == name) else {
-        return Err(fallback::not_found(uri).await);
+    let content = match ASSETS.iter().find(|(known, _)| *known == name) {
+        Some(&(_, content)) => content,
+        None => swagger_ui::file(name)?.ok_or_else(|| {
+            Refusal::NotFound.because(format!("the pages have no file {}", quote(name)))
+        })?,
     };
-    let content_type = match name {
-        "style.css" => "text/css; charset=utf-8",
-        "icon.svg" => "image/svg+xml",
+    let content_type = match name.rsplit_once('.') {
+        Some((_, "css")) => "text/css; charset=utf-8",
+        Some((_, "svg")) => "image/svg+xml",
         _ => "text/javascript; charset=utf-8",
     };
-    Ok(with_headers(content_type, content))
+    Ok(with_headers(content_type, POLICY, content))
 }
 
-fn with_headers(content_type: &'static str, content: &'static str) -> impl IntoResponse {
+fn with_headers(
+    content_type: &'static str,
+    policy: &'static str,
+    content: &'static str,
+) -> impl IntoResponse {
     let headers = [
         (CONTENT_TYPE, content_type),
-        (CONTENT_SECURITY_POLICY, POLICY),
+        (CONTENT_SECURITY_POLICY, policy),
         (X_CONTENT_TYPE_OPTIONS, "nosniff"),
         (REFERRER_POLICY, "no-referrer"),
         // The files have no versions in their names, and must change together.
