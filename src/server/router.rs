@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::handler::Handler;
-use axum::http::Method;
+use axum::http::{Method, Uri};
 use axum::middleware::from_fn_with_state;
 use axum::response::IntoResponse;
 use axum::routing::{MethodRouter, get, post};
@@ -47,7 +47,8 @@ pub fn routes() -> Router<AppState> {
     }
     let posts = posts.method_not_allowed_fallback(fallback::use_post);
     let gets = gets.method_not_allowed_fallback(fallback::use_get);
-    posts.merge(gets).fallback(fallback::not_found)
+    let paths: Arc<[_]> = route_list().iter().map(|route| route.path).collect();
+    posts.merge(gets).fallback(move |uri: Uri| async move { fallback::not_found(&uri, &paths) })
 }
 
 /// A request passes the list from the top down. Unknown paths pass it too, so they need the token.

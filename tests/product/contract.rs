@@ -227,6 +227,25 @@ fn each_example_request_gets_each_example_reply() {
 }
 
 #[test]
+fn an_unknown_path_is_told_the_nearest_route_if_one_is_near() {
+    for (path, nearest) in [
+        ("/simulate", Some("/v1/simulate")),
+        ("/v1/simulate/", Some("/v1/simulate")),
+        ("/api/V1/Judge", Some("/v1/judge")),
+        ("/judge/batch", Some("/v1/judge/batch")),
+        ("/health", Some("/healthz")),
+        ("/docs/", Some("/docs")),
+        ("/favicon.ico", None),
+    ] {
+        let reply = send(get(path));
+        assert_eq!(reply.refusal(), "404 not_found");
+        let named =
+            reply.body.split_once("the nearest is ").and_then(|(_, rest)| rest.split(',').next());
+        assert_eq!(named, nearest, "{path}");
+    }
+}
+
+#[test]
 fn the_pages_have_a_strict_policy() {
     for path in ["/", "/docs"] {
         let policy = send(get(path)).header("content-security-policy").unwrap().to_owned();

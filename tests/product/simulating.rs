@@ -189,7 +189,7 @@ fn the_frameworks_refusals_are_problems_too() {
     );
     assert_eq!(
         send(get("/nowhere").in_text()).body,
-        "error: not_found: there is no route `/nowhere`; /openapi.yaml lists the routes\n"
+        "error: not_found: there is no route `/nowhere`; /docs and /openapi.yaml list the routes\n"
     );
     let compressed = post("/v1/simulate", SAMPLE).header("Content-Encoding", "gzip");
     assert_eq!(send(compressed).refusal(), "415 unsupported_encoding");
