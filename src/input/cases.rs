@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::json::{Node, unknown_key};
+use super::json::{self, Node, unknown_key};
 use super::reading::MAX_LISTED;
 use super::token::parse_integer;
 use super::{Content, Reading, Source};
@@ -222,6 +222,10 @@ pub fn too_many(max: usize) -> Diagnostic {
 
 fn root<'a>(source: &'a Source, form: &str) -> Result<Node<'a>, Diagnostic> {
     Node::root(&source.text)?.ok_or_else(|| {
+        if let Some(mut fault) = json::misplaced(&source.text) {
+            fault.detail += &format!("; send {form}");
+            return fault;
+        }
         let text = source.text.trim();
         let (code, found) = match text.chars().next() {
             None => (Code::EmptyInput, "nothing"),

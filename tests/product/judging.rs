@@ -160,6 +160,19 @@ fn a_batch_that_judged_nothing_is_never_a_pass() {
 }
 
 #[test]
+fn json_in_a_shells_quotes_or_under_a_title_is_told_so() {
+    for route in ["/v1/judge", "/v1/judge/batch"] {
+        for (body, said) in [
+            ("'{input:6,output:9}'", "the shell's quoting"),
+            ("Test 1\n{\"input\": \"6 0 0\"}", "remove the line `Test 1`"),
+        ] {
+            let reply = send(post(route, body));
+            assert!(reply.refusal() == "400 bad_json" && reply.body.contains(said), "{reply:?}");
+        }
+    }
+}
+
+#[test]
 fn a_null_output_is_an_empty_one() {
     let reply = ask("/v1/judge", json!({"input": SAMPLE, "output": null, "failure": null}));
     assert_eq!((&reply["reason"], &reply["found"]), (&json!("empty"), &json!("")));

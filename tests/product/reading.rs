@@ -130,6 +130,15 @@ fn an_error_names_its_cause_and_place() {
         ("6 0 2 3d 15L", "bad_value", "a space is missing: write `3 d`"),
         ("input=6%0A0%0A0", "bad_request", "URL-encoded"),
         ("6\0\n\x000\0\n\x000\0\n\0", "empty_input", "UTF-16"),
+        ("'{size:6}'", "bad_json", "the shell's quoting"),
+        ("'{size:", "bad_json", "the shell's quoting"),
+        (r#"'{"size": 6}'"#, "bad_json", "the shell's quoting"),
+        ("{size:6}", "bad_json", "the shell's quoting"),
+        (
+            "\nTest 1\r\n{\"size\": 6}",
+            "bad_json",
+            "line 2: JSON has to start with `{`; remove the line `Test 1`",
+        ),
         (r#"[{"size": 6}]"#, "bad_json", "line 1: JSON has to start with `{`"),
         (
             "\n\n{\"size\": 6,}",

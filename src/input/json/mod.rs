@@ -4,6 +4,7 @@
 mod pointer;
 pub mod puzzle;
 mod raw;
+mod surroundings;
 
 use std::borrow::Cow;
 
@@ -13,6 +14,8 @@ use super::token::{is_blank, parse_integer};
 use crate::diagnostic::{Code, Diagnostic, Place};
 use crate::quote::quote;
 pub use pointer::Pointer;
+use surroundings::SHELL_QUOTING;
+pub use surroundings::misplaced;
 
 /// A well-formed JSON value, still as text.
 #[derive(Clone, Copy)]
@@ -138,7 +141,9 @@ fn syntax_error(text: &str, offset: usize, error: &serde_json::Error) -> Diagnos
     } else {
         message.split(" at line ").next().unwrap_or_default()
     };
+    let has_lost_its_quotes = cause == "key must be a string" && !text.contains(['"', '\'']);
+    let remedy = if has_lost_its_quotes { SHELL_QUOTING } else { "correct its syntax" };
     Code::BadJson
-        .because(format!("the JSON is broken at column {column} ({cause}); correct its syntax"))
+        .because(format!("the JSON is broken at column {column} ({cause}); {remedy}"))
         .at(Place::column(line, column))
 }

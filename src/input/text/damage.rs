@@ -1,14 +1,13 @@
 //! Recognises a puzzle that was damaged on its way here. Only a text that failed is examined.
 
-use serde::de::IgnoredAny;
-
 use super::scanner::{Entry, Scanner};
-use crate::diagnostic::{Code, Diagnostic, Place};
-use crate::input::token::{Letter, is_blank};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::input::json;
+use crate::input::token::Letter;
 
 pub fn diagnose(text: &str) -> Option<Diagnostic> {
     url_encoded(text)
-        .or_else(|| late_json(text))
+        .or_else(|| json::misplaced(text))
         .or_else(|| unmarked_utf16(text))
         .or_else(|| lost_line_breaks(text))
         .or_else(|| only_comments(text))
@@ -33,20 +32,6 @@ fn url_encoded(text: &str) -> Option<Diagnostic> {
             )
             .with_http_advice("with curl: --data-binary @file, or -F input=@file")
     })
-}
-
-fn late_json(text: &str) -> Option<Diagnostic> {
-    let opens_a_key = |after: &str| after.trim_start().starts_with(['"', '\'', '\\']);
-    let object = text.match_indices('{').find(|(start, _)| opens_a_key(&text[start + 1..]));
-    let is_array = || {
-        let trimmed = text.trim_matches(is_blank);
-        trimmed.starts_with('[') && serde_json::from_str::<IgnoredAny>(trimmed).is_ok()
-    };
-    let start = object.map(|(start, _)| start).or_else(|| text.find('[').filter(|_| is_array()))?;
-    let fault = Code::BadJson.because(
-        "JSON has to start with `{`; remove the fence, comment, quotes or array around the object",
-    );
-    Some(fault.at(Place::line(text[..start].matches('\n').count() + 1)))
 }
 
 fn unmarked_utf16(text: &str) -> Option<Diagnostic> {
