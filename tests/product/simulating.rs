@@ -205,3 +205,15 @@ fn a_trace_with_more_pages_links_to_the_next() {
     assert_eq!(link("trace_limit=4").unwrap(), r#"<?trace_from=5&trace_limit=4>; rel="next""#);
     assert_eq!([link("trace_from=6&trace_limit=4"), link("trace=false")], [None, None]);
 }
+
+#[test]
+fn a_parts_encoded_file_name_wins_over_its_plain_one() {
+    let dispositions = [
+        r#"name=a; filename="=?utf-8?B?67GALmlu?="; filename*=utf-8''%EB%B1%80.in"#,
+        r#"name=b; FILENAME*=ISO-8859-1'fr'caf%E9+1.in; filename="cafe.in""#,
+        r#"name=c; filename="plain.in"; filename*=broken"#,
+    ];
+    let parts = dispositions.map(|disposition| (disposition, &b"6 0 0"[..]));
+    let reply = send(multipart("/v1/simulate/batch", &parts)).json();
+    assert_eq!(each(&reply["results"], "name"), json!(["뱀.in", "café+1.in", "plain.in"]));
+}

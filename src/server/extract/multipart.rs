@@ -3,9 +3,11 @@
 use std::convert::Infallible;
 
 use axum::http::HeaderMap;
-use axum::http::header::CONTENT_TYPE;
+use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use bytes::Bytes;
+use encoding_rs::Encoding;
 use futures_util::{FutureExt, stream};
+use percent_encoding::percent_decode_str;
 
 use crate::diagnostic::Code;
 use crate::input::{MAX_CASES, Part};
@@ -37,11 +39,22 @@ async fn split(body: Bytes, boundary: String) -> Result<Vec<Part>, ApiError> {
         }
         parts.push(Part {
             name: field.name().unwrap_or_default().to_owned(),
-            file_name: field.file_name().map(str::to_owned),
+            file_name: encoded_file_name(field.headers()).or(field.file_name().map(str::to_owned)),
             bytes: field.bytes().await.map_err(malformed)?,
         });
     }
     Ok(parts)
+}
+
+/// The part's `filename*=CHARSET'LANGUAGE'NAME` (RFC 8187), which multer does not read.
+fn encoded_file_name(headers: &HeaderMap) -> Option<String> {
+    let disposition = String::from_utf8_lossy(headers.get(CONTENT_DISPOSITION)?.as_bytes());
+    let mut parameters = disposition.split(';').filter_map(|parameter| parameter.split_once('='));
+    let (_, value) = parameters.find(|(key, _)| key.trim().eq_ignore_ascii_case("filename*"))?;
+    let (charset, rest) = value.trim().trim_matches('"').split_once('\'')?;
+    let (_language, name) = rest.split_once('\'')?;
+    let bytes: Vec<u8> = percent_decode_str(name).collect();
+    Some(Encoding::for_label(charset.as_bytes())?.decode(&bytes).0.into_owned())
 }
 
 fn malformed(error: multer::Error) -> ApiError {
