@@ -71,7 +71,12 @@ pub fn run(args: Vec<OsString>) -> u8 {
         return result.inspect_err(console::print_error).map_or(ERROR, |()| SUCCESS);
     }
     let is_check = protocol::is_check(&args);
-    let outcome = match Command::try_parse_from(protocol::without_foreign_flags(args)) {
+    let command = Command::try_parse_from(protocol::without_foreign_flags(args));
+    // These three handle the signals themselves, because they have work to finish or programs to stop.
+    if !matches!(command, Ok(Command::Serve(_) | Command::Test(_) | Command::Grade(_))) {
+        signals::end_on_signals_as_process_1();
+    }
+    let outcome = match command {
         Ok(Command::Serve(args)) => serve::run(args),
         Ok(Command::Solve(args)) => solve::run(&args),
         Ok(Command::Check(args)) => Ok(check::run(&args)),
