@@ -3,11 +3,19 @@ ARG GRADER_BASE=debian:12-slim
 
 FROM ${BUILDER} AS build
 WORKDIR /build
-COPY . .
 # Naming the target keeps the static flag away from build scripts and macros, which can't take it.
-RUN target="$(rustc --print host-tuple)" \
- && RUSTFLAGS="-C target-feature=+crt-static" cargo build --release --locked --target "$target" \
- && cp "target/$target/release/snake-judge" /snake-judge
+ENV RUSTFLAGS="-C target-feature=+crt-static" CARGO_BUILD_TARGET=host-tuple
+
+# The dependencies have a layer of their own, which a change to the sources leaves alone.
+COPY Cargo.toml Cargo.lock ./
+RUN mkdir src && echo 'fn main() {}' >src/main.rs && touch src/lib.rs \
+ && cargo build --release --locked
+
+# Cargo goes by dates, and the real sources may be older than the empty ones above.
+COPY . .
+RUN touch src/main.rs src/lib.rs \
+ && cargo build --release --locked \
+ && cp target/*/release/snake-judge /snake-judge
 
 # For `snake-judge grade`. Build it with `--target grader`.
 FROM ${GRADER_BASE} AS grader
