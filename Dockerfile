@@ -35,6 +35,6 @@ USER 65532:65532
 ENV SNAKE_JUDGE_LISTEN=0.0.0.0:8080
 EXPOSE 8080
 # The first check comes after one interval. `--start-interval` would need Docker 25.
-HEALTHCHECK --interval=1s --timeout=5s --retries=10 CMD ["/snake-judge", "healthcheck"]
+HEALTHCHECK --interval=5s --timeout=5s --retries=3 CMD ["/snake-judge", "healthcheck"]
 ENTRYPOINT ["/snake-judge"]
 CMD ["serve"]

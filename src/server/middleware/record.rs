@@ -94,7 +94,7 @@ impl Drop for Pending {
         if let Some(problem) = &line.problem {
             self.state.metrics.count_refusal(&problem.code);
         }
-        // A container checks its health every second.
+        // A container checks its health every few seconds.
         if (route, line.status) != ("/healthz", 200) {
             self.state.request_log.add(line);
         }
