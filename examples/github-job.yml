@@ -11,5 +11,5 @@ jobs:
         image: YOUR_REGISTRY/snake-judge:0.4.0
         ports: ["8080:8080"]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: python3 grade_over_http.py --url http://localhost:8080 -- python3 snake.py
