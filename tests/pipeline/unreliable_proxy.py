@@ -1,6 +1,7 @@
 """unreliable_proxy.py URL: serves the judge at URL on a free port, and prints its own URL.
 
 Under /busy it refuses three requests out of four. Under /lossy it drops a batch's last case.
+Under /broken it cuts two replies out of three, one before its head and one in its body.
 """
 
 import itertools
@@ -10,6 +11,7 @@ import urllib.request
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 refusals = itertools.cycle([408, 502, 503, None])
+cuts = itertools.cycle(["head", "body", None])
 
 
 class Proxy(BaseHTTPRequestHandler):
@@ -21,10 +23,14 @@ class Proxy(BaseHTTPRequestHandler):
             body = json.dumps({"cases": json.loads(body)["cases"][:-1]}).encode()
         if status is None:
             reply = urllib.request.urlopen(f"{sys.argv[1]}/{path}", body).read()
+        cut = next(cuts) if mode == "broken" else None
+        if cut == "head":
+            return
         self.send_response(status or 200)
+        self.send_header("Content-Length", str(len(reply)))
         self.send_header("Retry-After", "0")
         self.end_headers()
-        self.wfile.write(reply)
+        self.wfile.write(reply[:10] if cut else reply)
 
     do_GET = do_POST = forward
 

@@ -68,13 +68,13 @@ answer() {
     curl --silent --show-error --noproxy '*' --header 'Accept: text/plain' --data-binary @- "$1/v1/simulate"
 }
 
-# recipe HEADING LANGUAGE prints the first such code block under that heading of docs/grading.md.
+# recipe HEADING LANGUAGE prints the first such code block under that heading of the manual.
 recipe() {
-    awk -v heading="## $1" -v fence='```'"$2" '
-        $0 == heading { is_in_section = 1 }
+    awk -v heading="$1" -v fence='```'"$2" '
+        /^#+ / && substr($0, index($0, " ") + 1) == heading { is_in_section = 1 }
         is_in_block && $0 == "```" { exit }
         is_in_block { print }
-        is_in_section && $0 == fence { is_in_block = 1 }' "$root/docs/grading.md"
+        is_in_section && $0 == fence { is_in_block = 1 }' "$root"/docs/{grading,pipeline}.md
 }
 
 # oj looks online for a newer version of itself, unless its cache says that it just has.
