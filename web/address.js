@@ -19,7 +19,6 @@ const copyButton = byId("copy-link", HTMLButtonElement);
 let timer = 0;
 /** Of the entry whose puzzle is shown. On Back, `history.state` is already that of the next one. */
 let entryId = "";
-let previousHash = location.hash;
 
 /** @param {string} defaultText */
 export function startAddress(defaultText) {
@@ -29,7 +28,7 @@ export function startAddress(defaultText) {
   });
   addEventListener("pagehide", () => {
     leaveEntry();
-    keep(LAST_ENTRY_KEY, JSON.stringify({ id: entryId, entries: history.length, hashes: [previousHash, location.hash] }));
+    keep(LAST_ENTRY_KEY, entryId);
   });
   copyButton.addEventListener("click", async () => (copyButton.textContent = await copyLink()));
   watch(["text", "second"], () => {
@@ -49,16 +48,13 @@ export function startNewEntry() {
 }
 
 /**
- * Chromium drops `history.state` if the address changes during a reload, or if a reload fails. After
- * a failure, it does not call the next try a reload either.
- * @returns {string | undefined}
+ * Chromium drops `history.state` if the address changes during a reload. It does so after a failed
+ * reload too, but the next try looks like a followed link, and then the address decides.
  */
 function idBeforeReload() {
-  const last = JSON.parse(recall(LAST_ENTRY_KEY) ?? "null");
-  if (last?.entries !== history.length) return undefined;
   const [arrival] = performance.getEntriesByType("navigation");
   const isReload = arrival instanceof PerformanceNavigationTiming && arrival.type === "reload";
-  return isReload || last.hashes.includes(location.hash) ? last.id : undefined;
+  return isReload ? recall(LAST_ENTRY_KEY) : null;
 }
 
 /**
@@ -105,7 +101,6 @@ function writeAddressLater() {
 /** A puzzle that is too large for the address goes into the history entry. */
 function writeAddress() {
   const hash = currentHash();
-  if (hash !== location.hash) previousHash = location.hash;
   const entry = hash ? { id: entryId } : { id: entryId, text: state.text };
   changeHistory(() => history.replaceState(entry, "", hash || location.pathname));
   if (location.hash !== hash) writeAddressLater();

@@ -47,6 +47,7 @@ pageTest(
     await isAt(page, 0);
     await server.stop();
     await page.locator("#puzzle").fill("7 0 0");
+    await page.waitForURL(/#puzzle=7/);
     await assert.rejects(page.reload());
     t.after((await serve({}, new URL(server.url).host)).stop);
     // Chromium may reload its error page by itself.
@@ -62,6 +63,20 @@ pageTest("a link opens its own puzzle, whatever was typed in the tab before", as
   await page.goto("about:blank");
   await page.goto(`${server.url}/#puzzle=8+0+0`);
   await shows(page, "#ending", "second 8");
+});
+
+pageTest("a link that is followed again shows its own puzzle and second", async (page, server) => {
+  const link = `<link rel="icon" href="data:,"><a href="${server.url}/#puzzle=8+0+0&second=3">game</a>`;
+  await page.route("**/links", (route) => route.fulfill({ contentType: "text/html", body: link }));
+  await page.goto(`${server.url}/links`);
+  for (const waitsForAddress of [true, false, false]) {
+    await page.getByRole("link").click();
+    await shows(page, "#ending", "second 8");
+    await isAt(page, 3);
+    await page.locator("#puzzle").fill("7 0 0");
+    if (waitsForAddress) await page.waitForURL(/#puzzle=7/);
+    await page.goBack();
+  }
 });
 
 pageTest("typing survives Back at once and then Forward", async (page) => {
