@@ -2,6 +2,7 @@
 
 import { startAddress } from "./address.js";
 import { startBoard } from "./board.js";
+import { byId } from "./dom.js";
 import { SAMPLES, startEditor } from "./editor.js";
 import { startFacts } from "./facts.js";
 import { startPlayer } from "./player.js";
@@ -16,4 +17,4 @@ startPlayer();
 startBoard();
 startFacts();
 startVerdict();
-startAddress(SAMPLES[0]);
+startAddress(SAMPLES[0], byId("puzzle", HTMLTextAreaElement).value);

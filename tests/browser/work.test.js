@@ -79,6 +79,18 @@ pageTest("a link that is followed again shows its own puzzle and second", async 
   }
 });
 
+pageTest("text that is pasted before the scripts have loaded is kept", async (page, server) => {
+  let letScriptLoad;
+  const isPasted = new Promise((resolve) => (letScriptLoad = resolve));
+  await page.route("**/board.js", (route) => isPasted.then(() => route.continue()));
+  await page.goto("about:blank");
+  await page.goto(server.url, { waitUntil: "commit" });
+  await page.locator("#puzzle").fill("7 0 0");
+  letScriptLoad();
+  await shows(page, "#ending", "second 7");
+  assert.equal(await editorText(page), "7 0 0");
+});
+
 pageTest("typing survives Back at once and then Forward", async (page) => {
   await openSample3(page);
   await page.locator("#puzzle").fill("7 0 0");
