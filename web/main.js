@@ -18,3 +18,4 @@ startBoard();
 startFacts();
 startVerdict();
 startAddress(SAMPLES[0], byId("puzzle", HTMLTextAreaElement).value);
+document.body.dataset.hasStarted = "true";

@@ -118,3 +118,15 @@ pageTest("a proxy's 503 is explained, whatever its body", async (page) => {
     await shows(page, "#ending", "Ends at");
   }
 });
+
+pageTest("a script that fails to load is reported", async (firstPage, server, t) => {
+  // The browser logs the failed load, which would count as a fault of the first page.
+  const page = await firstPage.context().browser().newPage();
+  t.after(() => page.close());
+  for (const [script, text] of [["main", "did not load"], ["board", "did not load"], ["load-check", "second 9"]]) {
+    await page.goto("about:blank");
+    await page.route(`**/${script}.js`, (route) => route.abort(), { times: 1 });
+    await page.goto(server.url);
+    await shows(page, "#ending", text);
+  }
+});

@@ -35,6 +35,7 @@ const ASSETS: &[(&str, &str)] = embed![
     "editor.js",
     "facts.js",
     "icon.svg",
+    "load-check.js",
     "main.js",
     "path.js",
     "player.js",
