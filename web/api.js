@@ -33,10 +33,16 @@ export class Failure extends Error {
 }
 
 let token = "";
+/** The user has just entered it. One that has worked is not wrong when a server with another token starts. */
+let isTokenNew = false;
 
-/** @param {string} value */
-export function setToken(value) {
+/**
+ * @param {string} value
+ * @param {{isNew?: boolean}} [options]
+ */
+export function setToken(value, { isNew = false } = {}) {
   token = value;
+  isTokenNew = isNew;
 }
 
 /**
@@ -84,6 +90,7 @@ function post(path, body, cancelled) {
     };
     request.onprogress = request.upload.onprogress = restartTimer;
     request.onload = () => {
+      if ([200, ...PUZZLE_STATUSES].includes(request.status)) isTokenNew = false;
       // The response is null if it is no JSON, as a proxy's own page may be.
       if (request.status !== 200) reject(refusal(request.status, request.response));
       else if (request.response) resolve(request.response);
@@ -110,7 +117,7 @@ function post(path, body, cancelled) {
  */
 function refusal(status, problem) {
   if (status === 401) {
-    return new Failure(token ? "That token is wrong." : "This server needs a token.", { needsToken: true });
+    return new Failure(isTokenNew ? "That token is wrong." : "This server needs a token.", { needsToken: true });
   }
   if (PUZZLE_STATUSES.includes(status) && problem?.code && problem.detail) {
     return new Failure("The puzzle has an error.", { puzzleFault: problem });

@@ -17,7 +17,7 @@ export function startTokenForm() {
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     const token = field.value.trim();
-    setToken(token);
+    setToken(token, { isNew: true });
     keep(STORAGE_KEY, token);
     isTryingToken = true;
     tryToken();

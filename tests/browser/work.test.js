@@ -160,6 +160,22 @@ pageTest(
   { env: {} },
 );
 
+pageTest(
+  "after a restart with another token, the page asks for one and calls none wrong",
+  async (page, server, t) => {
+    await page.locator("#token").fill("sesame");
+    await press(page, "Use token");
+    await isAt(page, 0);
+    await server.stop();
+    t.after((await serve({ SNAKE_JUDGE_TOKEN: "barley" }, new URL(server.url).host)).stop);
+    for (const act of [() => press(page, "Sample 2"), () => page.reload()]) {
+      await act();
+      await page.getByLabel("This server needs a token").waitFor();
+    }
+  },
+  { env: { SNAKE_JUDGE_TOKEN: "sesame" } },
+);
+
 /** More keys than any browser allows changes of the address. */
 const MANY_KEYS = `# ${"x".repeat(450)}\n7 0 0`;
 
