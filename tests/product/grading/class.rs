@@ -21,6 +21,10 @@ use crate::support::text::Edit;
 
 pub const RIGHT: &str = include_str!("../../graders/snake.c");
 pub const PYTHON: &str = include_str!("../../graders/snake.py");
+pub const CPP: &str = include_str!("../../graders/snake.cpp");
+pub const JAVA: &str = include_str!("../../graders/Main.java");
+pub const JAVASCRIPT: &str = include_str!("../../graders/snake.js");
+pub const CALLS_PLAY: &str = "int play(void);\nint main(void) { return play(); }";
 pub const SEED: i64 = 987_654_321;
 const NOBODY: u32 = 65_534;
 
@@ -55,6 +59,15 @@ pub fn right_after(prologue: &str) -> String {
 
 pub fn off_by_one() -> String {
     RIGHT.edited(r#""%d\n", second"#, r#""%d\n", second - 1"#)
+}
+
+/// The right program as the function `play`.
+pub fn play_in_c() -> String {
+    RIGHT.edited("int main(void)", "int play(void)")
+}
+
+pub fn submit_all(class: &Class, files: &[(&str, &str)]) {
+    files.iter().for_each(|(name, content)| class.submit(name, content));
 }
 
 pub fn zip(entries: &[(&str, &[u8])]) -> Vec<u8> {
@@ -281,10 +294,15 @@ impl Class {
         eventually("a program waits", || self.process_named("waiting"))
     }
 
+    pub fn real_path_of(&self, tool: &str) -> String {
+        let script = format!("command -v {tool}");
+        finish(self.as_user("sh").args(["-c", &script]), "").stdout.trim().to_owned()
+    }
+
     /// With `as` in `bin`, `lib` beside it is one of the compiler's own folders.
     pub fn let_gcc_read_lib(&self) {
-        let real_assembler = finish(self.as_user("sh").args(["-c", "command -v as"]), "").stdout;
-        let copy = Command::new("cp").arg(real_assembler.trim()).arg(self.path("bin/as")).status();
+        let copy =
+            Command::new("cp").arg(self.real_path_of("as")).arg(self.path("bin/as")).status();
         assert!(copy.unwrap().success());
         self.write("lib/header.h", "");
     }

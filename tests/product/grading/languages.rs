@@ -1,11 +1,8 @@
 //! The other four languages. These tests need g++, a JDK, Python and Node.js.
 
-use super::class::{PYTHON, SEED, as_each_user};
+use super::class::{CPP, JAVA, JAVASCRIPT, PYTHON, SEED, as_each_user};
 use crate::support::text::Edit;
 
-const CPP: &str = include_str!("../../graders/snake.cpp");
-const JAVA: &str = include_str!("../../graders/Main.java");
-const JAVASCRIPT: &str = include_str!("../../graders/snake.js");
 const BOM: &[u8] = b"\xef\xbb\xbf";
 const KOREAN_IN_CP949: &[u8] = b"\xb9\xec \xb0\xd4\xc0\xd3\n";
 

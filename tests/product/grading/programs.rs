@@ -5,22 +5,11 @@ use std::io::{Cursor, Write};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::class::{Class, PYTHON, RIGHT, as_this_user, off_by_one, zip};
+use super::class::{
+    CALLS_PLAY, CPP, JAVA, JAVASCRIPT, PYTHON, RIGHT, as_this_user, off_by_one, play_in_c,
+    submit_all, zip,
+};
 use crate::support::text::Edit;
-
-const CPP: &str = include_str!("../../graders/snake.cpp");
-const JAVA: &str = include_str!("../../graders/Main.java");
-const JAVASCRIPT: &str = include_str!("../../graders/snake.js");
-const CALLS_PLAY: &str = "int play(void);\nint main(void) { return play(); }";
-
-fn submit_all(class: &Class, files: &[(&str, &str)]) {
-    files.iter().for_each(|(name, content)| class.submit(name, content));
-}
-
-/// The right program as the function `play`.
-fn play_in_c() -> String {
-    RIGHT.edited("int main(void)", "int play(void)")
-}
 
 /// A right program in Python that has to tell two Korean keys apart, in CP949.
 fn python_with_korean_keys(first_line: &str) -> Vec<u8> {

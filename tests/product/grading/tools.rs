@@ -70,15 +70,10 @@ fn no_tool_is_asked_from_the_class_or_with_a_variable_that_leads_to_it() {
     });
 }
 
-fn real_path_of(class: &Class, tool: &str) -> String {
-    let script = format!("command -v {tool}");
-    finish(class.as_user("sh").args(["-c", &script]), "").stdout.trim().to_owned()
-}
-
 #[test]
 fn a_compiler_reads_its_sysroot_and_an_old_one_gets_a_warning() {
     let class = as_this_user();
-    let (gcc, sysroot) = (real_path_of(&class, "gcc"), class.path("target/sysroot"));
+    let (gcc, sysroot) = (class.real_path_of("gcc"), class.path("target/sysroot"));
     let answers = format!(
         "-v) echo 'gcc version 9.4.0'; echo COLLECT_GCC={gcc};; -print-sysroot) echo {sysroot:?};;"
     );
@@ -97,7 +92,7 @@ fn a_compiler_reads_its_sysroot_and_an_old_one_gets_a_warning() {
 fn clang_can_stand_in_for_gcc() {
     let class = as_this_user();
     for (link, tool) in [("bin/gcc", "clang"), ("bin/g++", "clang++")] {
-        symlink(real_path_of(&class, tool), class.path(link)).unwrap();
+        symlink(class.real_path_of(tool), class.path(link)).unwrap();
     }
     class.submit("a.c", RIGHT);
     class.submit("b.cpp", include_str!("../../graders/snake.cpp"));
