@@ -13,12 +13,13 @@ use super::{NEGATIVE, Outcome, SUCCESS, console};
 use crate::grade::{Class, Grade, Grader, Lms, Results, check_apart, grade_all};
 use crate::machine::cores;
 use crate::process::watchdog::Watchdog;
+use crate::quote::quote;
 use crate::sandbox::Sandboxes;
 
 /// Grade a class's submissions on the hidden suite, each in a sandbox
 #[derive(clap::Args)]
 #[command(after_help = "\
-A submission is a file, a folder or a zip, with one program in C, C++, Java, Python or JavaScript.
+A submission is a file, a folder or a zip, with a program in C, C++, Java, Python or JavaScript.
 The exit code is 0 if every submission has a grade and its feedback, and 1 if not.
 
 Examples:
@@ -30,7 +31,7 @@ pub struct Args {
     /// The folder for the seed, table.csv and the feedback; rows of other submissions are kept
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// The file to run, in a submission that has several programs
+    /// The file that alone counts, in a submission that has it [default: the best of its programs]
     #[arg(long, value_name = "NAME")]
     main: Option<String>,
     /// The system that exported PATH; each student then gets one row, for the latest attempt
@@ -85,7 +86,13 @@ pub fn run(args: &Args) -> Outcome {
         tally.add(grade, messages)
     });
     let exit_code = match run_programs(grading)? {
-        Ok(result) => result.map(|()| if tally.has_incomplete { NEGATIVE } else { SUCCESS })?,
+        Ok(result) => {
+            result?;
+            if let Some(name) = grader.unmatched_main_name() {
+                warn(&format!("--main {} names no program of any submission", quote(name)));
+            }
+            if tally.has_incomplete { NEGATIVE } else { SUCCESS }
+        }
         Err(interrupted) => interrupted.exit_code,
     };
     console::print(format!(

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::results::feedback;
-use super::toolchain::{Build, Toolchain};
+use super::toolchain::{Build, Syntax, Toolchain};
 use crate::judge::{Clue, FailedLesson, Suspect, Verdict};
 use crate::process::LimitsFrom;
 use crate::report::TestRun;
@@ -51,7 +51,7 @@ impl Explainer {
         hidden_runs: &[Run],
     ) -> Result<Explanation> {
         let Explanation { mut text, cause } = self.explain_runs(solution, hidden_runs).await?;
-        if toolchain.compiles_c() {
+        if build.language.syntax == Syntax::C {
             let command = build.command_for_student();
             let warnings = toolchain.warnings_about(build).await?;
             let compile = feedback::compile_warnings(&command, &warnings);

@@ -1,7 +1,7 @@
 //! The files of a submission, on disk or in a zip. A zip is never unpacked: one entry is read at a time.
 
 use std::fs;
-use std::io::{self, BufReader, Read, Seek, Write};
+use std::io::{self, BufReader, ErrorKind, Read, Seek, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
@@ -86,7 +86,7 @@ impl Entry {
         // A zip within a zip can't be searched where it is.
         let mut copy = tempfile::tempfile().context("cannot make a temporary file")?;
         let max_bytes = MAX_ZIP_MIB << 20;
-        *used_bytes += self.copy_start(max_bytes - *used_bytes + 1, &mut copy)?;
+        *used_bytes += self.copy_start((max_bytes + 1).saturating_sub(*used_bytes), &mut copy)?;
         ensure!(*used_bytes <= max_bytes, "its zips are larger than {MAX_ZIP_MIB} MiB");
 
         let open = || {
@@ -193,4 +193,15 @@ pub fn in_zip(mut file: fs::File, encoding: ZipEncoding) -> Result<Vec<Entry>> {
         }
     }
     Ok(entries)
+}
+
+/// Whether the system refused to read or write. A damaged zip, an overlong path or two files of one
+/// name can make it refuse too, but those are the submission's faults.
+pub fn comes_from_the_system(error: &anyhow::Error) -> bool {
+    use ErrorKind::{AlreadyExists, InvalidFilename, InvalidInput, NotADirectory};
+    error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>()).any(|error| {
+        let is_bad_request =
+            [AlreadyExists, InvalidFilename, InvalidInput, NotADirectory].contains(&error.kind());
+        error.raw_os_error().is_some() && !is_bad_request
+    })
 }

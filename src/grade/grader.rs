@@ -1,33 +1,36 @@
 //! Grades one submission.
 
-use std::collections::HashMap;
-use std::io::{self, ErrorKind};
+use std::cell::Cell;
+use std::collections::HashSet;
 
-use anyhow::{Context, Result, anyhow};
-use tokio::sync::OnceCell;
+use anyhow::Result;
 use tokio::task::spawn_blocking;
 
 use super::class::Submission;
 use super::explainer::{Explainer, Explanation};
-use super::files::Content;
-use super::hidden_runs;
+use super::files::{Content, comes_from_the_system};
 use super::marks::{Grade, Marks, Outcome, Remarks};
-use super::program::{self, FoundProgram};
+use super::program::{Doubts, Project};
 use super::results::{evidence, feedback};
 use super::retry::retry;
-use super::toolchain::{LANGUAGES, Language, Toolchain};
-use crate::judge::{Failure, Verdict};
+use super::search::{Search, Tests, Tried};
+use super::toolchain::{Language, Toolchains, messages};
+use super::{hidden_runs, names};
+use crate::judge::Verdict;
 use crate::sandbox::Sandboxes;
-use crate::suite::Test;
+use crate::suite::{SuiteKind, Test, generate};
+
+/// The samples are the first tests of the public suite.
+const SAMPLES: i64 = 3;
+const MAX_SHOWN_DOUBTS: usize = 3;
 
 pub struct Grader {
-    sandboxes: Sandboxes,
-    hidden: Vec<Test>,
+    toolchains: Toolchains,
+    tests: Tests,
     explainer: Explainer,
-    /// By the language's name. Each is sought when it is first needed.
-    toolchains: HashMap<&'static str, OnceCell<Result<Toolchain>>>,
     /// The teacher's `--main`.
     main_name: Option<String>,
+    has_main_matched: Cell<bool>,
     warn: fn(&str),
 }
 
@@ -39,79 +42,102 @@ impl Grader {
         warn: fn(&str),
     ) -> Self {
         Self {
-            main_name,
-            warn,
-            sandboxes,
-            hidden,
+            toolchains: Toolchains::new(sandboxes),
+            tests: Tests { samples: generate(SuiteKind::Public, 0, SAMPLES).collect(), hidden },
             explainer: Explainer::new(),
-            toolchains: LANGUAGES.iter().map(|language| (language.name, OnceCell::new())).collect(),
+            main_name,
+            has_main_matched: Cell::new(false),
+            warn,
         }
     }
 
-    pub async fn grade(&self, submission: Submission) -> Grade {
+    /// The teacher's `--main`, if it has named no program so far.
+    pub fn unmatched_main_name(&self) -> Option<&str> {
+        self.main_name.as_deref().filter(|_| !self.has_main_matched.get())
+    }
+
+    pub(super) async fn grade(&self, submission: Submission) -> Grade {
         let Submission { name, notes, content } = submission;
         let mut remarks = Remarks { notes, ..Remarks::default() };
         let outcome = self.find_and_mark(content, &mut remarks).await;
-        let outcome = outcome.unwrap_or_else(|error| {
-            Outcome::MachineFault(format!("a fault of the machine: {error:#}"))
-        });
-        if let Outcome::SubmissionFault(reason) | Outcome::MachineFault(reason) = &outcome {
-            remarks.feedback = feedback::not_graded(reason);
-        }
-        Grade { submission: name, outcome, remarks }
+        grade_of(name, outcome, remarks)
     }
 
-    /// From here on, an error is a fault of the machine.
+    /// An error is a fault of the machine.
     async fn find_and_mark(&self, content: Content, remarks: &mut Remarks) -> Result<Outcome> {
         let main_name = self.main_name.clone();
-        let source =
-            match spawn_blocking(move || program::find(&content, main_name.as_deref())).await? {
-                Ok(source) => source,
+        let project =
+            match spawn_blocking(move || Project::read(&content, main_name.as_deref())).await? {
+                Ok(project) => project,
                 Err(error) if comes_from_the_system(&error) => return Err(error),
                 Err(error) => return Ok(Outcome::SubmissionFault(format!("{error:#}"))),
             };
-        let marks = self.mark(&source, remarks).await?;
-        let has_run_and_failed =
-            ![Verdict::Accepted, Verdict::Failed(Failure::CompileError)].contains(&marks.verdict);
-        Ok(match source.doubt.filter(|_| has_run_and_failed) {
-            Some(doubt) => Outcome::SubmissionFault(doubt),
-            None => Outcome::Marked(marks),
-        })
-    }
+        if project.candidates.iter().any(|candidate| candidate.is_named) {
+            self.has_main_matched.set(true);
+        }
 
-    async fn mark(&self, source: &FoundProgram, remarks: &mut Remarks) -> Result<Marks> {
-        remarks.file = source.file.clone();
-        let toolchain = self.toolchain(source.language).await?;
-        let build = retry(async || toolchain.build(&source.layouts).await).await?;
-        let evidence =
-            remarks.evidence.insert(evidence::of_build(&remarks.file, toolchain.version(), &build));
-        let Some(solution) = &build.solution else {
-            remarks.feedback = feedback::compile_error(&build.compile);
-            if source.language.name == "C" {
-                remarks.feedback += feedback::advice_on_cpp(&build.layout);
-            }
-            let passed_limit = build.compile.exceeded.and(build.compile.describe_failure());
-            remarks.notes.extend(passed_limit.map(|failure| format!("the compiler {failure}")));
-            if source.layouts.iter().any(|layout| layout.has_lost_characters) {
-                remarks.add_lost_characters();
-            }
-            return Ok(Marks::of_compile_error(self.hidden.len()));
+        let (best, doubts) = Search::new(&project, &self.toolchains, &self.tests).run().await?;
+        remarks.file = best.candidate.source.path.clone();
+        remarks.notes.extend(note_on_others(&project, &remarks.file));
+        let mut marks = match best.build.solution {
+            Some(_) => Marks::of(&best.hidden, self.tests.hidden.len()),
+            None => Marks::of_compile_error(self.tests.hidden.len()),
         };
-
-        let runs = hidden_runs::run(solution, &self.hidden, toolchain).await?;
-        *evidence += &evidence::of_runs(&self.hidden, &runs);
-        remarks.notes.extend(hidden_runs::notes(&runs, self.hidden.len()));
-        let mut marks = Marks::of(&runs, self.hidden.len());
         remarks.feedback = feedback::verdict(&marks);
         if marks.verdict == Verdict::Accepted {
-            remarks.evidence = None;
-            return Ok(marks);
+            return Ok(Outcome::Marked(marks));
         }
 
-        if build.layout.has_lost_characters {
-            remarks.add_lost_characters();
+        let toolchain = self.toolchains.get(best.build.language).await?;
+        // This also holds for a program that does not compile, since it has no runs.
+        if best.hidden.iter().all(|run| run.process.has_crashed()) {
+            toolchain.warning_of_age().inspect(|warning| (self.warn)(warning));
         }
-        match retry(async || self.explainer.explain(toolchain, &build, solution, &runs).await).await
+        let of_build = evidence::of_build(&remarks.file, toolchain.version(), &best.build);
+        remarks.evidence = Some(of_build + &evidence::of_runs(&self.tests.hidden, &best.hidden));
+        if !doubts.0.is_empty() {
+            return Ok(Outcome::SubmissionFault(explain_doubts(&doubts, &marks)));
+        }
+        self.explain(&best, &mut marks, remarks).await?;
+        let is_its_own =
+            |path: &String| best.build.layout.folder.is_some() || *path == remarks.file;
+        if project
+            .sources
+            .iter()
+            .any(|source| source.has_lost_characters && is_its_own(&source.path))
+        {
+            remarks
+                .notes
+                .push("the source is not UTF-8, so some of its characters were lost".to_owned());
+            remarks.feedback += feedback::LOST_CHARACTERS;
+        }
+        Ok(Outcome::Marked(marks))
+    }
+
+    async fn explain(
+        &self,
+        best: &Tried<'_>,
+        marks: &mut Marks,
+        remarks: &mut Remarks,
+    ) -> Result<()> {
+        let Tried { candidate, build, hidden, .. } = best;
+        let Some(solution) = &build.solution else {
+            remarks.feedback = feedback::compile_error(&build.compile);
+            if build.language == Language::c() {
+                remarks.feedback += feedback::advice_on_cpp(&candidate.source.content()?);
+            }
+            let passed_limit = build.compile.exceeded.and(build.compile.describe_failure());
+            let passed_limit = passed_limit.map(|failure| format!("the compiler {failure}"));
+            // The error is the first note, since a narrow column shows only the start of a cell.
+            remarks
+                .notes
+                .splice(..0, passed_limit.or(messages::first_error(&build.compile.stderr)));
+            return Ok(());
+        };
+
+        remarks.notes.extend(hidden_runs::notes(hidden, self.tests.hidden.len()));
+        let toolchain = self.toolchains.get(build.language).await?;
+        match retry(async || self.explainer.explain(toolchain, build, solution, hidden).await).await
         {
             Ok(Explanation { text, cause }) => {
                 remarks.feedback += &text;
@@ -119,30 +145,37 @@ impl Grader {
             }
             Err(error) => remarks.add_feedback_fault(&error.context("cannot explain its failure")),
         }
-        Ok(marks)
-    }
-
-    async fn toolchain(&self, language: &'static Language) -> Result<&Toolchain> {
-        let find = async || {
-            let toolchain =
-                retry(async || Toolchain::find(language, &self.sandboxes).await).await?;
-            if let Some(warning) = toolchain.warning() {
-                (self.warn)(&warning);
-            }
-            Ok(toolchain)
-        };
-        let found = self.toolchains[language.name].get_or_init(find).await;
-        let found = found.as_ref().map_err(|error| anyhow!("{error:#}"));
-        found.with_context(|| format!("{} can't be graded on this machine", language.name))
+        Ok(())
     }
 }
 
-/// Whether the system refused to read or write. A damaged zip or an overlong path can make it
-/// refuse too, but those are the submission's faults.
-fn comes_from_the_system(error: &anyhow::Error) -> bool {
-    error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>()).any(|error| {
-        let is_bad_request =
-            matches!(error.kind(), ErrorKind::InvalidInput | ErrorKind::InvalidFilename);
-        error.raw_os_error().is_some() && !is_bad_request
-    })
+/// An error is a fault of the machine.
+pub(super) fn grade_of(
+    submission: String,
+    outcome: Result<Outcome>,
+    mut remarks: Remarks,
+) -> Grade {
+    let outcome = outcome.unwrap_or_else(|error| {
+        Outcome::MachineFault(format!("a fault of the machine: {error:#}"))
+    });
+    if let Outcome::SubmissionFault(reason) | Outcome::MachineFault(reason) = &outcome {
+        remarks.feedback = feedback::not_graded(reason);
+    }
+    Grade { submission, outcome, remarks }
+}
+
+fn note_on_others(project: &Project, file: &str) -> Option<String> {
+    let mut seen = HashSet::from([file]);
+    let paths = project.candidates.iter().map(|candidate| candidate.source.path.as_str());
+    let others: Vec<_> = paths.filter(|path| seen.insert(path)).map(str::to_owned).collect();
+    (!others.is_empty()).then(|| format!("it also has {}", names::list(others)))
+}
+
+fn explain_doubts(doubts: &Doubts, Marks { verdict, passed, total, .. }: &Marks) -> String {
+    let reasons: Vec<_> = doubts.0.iter().take(MAX_SHOWN_DOUBTS).map(String::as_str).collect();
+    format!(
+        "the best result so far is {verdict}, with {passed} of {total} tests passed, but {}; name the \
+         program with --main, or grade a corrected copy with --single",
+        reasons.join(", and ")
+    )
 }

@@ -1,20 +1,24 @@
-//! Runs a solution on the hidden tests, so that every failure is its own.
+//! Runs a solution on the hidden tests or the samples, and repeats a run that the machine has disturbed.
 
 use anyhow::Result;
 
 use super::retry::retry;
 use super::toolchain::Toolchain;
-use crate::runner::{Run, Solution};
+use crate::runner::{MAX_TIME_OUTS, Run, Solution};
 use crate::suite::Test;
 
-const MAX_TIME_OUTS: usize = 3;
 /// How many runs of one solution are made again only because they may have been disturbed.
 const MAX_DOUBTFUL_RUNS: usize = 3;
 
-/// The runs are in the order of the tests, and may end early. An error is a fault of the machine.
-pub async fn run(solution: &Solution, tests: &[Test], toolchain: &Toolchain) -> Result<Vec<Run>> {
+/// The runs are in the order of the tests, and end after `max_time_outs`. An error is a fault of the machine.
+pub async fn run(
+    solution: &Solution,
+    tests: &[Test],
+    max_time_outs: usize,
+    toolchain: &Toolchain,
+) -> Result<Vec<Run>> {
     let (mut runs, mut time_outs, mut doubtful) = (Vec::new(), 0, 0);
-    while runs.len() < tests.len() && time_outs < MAX_TIME_OUTS {
+    while runs.len() < tests.len() && time_outs < max_time_outs {
         let test = &tests[runs.len()];
         let run = retry(async || run_once(solution, test, toolchain).await).await?;
         if run.process.may_be_disturbed() && doubtful < MAX_DOUBTFUL_RUNS {

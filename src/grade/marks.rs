@@ -1,6 +1,5 @@
 //! What grading a submission comes to.
 
-use super::results::feedback;
 use crate::judge::{Failure, Verdict};
 use crate::runner::Run;
 
@@ -37,11 +36,6 @@ pub struct Remarks {
 }
 
 impl Remarks {
-    pub fn add_lost_characters(&mut self) {
-        self.notes.push("the source is not UTF-8, so some of its characters were lost".to_owned());
-        self.feedback += feedback::LOST_CHARACTERS;
-    }
-
     pub fn add_feedback_fault(&mut self, error: &anyhow::Error) {
         self.notes.push(format!("{error:#}"));
         self.lacks_feedback = true;

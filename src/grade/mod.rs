@@ -5,11 +5,13 @@ mod explainer;
 mod files;
 mod grader;
 mod hidden_runs;
+mod linker;
 mod marks;
 mod names;
 mod program;
 mod results;
 mod retry;
+mod search;
 mod toolchain;
 
 use anyhow::Result;

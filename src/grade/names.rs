@@ -23,7 +23,27 @@ pub fn readable(name: &[u8]) -> String {
     text
 }
 
-/// In lower case, and empty if there is none.
+/// The first few names, quoted, and then how many more there are.
+pub fn list(names: impl IntoIterator<Item = String>) -> String {
+    const MAX_LISTED: usize = 10;
+    let mut names = names.into_iter();
+    let listed: Vec<_> = names.by_ref().take(MAX_LISTED).map(|name| quote_path(&name)).collect();
+    match names.count() {
+        0 => listed.join(", "),
+        more => format!("{} and {more} more", listed.join(", ")),
+    }
+}
+
+/// A long path loses its start, since the file's own name tells more.
+fn quote_path(path: &str) -> String {
+    const MAX_BYTES: usize = 100;
+    match path.ceil_char_boundary(path.len().saturating_sub(MAX_BYTES)) {
+        0 => format!("`{path}`"),
+        start => format!("`…{}`", &path[start..]),
+    }
+}
+
+/// Returns the extension in lower case, or an empty text if there is none.
 pub fn extension(name: &str) -> String {
     name.rsplit_once('.').map_or_else(String::new, |(_, extension)| extension.to_lowercase())
 }

@@ -14,6 +14,7 @@ use super::watch::{WatchedRun, watch};
 use super::{Limits, Process, RunError};
 use crate::sandbox::Scratch;
 
+#[derive(Clone)]
 pub struct Program {
     pub path: OsString,
     pub args: Vec<OsString>,

@@ -9,5 +9,6 @@ mod solution;
 mod test_run;
 
 pub use judging::judge;
+pub use rounds::MAX_TIME_OUTS;
 pub use solution::{Run, Solution};
 pub use test_run::{Options, Progress, test};

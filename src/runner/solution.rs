@@ -6,6 +6,7 @@ use crate::puzzle::Puzzle;
 use crate::sandbox::{Sandbox, Scratch};
 
 /// A program that reads a puzzle and prints its answer.
+#[derive(Clone)]
 pub struct Solution {
     pub program: Program,
     pub sandbox: Option<Sandbox>,

@@ -18,6 +18,7 @@ use std::{fs, io};
 use anyhow::{Context, ensure};
 use rustix::fs::{FallocateFlags, fallocate};
 use rustix::io::Errno;
+use tempfile::TempDir;
 
 pub use scratch::Scratch;
 
@@ -93,6 +94,11 @@ impl Sandboxes {
         &self.search_path
     }
 
+    /// No program can read it, unless it is given to [`Sandbox::also_reading`].
+    pub fn new_folder(&self) -> io::Result<TempDir> {
+        TempDir::new_in(&self.root)
+    }
+
     /// A command for an installed tool, which runs with the user's rights. Tools load code and
     /// settings from their working folder, and the user's may hold anybody's files.
     pub fn unconfined(&self, tool: &Path) -> Command {
@@ -129,6 +135,7 @@ impl Sandboxes {
             search_path: self.search_path.clone(),
             policy,
             has_link_to_stdin: false,
+            variables: Vec::new(),
         }
     }
 }
@@ -142,6 +149,8 @@ pub struct Sandbox {
     policy: Policy,
     /// Its scratch folder starts with `dev/stdin`.
     pub has_link_to_stdin: bool,
+    /// These are set in the program's environment.
+    pub variables: Vec<(&'static str, PathBuf)>,
 }
 
 impl Sandbox {
@@ -155,10 +164,9 @@ impl Sandbox {
         }
     }
 
-    /// Lets the program read what another has left in its scratch folder.
-    pub fn also_reading(&self, scratch: &Scratch) -> Self {
+    pub fn also_reading<'a>(&self, folders: impl IntoIterator<Item = &'a Path>) -> Self {
         let mut sandbox = self.clone();
-        sandbox.policy.readable.push(scratch.path().to_owned());
+        sandbox.policy.readable.extend(folders.into_iter().map(Path::to_owned));
         sandbox
     }
 }

@@ -47,6 +47,7 @@ impl Scratch {
         command.env("HOME", self.path()).env("TMPDIR", self.path()).env("LC_ALL", "C.UTF-8");
         // Or NumPy starts a thread for each core, and their stacks pass the kernel's limit on memory.
         command.env("OMP_NUM_THREADS", "1");
+        command.envs(self.sandbox.variables.clone());
         if self.sandbox.policy.role == Role::Compiler {
             // gcc looks there for the assembler and the linker.
             command.env("PATH", &self.sandbox.search_path);

@@ -1,11 +1,11 @@
 //! Finds a class that lies inside folders of its own.
 
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::items::Item;
 use super::lms::Lms;
-use crate::grade::files::Content;
-use crate::grade::program;
+use crate::grade::program::Project;
 
 /// Gradescope puts this beside the submissions.
 pub const METADATA: &[u8] = b"submission_metadata.yml";
@@ -38,16 +38,37 @@ fn is_an_export(items: &[Item]) -> bool {
         || Lms::likeliest(&names).is_some_and(is_all_from)
 }
 
-/// Several sources in a lone zip are one student's, as they usually are in any other zip.
+/// A folder is a class if two of its items hold a program that is no test, and that no other imports. A zip
+/// also needs a zipped program inside it, since several sources in a zip are usually one student's.
 fn holds_several_programs(lone: &Item, items: &[Item]) -> bool {
-    let has_source = |content: &Content| program::entries_of(content).is_ok();
-    // A zip beside a source is not opened, so its program would vanish.
-    let is_zipped_source = |item: &Item| {
-        let zip_encoding = item.content.zip_encoding;
-        let alone = |zip| Content { folders: Vec::new(), entries: vec![zip], zip_encoding };
-        program::zips_of(&item.content).into_iter().any(|zip| has_source(&alone(zip)))
+    let Ok(project) = Project::read(&lone.content, None) else {
+        // A class can be past the limits of one submission.
+        let mut with_source =
+            items.iter().filter(|item| Project::read(&item.content, None).is_ok());
+        return with_source.nth(1).is_some();
     };
-    let is_one_program = || !lone.is_folder || program::find(&lone.content, None).is_ok();
-    let with_source = items.iter().filter(|item| has_source(&item.content));
-    with_source.take(2).count() == 2 && (!is_one_program() || items.iter().any(is_zipped_source))
+    let sources = project.candidates.iter().map(|candidate| &candidate.source);
+    let programs: Vec<_> =
+        sources.filter(|source| source.has_main || source.language.is_script()).collect();
+    let mut importers: HashMap<String, &str> = HashMap::new();
+    for source in &programs {
+        let text = String::from_utf8_lossy(&source.content().unwrap_or_default()).into_owned();
+        importers.extend(imported_words(&text).map(|word| (word, &*source.path)));
+    }
+    let paths = || programs.iter().map(|source| source.path.as_str());
+    let mut names: HashSet<_> = paths().filter_map(|path| path.split('/').next()).collect();
+    names.retain(|name| {
+        let importer = name.split('.').next().and_then(|stem| importers.get(stem));
+        !name.to_lowercase().contains("test") && importer.is_none_or(|path| path.starts_with(name))
+    });
+    names.len() > 1 && (lone.is_folder || paths().any(|path| path.to_lowercase().contains(".zip/")))
+}
+
+fn imported_words(source: &str) -> impl Iterator<Item = String> {
+    let lines = source.lines().filter(|line| line.contains("import ") || line.contains("require("));
+    let words = lines.flat_map(|line| {
+        line.split(|character: char| !character.is_alphanumeric() && character != '_')
+    });
+    // A number could be a student's id by chance, so only names count.
+    words.filter(|word| word.starts_with(char::is_alphabetic)).map(str::to_owned)
 }

@@ -1,86 +1,106 @@
 //! What a Java source declares, and the names that Java insists on for its file and its main class.
 
 use super::tokens::{is_name, tokens};
+use super::{MAX_CANDIDATES, paths};
 
 const DEFAULT_CLASS: &str = "Main";
 const TYPE_KEYWORDS: [&str; 4] = ["class", "interface", "enum", "record"];
-/// No real `main` lies deeper, and the names of all the classes around it have to be joined.
-const MAX_NESTING: usize = 8;
+/// No real `main` lies in more classes, and no real package has more names.
+const MAX_NESTING: usize = 16;
 
 /// A source that does not compile may seem to declare anything.
 #[derive(Default)]
 pub struct Declarations {
     package: Vec<String>,
-    /// javac wants it in a file of its name.
-    pub public_class: Option<String>,
-    /// Other files can use these.
-    pub outer_classes: Vec<String>,
-    pub inner_classes: Vec<String>,
-    /// Each with any classes around it.
-    pub classes_with_main: Vec<String>,
+    /// javac wants a public class in a file of the same name.
+    public_class: Option<String>,
+    first_class: Option<String>,
+    /// How many classes it has, without the inner ones.
+    pub classes: usize,
+    /// An inner class is named with the classes around it, as in `Outer$Inner`.
+    classes_with_main: Vec<String>,
 }
 
 impl Declarations {
-    /// The class to run with its package, and whether that is sure to be the one that is meant.
-    /// `file_names` may say which of several it is.
-    pub fn main_class(&self, file_names: &[&str]) -> (String, bool) {
-        let mains = || self.classes_with_main.iter().map(String::as_str);
-        let is_named = |class: &&str| {
-            let has_word = |name: &&str| {
-                name.split(['-', '.', ' '])
-                    .any(|word| word == *class || word.ends_with(&format!("_{class}")))
-            };
-            file_names.iter().any(has_word)
-        };
-        let named =
-            mains().find(|&class| class == self.file_stem()).or_else(|| mains().find(is_named));
-        let class = named.or(mains().next()).unwrap_or(self.file_stem());
-        let path: Vec<_> = self.package.iter().map(String::as_str).chain([class]).collect();
-        (path.join("."), named.is_some() || self.classes_with_main.len() <= 1)
+    /// The classes that could be run, with their package. There is at least one.
+    pub fn main_classes(&self) -> Vec<String> {
+        let mut classes: Vec<_> = self.classes_with_main.iter().map(String::as_str).collect();
+        classes.sort_by_key(|&class| class != self.file_stem());
+        if classes.is_empty() {
+            classes.push(self.file_stem());
+        }
+        classes.into_iter().map(|class| self.in_package(class, ".")).collect()
     }
 
     pub fn file_stem(&self) -> &str {
         self.public_class.as_deref().unwrap_or(DEFAULT_CLASS)
     }
 
+    /// Where javac seeks the source that the student keeps at `path`.
+    pub fn path_for_javac(&self, path: &str) -> String {
+        let class = self.public_class.as_ref().or(self.first_class.as_ref());
+        self.in_package(class.map_or(paths::stem(path), String::as_str), "/") + ".java"
+    }
+
+    pub fn is_named_as(&self, path: &str) -> bool {
+        paths::name(&self.path_for_javac(path)) == paths::name(path)
+    }
+
+    /// The folder at which the package starts. If the folders were flattened, it is the file's own.
+    pub fn root_of<'a>(&self, path: &'a str) -> &'a str {
+        let folder = paths::folder(path);
+        folder.strip_suffix(&self.package.join("/")).unwrap_or(folder).trim_end_matches('/')
+    }
+
+    fn in_package(&self, class: &str, separator: &str) -> String {
+        [&self.package[..], &[class.to_owned()]].concat().join(separator)
+    }
+
     pub fn in_source(source: &str) -> Self {
-        let tokens = tokens(source);
         let mut found = Self::default();
         // For each open brace, the class whose body it is, if any.
         let mut braces: Vec<Option<&str>> = Vec::new();
-        // Since the last brace or semicolon.
-        let mut statement_start = 0;
-        for (position, &token) in tokens.iter().enumerate() {
-            let statement = &tokens[statement_start..position];
+        // The tokens since the last brace or semicolon.
+        let mut statement = Vec::new();
+        for token in tokens(source) {
             match token {
                 ";" if statement.first() == Some(&"package") => {
                     let names = statement[1..].iter().copied().filter(|word| is_name(word));
-                    found.package = names.map(str::to_owned).collect();
+                    found.package = names.take(MAX_NESTING).map(str::to_owned).collect();
+                }
+                "{" if braces.is_empty() && declares_main(&statement) => {
+                    // The whole file is one class, which javac names after the file.
+                    return Self::default();
                 }
                 "{" => {
-                    let class = declared_class(statement);
-                    if braces.is_empty() && statement.contains(&"public") {
-                        found.public_class = found.public_class.or(class.map(str::to_owned));
-                    }
-                    if braces.is_empty() {
-                        found.outer_classes.extend(class.map(str::to_owned));
-                    } else {
-                        found.inner_classes.extend(class.map(str::to_owned));
-                    }
-                    if declares_main(statement) && (1..=MAX_NESTING).contains(&braces.len()) {
-                        let classes: Option<Vec<_>> = braces.iter().copied().collect();
-                        found.classes_with_main.extend(classes.map(|classes| classes.join("$")));
-                    }
-                    braces.push(class);
+                    found.add(&statement, &braces);
+                    braces.push(declared_class(&statement));
                 }
                 "}" => drop(braces.pop()),
-                _ => {}
+                _ => statement.push(token),
             }
             if matches!(token, ";" | "{" | "}") {
-                statement_start = position + 1;
+                statement.clear();
             }
         }
         found
+    }
+
+    /// `statement` opens a brace, within `braces`.
+    fn add(&mut self, statement: &[&str], braces: &[Option<&str>]) {
+        if let Some(class) = declared_class(statement).filter(|_| braces.is_empty()) {
+            self.classes += 1;
+            self.first_class.get_or_insert_with(|| class.to_owned());
+            if statement.contains(&"public") {
+                self.public_class.get_or_insert_with(|| class.to_owned());
+            }
+        }
+        let has_room =
+            braces.len() <= MAX_NESTING && self.classes_with_main.len() <= MAX_CANDIDATES;
+        if declares_main(statement) && has_room {
+            let classes: Option<Vec<_>> = braces.iter().copied().collect();
+            self.classes_with_main.extend(classes.map(|classes| classes.join("$")));
+        }
     }
 }
 
@@ -122,22 +142,13 @@ mod tests {
                 "A",
             ),
             (format!("class A {{ String s = \"\"\"\n \" }} \"\"\"; {MAIN} }}"), "Main", "A"),
+            ("public record Cell() {} void main() {}".to_owned(), "Main", "Main"),
             ("public class Game {}".to_owned(), "Game", "Game"),
             ("} public class ../x { \"".to_owned(), "Main", "Main"),
         ] {
             let found = Declarations::in_source(&source);
             assert_eq!(found.file_stem(), file_stem, "{source}");
-            assert_eq!(found.main_class(&[]), (main_class.to_owned(), true), "{source}");
-        }
-
-        let source = format!("class Cell {{ {MAIN} }} class Snake {{ {MAIN} }}");
-        for (file_name, main_class, is_sure) in [
-            ("Snake.java", "Snake", true),
-            ("kim_1_2_Snake-1.java", "Snake", true),
-            ("kim.java", "Cell", false),
-        ] {
-            let found = Declarations::in_source(&source).main_class(&[file_name]);
-            assert_eq!(found, (main_class.to_owned(), is_sure));
+            assert_eq!(found.main_classes()[0], main_class, "{source}");
         }
     }
 }

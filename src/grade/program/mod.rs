@@ -1,116 +1,94 @@
-//! Finds the program among a submission's files. An error here is the reason why it is not graded.
+//! Lists the sources of a submission that could start its program, and copies the files around them.
 
-mod choice;
-mod file;
 mod java;
-mod layouts;
-mod leftovers;
-mod links;
 mod listing;
 mod paths;
-mod references;
+mod second_names;
+mod source;
 mod tokens;
+mod tree;
 
-use std::collections::HashMap;
+use std::cmp::Reverse;
+use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
-use super::files::{Content, Entry, Kind};
-use super::toolchain::{Language, Layout, Syntax};
-use crate::quote::quote;
-use file::SourceFile;
-use links::Links;
-use references::Reference;
+use super::files::{Content, Entry};
+use super::toolchain::{Language, Syntax};
 
-pub use listing::{entries_of, zips_of};
+pub use listing::{Doubts, Listing, is_code, language_of};
+pub use paths::distance;
+pub use source::Source;
+pub use tree::Tree;
 
-/// Of a program's files together.
-const MAX_SOURCE_MIB: u64 = 1;
-/// Of all the files that are read to find the program.
-const MAX_READ_MIB: u64 = 8;
-const MAX_READ_FILES: usize = 200;
-const MAX_LISTED_FILES: usize = 5;
+pub const MAX_CANDIDATES: usize = 10;
 
-pub struct FoundProgram {
-    /// The path of its main file within the submission.
-    pub file: String,
+pub struct Project {
+    pub files: Vec<Entry>,
+    pub sources: Vec<Arc<Source>>,
+    /// The candidates are in the order in which they are tried.
+    pub candidates: Vec<Candidate>,
+    pub doubts: Doubts,
+}
+
+/// One way in which the program may start.
+pub struct Candidate {
+    pub source: Arc<Source>,
     pub language: &'static Language,
-    /// The first that compiles is run.
-    pub layouts: Vec<Layout>,
-    /// Why it is not graded if it fails: the student may start it in another way.
-    pub doubt: Option<String>,
+    /// In Java, the class to run.
+    pub class: String,
+    /// Whether the teacher's `--main` names it.
+    pub is_named: bool,
 }
 
-/// `main_name` is the teacher's `--main`.
-pub fn find(content: &Content, main_name: Option<&str>) -> Result<FoundProgram> {
-    let files = read(&entries_of(content)?)?;
-    let links = Links::new(&files);
-    let choice = choice::choose(&files, &links, main_name)?;
-    let main = &files[choice.main];
-
-    let starts = [&[choice.main], &choice.rivals[..]].concat();
-    let mut doubt = (starts.len() > 1).then(|| choice::several(&files, &starts));
-    if main.syntax == Syntax::Python && links.has_relative_reference(choice.main) {
-        let path = quote(&main.path);
-        doubt = Some(format!("{path} has a relative import, so it can't be run as a script"));
-    }
-    let mut main_class = String::new();
-    if main.syntax == Syntax::Java {
-        let names: Vec<_> = main_name.into_iter().chain([paths::name(&main.path)]).collect();
-        let is_sure;
-        (main_class, is_sure) = main.java.main_class(&names);
-        if !is_sure {
-            let classes = list(main.java.classes_with_main.iter().cloned());
-            doubt = Some(format!(
-                "it has a `main` in each of {classes}; --main can name the one to grade"
-            ));
-        }
-    }
-    Ok(FoundProgram {
-        file: main.path.clone(),
-        language: main.language.context("it has no source file")?,
-        layouts: layouts::of(&files, &links, &choice, &main_class)?,
-        doubt,
-    })
-}
-
-/// The sources, and the other files whose names they mention.
-fn read(entries: &[Entry]) -> Result<Vec<SourceFile>> {
-    let mut pending = Vec::new();
-    let mut unread: HashMap<String, Vec<&Entry>> = HashMap::new();
-    for entry in entries.iter().filter(|entry| entry.kind == Kind::File) {
-        match listing::language_of(entry) {
-            Some(language) => pending.push((entry, language.syntax)),
-            None => unread.entry(paths::loose_name(&entry.name())).or_default().push(entry),
-        }
-    }
-
-    let (mut files, mut total_bytes) = (Vec::new(), 0);
-    while let Some(&(entry, syntax)) = pending.get(files.len()) {
-        ensure!(pending.len() <= MAX_READ_FILES, "it has more than {MAX_READ_FILES} source files");
-        // Two bytes more, since a Ctrl-Z at the end does not count.
-        let mut bytes = Vec::new();
-        total_bytes += entry.copy_start((MAX_SOURCE_MIB << 20) + 2, &mut bytes)?;
-        ensure!(
-            total_bytes <= MAX_READ_MIB << 20,
-            "its sources are larger than {MAX_READ_MIB} MiB"
-        );
-        let file = SourceFile::new(entry.shown_path(), &bytes, syntax);
-        for reference in &file.references {
-            if let Reference::Path(_, path) = reference {
-                let mentioned = unread.remove(&paths::loose_name(path)).unwrap_or_default();
-                pending.extend(mentioned.into_iter().map(|entry| (entry, syntax)));
+impl Project {
+    /// Fails, with the reason, if the submission has nothing to try.
+    pub fn read(content: &Content, main_name: Option<&str>) -> Result<Self> {
+        let Listing { mut files, mut doubts, .. } = Listing::of(content)?;
+        files.sort_by_cached_key(|file| Reverse(paths::puzzle_words(&file.shown_path())));
+        let (mut sources, mut read_bytes) = (Vec::new(), 0);
+        for file in &files {
+            if let Some(language) = language_of(file) {
+                sources.extend(
+                    doubts.check(Source::read(file, language, &mut read_bytes))?.map(Arc::new),
+                );
             }
         }
-        files.push(file);
+        ensure!(!sources.is_empty(), listing::explain_no_source(&files, &doubts));
+
+        // If no source mentions `main`, all are tried, since it may be in a header.
+        let has_no_start = !sources.iter().any(|source| source.can_start);
+        let starts = sources.iter().filter(|source| source.can_start || has_no_start);
+        let mut candidates: Vec<_> =
+            starts.flat_map(|source| candidates_in(source, main_name)).collect();
+        candidates.sort_by_cached_key(|Candidate { source, is_named, .. }| {
+            let is_main = source.has_main || paths::name(&source.path).contains("main");
+            Reverse((*is_named, source.puzzle_words(), is_main, source.bytes))
+        });
+        Ok(Self { files, sources, candidates, doubts })
     }
-    Ok(files)
 }
 
-fn list(names: impl Iterator<Item = String>) -> String {
-    let mut names: Vec<_> = names.map(|name| quote(&name)).take(MAX_LISTED_FILES + 1).collect();
-    if names.len() > MAX_LISTED_FILES {
-        names[MAX_LISTED_FILES] = "…".to_owned();
+fn candidates_in(source: &Arc<Source>, main_name: Option<&str>) -> Vec<Candidate> {
+    let is_file_named = main_name.is_some_and(|name| paths::has_name(&source.path, name));
+    let candidate = |language, class: String| Candidate {
+        is_named: is_file_named
+            || main_name.is_some_and(|name| class.rsplit('.').next() == Some(name)),
+        source: Arc::clone(source),
+        language,
+        class,
+    };
+    match source.language.syntax {
+        Syntax::Java => source
+            .java
+            .main_classes()
+            .into_iter()
+            .map(|class| candidate(source.language, class))
+            .collect(),
+        // gcc takes this extension for C++, and Windows for C.
+        _ if source.path.ends_with(".C") => [Language::cpp(), source.language]
+            .map(|language| candidate(language, String::new()))
+            .into(),
+        _ => vec![candidate(source.language, String::new())],
     }
-    names.join(", ")
 }

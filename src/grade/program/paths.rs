@@ -1,6 +1,10 @@
 //! Paths within a submission, as text with `/` between the names.
 
-use crate::grade::names::without_copy_number;
+use std::cmp::Reverse;
+
+use crate::grade::names::{extension, without_copy_number};
+
+const PUZZLE_WORDS: [&str; 3] = ["3190", "snake", "뱀"];
 
 pub fn name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
@@ -15,7 +19,7 @@ pub fn stem(path: &str) -> &str {
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 
-/// `None` if it leads out of the submission.
+/// Returns `None` if the path leads out of the submission.
 pub fn join(folder: &str, path: &str) -> Option<String> {
     let mut names = Vec::new();
     for name in folder.split('/').chain(path.split('/')) {
@@ -33,14 +37,37 @@ pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
     path.rmatch_indices('/').map(|(end, _)| &path[..end]).chain([""])
 }
 
-/// How many folders the two start with in common.
-pub fn nearness(a: &str, b: &str) -> usize {
-    let pairs = folder(a).split_terminator('/').zip(folder(b).split_terminator('/'));
-    pairs.take_while(|(a, b)| a == b).count()
+/// Sorts first the paths that start with more of `other`'s folders, and among those the less deep ones.
+pub fn distance(path: &str, other: &str) -> impl Ord + use<> {
+    let names = || folder(path).split_terminator('/');
+    let shared =
+        names().zip(folder(other).split_terminator('/')).take_while(|(a, b)| a == b).count();
+    (Reverse(shared), names().count())
 }
 
-/// What a file's name has in common with the ways in which a source may spell it. Windows ignores
-/// case and allows `\`, and Canvas renames a second `snake.h` to `snake-1.h`.
+/// Whether a word for the puzzle is in the path, and whether it is in the file's own name.
+pub fn puzzle_words(path: &str) -> (bool, bool) {
+    let has_word = |text: &str| PUZZLE_WORDS.iter().any(|word| text.to_lowercase().contains(word));
+    (has_word(path), has_word(name(path)))
+}
+
+/// `wanted` may lack the extension, or start with folders.
+pub fn has_name(path: &str, wanted: &str) -> bool {
+    let loose = loose_name(path);
+    let is_its_end = format!("/{path}").ends_with(&format!("/{}", wanted.trim_start_matches("./")));
+    is_its_end || [&loose, stem(&loose)].contains(&&*wanted.to_lowercase())
+}
+
+/// The path without Canvas's number, and with its extension in lower case.
+pub fn as_first_named(path: &str) -> String {
+    let path = without_copy_number(path);
+    match path.rsplit_once('.').filter(|(_, ending)| !ending.contains('/')) {
+        Some((start, _)) => format!("{start}.{}", extension(&path)),
+        None => path,
+    }
+}
+
+/// What all the ways to spell a file's name have in common. Windows also allows `\` in a path.
 pub fn loose_name(path: &str) -> String {
     let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
     without_copy_number(name).to_lowercase()

@@ -1,7 +1,10 @@
 //! Splits C, C++ and Java into words.
 
+/// A longer name could not be that of a class's file.
+const MAX_NAME_BYTES: usize = 240;
+
 pub fn is_name(token: &str) -> bool {
-    token.starts_with(is_name_character)
+    token.starts_with(is_name_character) && token.len() <= MAX_NAME_BYTES
 }
 
 fn is_name_character(character: char) -> bool {
@@ -9,26 +12,28 @@ fn is_name_character(character: char) -> bool {
 }
 
 /// Words and single marks, without comments and quoted text.
-pub fn tokens(source: &str) -> Vec<&str> {
-    let (mut tokens, mut rest) = (Vec::new(), source.trim_start());
-    while let Some(first) = rest.chars().next() {
-        let quote = ["\"\"\"", "\"", "'"].into_iter().find(|quote| rest.starts_with(quote));
-        rest = if let Some(comment) = rest.strip_prefix("//") {
-            comment.split_once('\n').map_or("", |(_, after)| after)
-        } else if let Some(comment) = rest.strip_prefix("/*") {
-            comment.split_once("*/").map_or("", |(_, after)| after)
-        } else if let Some(quote) = quote {
-            after_closing(quote, &rest[quote.len()..])
-        } else {
-            let word_length =
-                rest.find(|character| !is_name_character(character)).unwrap_or(rest.len());
-            let (token, after) = rest.split_at(word_length.max(first.len_utf8()));
-            tokens.push(token);
-            after
-        };
-        rest = rest.trim_start();
-    }
-    tokens
+pub fn tokens(source: &str) -> impl Iterator<Item = &str> {
+    let mut rest = source;
+    std::iter::from_fn(move || {
+        loop {
+            rest = rest.trim_start();
+            let first = rest.chars().next()?;
+            let quote = ["\"\"\"", "\"", "'"].into_iter().find(|quote| rest.starts_with(quote));
+            rest = if let Some(comment) = rest.strip_prefix("//") {
+                comment.split_once('\n').map_or("", |(_, after)| after)
+            } else if let Some(comment) = rest.strip_prefix("/*") {
+                comment.split_once("*/").map_or("", |(_, after)| after)
+            } else if let Some(quote) = quote {
+                after_closing(quote, &rest[quote.len()..])
+            } else {
+                let word_length =
+                    rest.find(|character| !is_name_character(character)).unwrap_or(rest.len());
+                let token;
+                (token, rest) = rest.split_at(word_length.max(first.len_utf8()));
+                return Some(token);
+            };
+        }
+    })
 }
 
 fn after_closing<'a>(quote: &str, quoted: &'a str) -> &'a str {

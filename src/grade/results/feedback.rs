@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::grade::marks::{Marks, NOT_GRADED};
-use crate::grade::toolchain::Layout;
+use crate::grade::toolchain::messages::has_error_about;
 use crate::judge::Suspect;
 use crate::process::Process;
 use crate::quote::{escape, escaped_lines};
@@ -13,6 +13,12 @@ pub const LOST_CHARACTERS: &str = "
 The source is not UTF-8, so some of its characters were lost. That matters outside
 comments, and may be the real cause. Save it as UTF-8.
 ";
+
+const VISUAL_STUDIO: [(&str, &str); 3] = [
+    ("scanf_s", "Use `scanf`, without the sizes that follow %c and %s"),
+    ("stdafx.h", "Remove the line that includes it"),
+    ("SDKDDKVer.h", "Remove the line that includes it"),
+];
 
 pub fn not_graded(reason: &str) -> String {
     format!("{NOT_GRADED}: {}\n", escape(reason))
@@ -27,14 +33,18 @@ pub fn compile_error(compiler: &Process) -> String {
     let failure = compiler.describe_failure().unwrap_or_default();
     let mut text = format!("compile_error: the compiler {failure}\n\n");
     text.extend(escaped_lines(&compiler.stderr).map(|line| format!("  {line}\n")));
+    if let Some((name, remedy)) =
+        VISUAL_STUDIO.iter().find(|(name, _)| has_error_about(name, &compiler.stderr))
+    {
+        text += &format!("\nOnly Visual Studio has `{name}`. {remedy}.\n");
+    }
     text
 }
 
-/// For a source in C that does not compile.
-pub fn advice_on_cpp(layout: &Layout) -> &'static str {
+/// Returns advice for a C source that does not compile, if it looks like C++.
+pub fn advice_on_cpp(source: &[u8]) -> &'static str {
     const CPP_WORDS: [&str; 3] = ["<bits/stdc++.h>", "using namespace", "std::"];
-    let text: String =
-        layout.files.iter().map(|file| String::from_utf8_lossy(&file.content)).collect();
+    let text = String::from_utf8_lossy(source);
     let includes_cpp_header =
         |line: &str| line.starts_with("#include") && line.contains('<') && !line.contains('.');
     if CPP_WORDS.iter().any(|word| text.contains(word)) || text.lines().any(includes_cpp_header) {

@@ -6,10 +6,10 @@ use super::tools::Search;
 use crate::grade::names::extension;
 use crate::process::Limits;
 
-/// Far more than Java or Node.js start by themselves.
+/// This is far more threads than Java or Node.js start by themselves.
 const THREADS: u64 = 256;
 
-/// How a language's sources start a program, and refer to each other.
+/// C and C++ share one syntax here, since they are built together.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Syntax {
     C,
@@ -23,13 +23,15 @@ pub struct Language {
     pub syntax: Syntax,
     pub extensions: &'static [&'static str],
     pub(super) search: Search,
-    /// Students' own machines have this version of the tool, or a later one.
-    pub(super) oldest_version: &'static str,
-    /// The commands are tried in order. In them, `{sources}` are the files to compile and `{main}`
-    /// the first of those, `{folder}` is where they are compiled, and `{class}` is Java's main class.
+    /// The version of the tool in the `grader` image.
+    pub(super) image_version: &'static str,
+    /// The commands are tried in order. In them, `{sources}` are the layout's arguments and `{script}`
+    /// the full path of the first, `{folder}` is where they are compiled, and `{class}` is Java's main class.
     pub(super) compile: &'static [&'static str],
+    /// These flags make a new compiler accept what an old one does. They change no program.
+    pub(super) leniency: &'static str,
     pub(super) run: &'static str,
-    /// What it reads outside the library folders. A `*` at the end stands for any rest of a name.
+    /// The tool reads these outside the library folders. A final `*` stands for any rest of a name.
     pub(super) own_files: &'static [&'static str],
     cpu_seconds: u64,
     memory_mib: u64,
@@ -46,9 +48,10 @@ pub static LANGUAGES: [Language; 5] = [
         syntax: Syntax::C,
         extensions: &["c"],
         search: Search::Gcc("gcc"),
-        compile: &["gcc -std=gnu11 -O2 -DONLINE_JUDGE -DBOJ -idirafter src -o Main {sources} -lm"],
+        compile: &["gcc -std=gnu11 -O2 -DONLINE_JUDGE -DBOJ -o Main {sources} -lm"],
+        leniency: "",
         run: "{folder}/Main",
-        oldest_version: "10",
+        image_version: "14",
         own_files: &[],
         cpu_seconds: 1,
         memory_mib: 128,
@@ -61,12 +64,13 @@ pub static LANGUAGES: [Language; 5] = [
         syntax: Syntax::C,
         extensions: &["cc", "cpp", "cxx", "c++"],
         search: Search::Gcc("g++"),
+        leniency: "",
         compile: &[
-            "g++ -std=gnu++17 -O2 -DONLINE_JUDGE -DBOJ -idirafter src -o Main {sources} -lm",
-            "g++ -std=gnu++20 -O2 -DONLINE_JUDGE -DBOJ -idirafter src -o Main {sources} -lm",
+            "g++ -std=gnu++17 -O2 -DONLINE_JUDGE -DBOJ -o Main {sources} -lm",
+            "g++ -std=gnu++20 -O2 -DONLINE_JUDGE -DBOJ -o Main {sources} -lm",
         ],
         run: "{folder}/Main",
-        oldest_version: "10",
+        image_version: "14",
         own_files: &[],
         cpu_seconds: 1,
         memory_mib: 128,
@@ -79,16 +83,17 @@ pub static LANGUAGES: [Language; 5] = [
         syntax: Syntax::Java,
         extensions: &["java"],
         search: Search::Java,
+        leniency: "",
         // Without `-Xms`, a large machine's first heap would pass the kernel's limit.
         compile: &[
             "javac -J-XX:+UseSerialGC -J-XX:-UsePerfData -J-XX:TieredStopAtLevel=1 -J-Xms256m \
             -encoding UTF-8 -proc:none -d . {sources}",
         ],
         // The heap starts small, so that garbage is collected long before the memory limit.
-        // A run is too short for the optimising compiler to pay.
+        // The optimising compiler is off, since a run is too short to gain from it.
         run: "java -XX:+UseSerialGC -XX:-UsePerfData -XX:TieredStopAtLevel=1 -Xms32m -Xmx1g \
             -Xss256m -Dfile.encoding=UTF-8 -DONLINE_JUDGE=1 -DBOJ=1 -cp {folder} {class}",
-        oldest_version: "17",
+        image_version: "25",
         own_files: &[
             "/etc/java*",
             "/etc/crypto-policies",
@@ -113,9 +118,10 @@ pub static LANGUAGES: [Language; 5] = [
                 "import sys; print(sys.executable); print(sys.version)",
             ],
         },
-        compile: &["python3 -I -W ignore -m py_compile {sources}"],
-        run: "python3 -W ignore {folder}/{main}",
-        oldest_version: "3.10",
+        leniency: "",
+        compile: &["python3 -I -W ignore -X pycache_prefix=. -m py_compile {sources}"],
+        run: "python3 -W ignore {script}",
+        image_version: "3.13",
         own_files: &["/etc/python*"],
         cpu_seconds: 5,
         memory_mib: 512,
@@ -130,10 +136,11 @@ pub static LANGUAGES: [Language; 5] = [
             name: "node",
             print_path_and_version: &["--print", r"process.execPath + '\n' + process.version"],
         },
+        leniency: "",
         // Node.js does not start if it is refused the system's OpenSSL settings.
-        compile: &["node --openssl-config=/dev/null --check {main}"],
-        run: "node --openssl-config=/dev/null --stack-size=65536 {folder}/{main}",
-        oldest_version: "18",
+        compile: &["node --openssl-config=/dev/null --check {sources}"],
+        run: "node --openssl-config=/dev/null --stack-size=65536 {script}",
+        image_version: "20.19",
         own_files: &["/usr/share/nodejs"],
         cpu_seconds: 5,
         memory_mib: 512,
@@ -142,10 +149,28 @@ pub static LANGUAGES: [Language; 5] = [
     },
 ];
 
+impl PartialEq for Language {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
 impl Language {
     pub fn of_file(name: &str) -> Option<&'static Self> {
         let extension = extension(name);
         LANGUAGES.iter().find(|language| language.extensions.contains(&extension.as_str()))
+    }
+
+    pub fn is_script(&self) -> bool {
+        matches!(self.syntax, Syntax::Python | Syntax::JavaScript)
+    }
+
+    pub fn c() -> &'static Self {
+        &LANGUAGES[0]
+    }
+
+    pub fn cpp() -> &'static Self {
+        &LANGUAGES[1]
     }
 
     pub(super) fn run_limits(&self) -> Limits {
@@ -159,7 +184,7 @@ impl Language {
 
 fn limits(cpu_seconds: u64, memory_mib: u64) -> Limits {
     Limits {
-        // Only a program that waits should reach this, even on a busy machine.
+        // Only a program that waits should reach the limit on wall time, even on a busy machine.
         wall_time: Duration::from_secs(5 * cpu_seconds + 5),
         cpu_time: Some(Duration::from_secs(cpu_seconds)),
         memory_bytes: Some(memory_mib << 20),

@@ -1,69 +1,63 @@
 //! A program's files as the tool gets them.
 
-use std::path::Path;
-use std::{fs, io};
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use crate::grade::names::extension;
+use anyhow::{Context, Result};
+use tempfile::TempDir;
 
-/// The files of a program that has several lie below this, so no student's name for a file is
-/// taken for an option, or for a module of the tool's own.
-pub const SOURCE_FOLDER: &str = "src";
+use crate::sandbox::Sandboxes;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Layout {
-    pub files: Vec<PlacedFile>,
-    /// The paths that the compiler is given, with the main file first.
-    pub units: Vec<String>,
-    /// The student's own paths for those.
+    /// The name and the content of a file that is written into the compiler's folder.
+    pub copy: Option<(String, Vec<u8>)>,
+    /// The tool and the program can read this folder.
+    pub folder: Option<Arc<SourceFolder>>,
+    /// The tool gets these, and a script's path is the first. No argument starts with a student's name for
+    /// a file, so no such name is taken for an option.
+    pub arguments: Vec<OsString>,
+    /// The student's own paths of the sources, with the main file first.
     pub own_paths: Vec<String>,
     pub main_class: String,
-    pub has_lost_characters: bool,
-    /// Otherwise `g++` takes a `.c` file for C++.
-    pub compiles_c_as_c: bool,
-}
-
-#[derive(Clone)]
-pub struct PlacedFile {
-    pub paths: Vec<String>,
-    pub content: Vec<u8>,
 }
 
 impl Layout {
-    /// A program that is the one file `Main.EXTENSION`.
-    pub fn of_text(extension: &str, text: &str) -> Self {
-        let paths = vec![format!("Main.{extension}")];
+    pub fn of_one_file(name: String, content: Vec<u8>) -> Self {
         Self {
-            units: paths.clone(),
-            own_paths: paths.clone(),
-            files: vec![PlacedFile { paths, content: text.into() }],
+            arguments: vec![name.clone().into()],
+            own_paths: vec![name.clone()],
+            copy: Some((name, content)),
+            folder: None,
             main_class: "Main".to_owned(),
-            has_lost_characters: false,
-            compiles_c_as_c: false,
         }
     }
+}
 
-    /// How the compiler is given the source at `path`.
-    pub(super) fn arguments_for<'a>(&self, path: &'a str) -> Vec<&'a str> {
-        if self.compiles_c_as_c && extension(path) == "c" {
-            vec!["-x", "c", path, "-x", "none"]
-        } else {
-            vec![path]
-        }
+/// A scratch folder with a student's files, which no tool can change.
+pub struct SourceFolder(TempDir);
+
+impl SourceFolder {
+    pub fn new(sandboxes: &Sandboxes) -> Result<Self> {
+        let folder = Self(sandboxes.new_folder().context("cannot make a scratch folder")?);
+        fs::create_dir(folder.path_of(""))?;
+        fs::write(folder.top().join("sitecustomize.py"), include_str!("sitecustomize.py"))?;
+        Ok(folder)
     }
 
-    pub(super) fn write_into(&self, folder: &Path) -> io::Result<()> {
-        for PlacedFile { paths, content } in &self.files {
-            let first = folder.join(&paths[0]);
-            for path in paths.iter().map(|path| folder.join(path)) {
-                fs::create_dir_all(path.parent().unwrap_or(folder))?;
-                if path == first {
-                    fs::write(&path, content)?;
-                } else if !path.exists() {
-                    // `#pragma once` has to see that it is the same file.
-                    fs::hard_link(&first, &path)?;
-                }
-            }
-        }
-        Ok(())
+    /// The judge's own files lie at the top, and the student's files in a folder below it.
+    pub fn top(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub fn path_of(&self, own_path: &str) -> PathBuf {
+        self.top().join("submission").join(own_path)
+    }
+
+    pub fn with_own_paths(&self, text: &str) -> String {
+        let [students, judges] = [self.path_of(""), self.top().join("")];
+        text.replace(&*students.to_string_lossy(), "").replace(&*judges.to_string_lossy(), "")
     }
 }

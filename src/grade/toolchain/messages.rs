@@ -2,6 +2,7 @@
 
 use super::Layout;
 use crate::process::CUT_MARK;
+use crate::quote::escape;
 
 /// These warnings point at bugs. `-Wall` would bury them.
 const BUGS: [&str; 13] = [
@@ -19,27 +20,50 @@ const BUGS: [&str; 13] = [
     "sequence-point",
     "uninitialized",
 ];
-/// These are on by default. Only the ends of long messages are kept, so they have to go.
+/// These warnings are on by default, and would push the useful ones out of the kept messages.
 const NOISE: [&str; 4] =
     ["implicit-int", "unknown-warning-option", "unused-result", "write-strings"];
 const MAX_WARNINGS: usize = 3;
+const ERROR_SIGNS: [&str; 4] = ["error: ", "Error: ", "undefined reference", "multiple definition"];
 
 pub fn warning_flags() -> String {
     let noise = NOISE.map(|name| format!("-Wno-{name}"));
     format!("{} {}", BUGS.map(|name| format!("-W{name}")).join(" "), noise.join(" "))
 }
 
-/// The first lines of the first few, with the student's own name for the main file.
+/// Returns the first line of each of the first few warnings, with the student's name for the main file.
 pub fn bug_warnings(messages: &str, layout: &Layout) -> Vec<String> {
     let is_bug = |line: &&str| {
         let flag = line.rsplit_once(" [-W").map(|(_, flag)| flag.trim_end_matches([']', '=']));
         line.contains(": warning: ") && flag.is_some_and(|flag| BUGS.contains(&flag))
     };
-    let with_own_path = |line: &str| match line.strip_prefix(&layout.units[0]) {
-        Some(rest) => format!("{}{rest}", layout.own_paths[0]),
-        None => line.to_owned(),
-    };
+    let with_own_path =
+        |line: &str| match layout.copy.as_ref().and_then(|(name, _)| line.strip_prefix(name)) {
+            Some(rest) => format!("{}{rest}", layout.own_paths[0]),
+            None => line.to_owned(),
+        };
     messages.lines().filter(is_bug).map(with_own_path).take(MAX_WARNINGS).collect()
+}
+
+pub fn first_error(messages: &str) -> Option<String> {
+    const MAX_CHARACTERS: usize = 200;
+    let line = messages.lines().find(|line| ERROR_SIGNS.iter().any(|sign| line.contains(sign)))?;
+    Some(escape(&line.trim().chars().take(MAX_CHARACTERS).collect::<String>()))
+}
+
+/// Whether an error's own words have `name`. The place of an error, and a quoted source line, do not count.
+pub fn has_error_about(name: &str, messages: &str) -> bool {
+    messages.lines().any(|line| {
+        let mut splits = ERROR_SIGNS.iter().filter_map(|sign| line.split_once(sign));
+        splits.any(|(_place, words)| words.contains(name))
+    })
+}
+
+/// Whether the linker or Java says that the program has no `main`.
+pub fn reports_no_main(messages: &str) -> bool {
+    ["undefined reference to `main'", "Error: Main method not found"]
+        .iter()
+        .any(|text| messages.contains(text))
 }
 
 /// Whether the compiler says that a signal ended a process of its own, such as `cc1`. A source can

@@ -1,24 +1,31 @@
 //! A language as it is installed here, which builds a source into a confined solution.
 
+mod build;
+mod installed;
 mod languages;
 mod layout;
-mod messages;
+pub mod messages;
 mod tools;
 
+use std::cell::Cell;
 use std::ffi::OsString;
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use anyhow::{Context, Result, ensure};
 
+use super::retry::retry;
 use crate::process::{Limits, Process, Program};
 use crate::puzzle::Puzzle;
-use crate::quote::{escape, quote, shell_word};
+use crate::quote::{escape, quote};
 use crate::runner::Solution;
 use crate::sandbox::{KernelLimits, Role, Sandbox, Sandboxes, Scratch};
+pub use build::Build;
+pub use installed::Toolchains;
 pub use languages::{LANGUAGES, Language, Syntax};
-pub use layout::{Layout, PlacedFile, SOURCE_FOLDER};
+pub use layout::{Layout, SourceFolder};
 use tools::{Installation, Tool};
 
 /// The kernel's limit on CPU time is this many times the judge's. The kernel counts in clock ticks,
@@ -32,37 +39,16 @@ pub struct Toolchain {
     for_solution: Sandbox,
     /// The language's trivial program. If that fails, the fault is the machine's.
     trivial: Option<Build>,
-}
-
-pub struct Build {
-    pub compiler: Program,
-    pub compile: Process,
-    /// `None` if the source does not compile.
-    pub solution: Option<Solution>,
-    /// As in the language's table.
-    command: String,
-    pub layout: Layout,
-    /// The solution lives there.
-    _scratch: Scratch,
-}
-
-impl Build {
-    /// The compile command, as the student can type it.
-    pub fn command_for_student(&self) -> String {
-        let as_arguments = |path: &String| -> Vec<String> {
-            let folder = if path.starts_with(['-', '@']) { "./" } else { "" };
-            let path = format!("{folder}{path}");
-            self.layout.arguments_for(&path).into_iter().map(shell_word).collect()
-        };
-        let sources: Vec<_> = self.layout.own_paths.iter().flat_map(as_arguments).collect();
-        self.command.replace(" -idirafter src", "").replace("{sources}", &sources.join(" "))
-    }
+    has_warned: Cell<bool>,
 }
 
 impl Toolchain {
-    /// Fails unless a trivial program is built and runs, so that a broken set-up is nobody's 0.
-    pub async fn find(language: &'static Language, sandboxes: &Sandboxes) -> Result<Self> {
-        let installation = language.search.find(sandboxes).await?;
+    /// Fails unless a trivial program builds and runs, so that a broken installation gives nobody a 0.
+    async fn new(
+        language: &'static Language,
+        installation: Installation,
+        sandboxes: &Sandboxes,
+    ) -> Result<Self> {
         let libraries = installation.libraries(language.own_files);
         let sandbox = |role, limits: Limits| {
             let is_needed = |tool: &&Tool| {
@@ -79,107 +65,143 @@ impl Toolchain {
         };
         let for_compiler = sandbox(Role::Compiler, language.compile_limits());
         let for_solution = sandbox(Role::Solution, language.run_limits());
-        let mut toolchain =
-            Self { language, installation, for_compiler, for_solution, trivial: None };
+        let mut toolchain = Self {
+            language,
+            installation,
+            for_compiler,
+            for_solution,
+            trivial: None,
+            has_warned: Cell::new(false),
+        };
         toolchain.trivial = Some(toolchain.build_trivial_program().await?);
         toolchain.run_trivial_program().await?;
         Ok(toolchain)
-    }
-
-    /// That includes C++.
-    pub fn compiles_c(&self) -> bool {
-        self.language.syntax == Syntax::C
     }
 
     pub fn version(&self) -> &str {
         &self.installation.version
     }
 
-    pub fn warning(&self) -> Option<String> {
-        let Language { name, oldest_version, .. } = self.language;
-        self.installation.is_older_than(oldest_version).then(|| {
+    /// Returns a warning, once, if the tool is older than that of the `grader` image.
+    pub fn warning_of_age(&self) -> Option<String> {
+        let Language { name, image_version, .. } = self.language;
+        let is_due =
+            self.installation.is_older_than(image_version) && !self.has_warned.replace(true);
+        is_due.then(|| {
             format!(
-                "{name} is graded with {}, so a right program that needs version {oldest_version} \
-                 or later gets 0",
+                "a {name} program does not compile or start with {}, and may need a newer version; \
+                 the `grader` image has version {image_version}",
                 quote(self.version())
             )
         })
     }
 
+    /// The first success with any of the layouts and the language's commands, or else the first failure.
     /// A source that does not compile is a result, and an error is a fault of the machine.
     pub async fn build(&self, layouts: &[Layout]) -> Result<Build> {
-        let mut build = self.compile_any(layouts).await?;
-        // A compiler reports a passing fault of the machine like an error in the source.
-        if build.compile.has_crashed() {
-            build = self.compile_any(layouts).await?;
-        }
-        if build.compile.has_crashed() {
-            self.check_room()?;
-            self.build_trivial_program().await?;
-        }
-        Ok(build)
+        retry(async || self.build_with(self.language.compile, layouts).await).await
+    }
+
+    pub async fn link(&self, objects: Layout) -> Result<Build> {
+        let layouts = [objects];
+        retry(async || self.build_with(&self.language.compile[..1], &layouts).await).await
+    }
+
+    pub async fn archive(&self, objects: &Layout) -> Result<Build> {
+        retry(async || {
+            let build = self.compile("ar rcs Main {sources}", "", objects).await?;
+            ensure!(build.has_compiled(), "`ar` {}", trouble(&build.compile));
+            Ok(build)
+        })
+        .await
     }
 
     /// Compiles a C or C++ program again, for the warnings that point at bugs.
     pub async fn warnings_about(&self, build: &Build) -> Result<Vec<String>> {
-        let command = format!("{} {}", build.command, messages::warning_flags());
-        let again = self.compile(&command, &build.layout).await?;
+        let flags = format!("{} {}", self.language.leniency, messages::warning_flags());
+        let again = self.compile(build.command, &flags, &build.layout).await?;
         Ok(messages::bug_warnings(&again.compile.stderr, &build.layout))
     }
 
     /// Fails if the machine could be the cause of a solution's crash.
     pub async fn check_machine(&self) -> Result<()> {
-        self.check_room()?;
+        self.check_resources()?;
         self.run_trivial_program().await
     }
 
-    fn check_room(&self) -> Result<()> {
+    fn check_resources(&self) -> Result<()> {
         self.for_solution.check_room().context("the temporary folder has no room")
     }
 
-    /// The first success with any of the layouts and the language's commands, or else the first failure.
-    async fn compile_any(&self, layouts: &[Layout]) -> Result<Build> {
-        let mut first_failure = None;
-        for layout in layouts {
-            for command in self.language.compile {
-                let build = self.compile(command, layout).await?;
-                // After a compile that has passed a limit, another would take as long.
-                if !build.compile.has_crashed() {
-                    return Ok(build);
-                }
-                first_failure.get_or_insert(build);
+    async fn build_with(&self, commands: &[&'static str], layouts: &[Layout]) -> Result<Build> {
+        let ways = layouts
+            .iter()
+            .flat_map(|layout| commands.iter().map(move |command| (*command, layout)));
+        // A compiler reports a passing fault of the machine like an error in the source, so the usual
+        // way is tried once more at the end. Its messages are the ones that are shown.
+        let mut failure = None;
+        // Only the ends of long messages are kept, and warnings could push out the first error.
+        let quiet = if self.language.syntax == Syntax::C { "-w" } else { "" };
+        let flags = format!("{} {quiet}", self.language.leniency);
+        for (command, layout) in ways.clone().chain(ways.take(1)) {
+            let build = self.compile(command, &flags, layout).await?;
+            // After a compile that has passed a limit, another would take as long.
+            if !build.compile.has_crashed() {
+                return Ok(build);
             }
+            failure = Some(build);
         }
-        first_failure.context("there is nothing to compile")
+        self.check_resources()?;
+        self.build_trivial_program().await?;
+        failure.context("there is nothing to compile")
     }
 
-    async fn compile(&self, command: &str, layout: &Layout) -> Result<Build> {
-        let scratch = Scratch::new(&self.for_compiler).context("cannot make a scratch folder")?;
-        layout.write_into(scratch.path()).context("cannot copy the source")?;
-        let compiler =
-            self.program(command, layout, scratch.path(), self.language.compile_limits());
-        let (_, compile) = compiler.run("", Some(&scratch)).await?;
+    async fn compile(&self, command: &'static str, flags: &str, layout: &Layout) -> Result<Build> {
+        let sandbox =
+            self.for_compiler.also_reading(layout.folder.as_deref().map(SourceFolder::top));
+        let scratch = Scratch::new(&sandbox).context("cannot make a scratch folder")?;
+        if let Some((name, content)) = &layout.copy {
+            fs::write(scratch.path().join(name), content).context("cannot copy the source")?;
+        }
+        let limits = self.language.compile_limits();
+        let compiler = self.program(&format!("{command} {flags}"), layout, scratch.path(), limits);
+        let (printed, mut compile) = compiler.run("", Some(&scratch)).await?;
         ensure!(
             !compile.may_be_disturbed() && !messages::reports_a_killed_helper(&compile.stderr),
             "the compiler was ended from outside, as happens when memory runs out"
         );
+        if let Some(folder) = &layout.folder {
+            compile.stderr = folder.with_own_paths(&compile.stderr);
+        }
         let has_compiled = compile.failure().is_none();
-        let solution = has_compiled.then(|| self.solution(layout, &scratch)).transpose()?;
-        let (command, layout) = (command.to_owned(), layout.clone());
-        Ok(Build { compiler, compile, solution, command, layout, _scratch: scratch })
+        Ok(Build {
+            language: self.language,
+            command,
+            layout: layout.clone(),
+            compiler,
+            compile,
+            printed: String::from_utf8_lossy(&printed).into_owned(),
+            solution: has_compiled.then(|| self.solution(layout, scratch.path())).transpose()?,
+            scratch: Rc::new(scratch),
+        })
     }
 
-    fn solution(&self, layout: &Layout, compiled: &Scratch) -> Result<Solution> {
-        let program =
-            self.program(self.language.run, layout, compiled.path(), self.language.run_limits());
-        if Path::new(&program.path).starts_with(compiled.path()) {
-            // The linker was not allowed to.
+    fn solution(&self, layout: &Layout, compiled: &Path) -> Result<Solution> {
+        let program = self.program(self.language.run, layout, compiled, self.language.run_limits());
+        if Path::new(&program.path).starts_with(compiled) {
+            // The sandbox keeps the linker from changing a file's mode.
             fs::set_permissions(&program.path, Permissions::from_mode(0o700))
                 .context("cannot make the program executable")?;
         }
-        let mut sandbox = self.for_solution.also_reading(compiled);
-        // Many solutions for Baekjoon read `dev/stdin`, which works there.
+        let sources = layout.folder.as_deref().map(SourceFolder::top);
+        let mut sandbox = self.for_solution.also_reading(sources.into_iter().chain([compiled]));
+        // Many solutions read the relative path `dev/stdin`, which works on Baekjoon.
         sandbox.has_link_to_stdin = self.language.syntax == Syntax::JavaScript;
+        sandbox.variables = self.installation.variables.clone();
+        if self.language.syntax == Syntax::Python {
+            // Python finds the judge's `sitecustomize.py` through this variable.
+            sandbox.variables.extend(sources.map(|top| ("PYTHONPATH", top.to_owned())));
+        }
         Ok(Solution { program, sandbox: Some(sandbox) })
     }
 
@@ -190,14 +212,10 @@ impl Toolchain {
                 return vec![tool.path.clone().into()];
             }
             match word {
-                "{sources}" => {
-                    let arguments = layout.units.iter().flat_map(|unit| layout.arguments_for(unit));
-                    arguments.map(OsString::from).collect()
-                }
-                "{main}" => vec![layout.units[0].clone().into()],
+                "{sources}" => layout.arguments.clone(),
+                "{script}" => vec![folder.join(&layout.arguments[0]).into()],
                 "{class}" => vec![layout.main_class.clone().into()],
                 "{folder}" => vec![folder.into()],
-                "{folder}/{main}" => vec![folder.join(&layout.units[0]).into()],
                 "{folder}/Main" => vec![folder.join("Main").into()],
                 _ => vec![word.into()],
             }
@@ -208,10 +226,13 @@ impl Toolchain {
 
     async fn build_trivial_program(&self) -> Result<Build> {
         let Language { extensions, compile, trivial_program, .. } = self.language;
-        let build =
-            self.compile(compile[0], &Layout::of_text(extensions[0], trivial_program)).await?;
+        let layout = Layout::of_one_file(
+            format!("Main.{}", extensions[0]),
+            trivial_program.as_bytes().into(),
+        );
+        let build = self.compile(compile[0], "", &layout).await?;
         ensure!(
-            build.solution.is_some(),
+            build.has_compiled(),
             "a trivial program does not compile: the compiler {}",
             trouble(&build.compile)
         );

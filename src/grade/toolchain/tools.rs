@@ -27,17 +27,21 @@ pub enum Search {
     Interpreter { name: &'static str, print_path_and_version: &'static [&'static str] },
 }
 
+#[derive(Clone)]
 pub struct Tool {
     pub name: &'static str,
     pub path: PathBuf,
 }
 
+#[derive(Clone, Default)]
 pub struct Installation {
     pub tools: Vec<Tool>,
-    /// In the tool's own words.
+    /// The version is in the tool's own words.
     pub version: String,
-    /// The tree that a compiler reads in place of the system's, as conda-forge's do.
-    sysroot: Option<PathBuf>,
+    /// What the tool says that it reads, beside the library folders of its own prefix.
+    own_files: Vec<PathBuf>,
+    /// A solution needs these environment variables.
+    pub variables: Vec<(&'static str, PathBuf)>,
 }
 
 impl Search {
@@ -50,7 +54,11 @@ impl Search {
                 // A link in a Python environment would lead to that environment's packages.
                 let path = on_path(first_line(&answer), sandboxes)?.canonicalize()?;
                 let version = format!("{name} {}", answer.lines().nth(1).unwrap_or_default());
-                Ok(Installation { tools: vec![Tool { name, path }], version, sysroot: None })
+                Ok(Installation {
+                    tools: vec![Tool { name, path }],
+                    version,
+                    ..Installation::default()
+                })
             }
         }
     }
@@ -61,15 +69,18 @@ async fn find_gcc(name: &'static str, sandboxes: &Sandboxes) -> Result<Installat
     // A link is kept, since clang takes its language from the name by which it is called.
     let path = on_path(value_of("COLLECT_GCC=", &settings).unwrap_or(name), sandboxes)?;
     let mut tools = vec![Tool { name, path }];
-    for helper in ["as", "ld"] {
+    for helper in ["ar", "as", "ld"] {
         let answer = ask(name, &[&format!("-print-prog-name={helper}")], sandboxes).await?;
         tools.push(Tool { name: helper, path: on_path(first_line(&answer), sandboxes)? });
     }
     let version = settings.lines().find(|line| line.contains(" version ")).unwrap_or(name);
-    // clang does not know this question.
+    // conda-forge's compilers read a tree of their own in place of the system's. clang can't be asked.
     let sysroot = ask(name, &["-print-sysroot"], sandboxes).await.unwrap_or_default();
     let sysroot = Path::new(first_line(&sysroot)).canonicalize().ok();
-    Ok(Installation { tools, version: version.trim().to_owned(), sysroot })
+    let own_files =
+        sysroot.map(|root| libraries_in(&[".", "usr", ".."].map(|place| root.join(place))));
+    let (version, own_files) = (version.trim().to_owned(), own_files.unwrap_or_default());
+    Ok(Installation { tools, version, own_files, ..Installation::default() })
 }
 
 async fn find_java(sandboxes: &Sandboxes) -> Result<Installation> {
@@ -80,7 +91,11 @@ async fn find_java(sandboxes: &Sandboxes) -> Result<Installation> {
         Ok(Tool { name, path: on_path(&format!("{home}/bin/{name}"), sandboxes)? })
     };
     let version = format!("javac {}", value_of("javac ", &settings).unwrap_or_default());
-    Ok(Installation { tools: vec![tool("javac")?, tool("java")?], version, sysroot: None })
+    Ok(Installation {
+        tools: vec![tool("javac")?, tool("java")?],
+        version,
+        ..Installation::default()
+    })
 }
 
 impl Installation {
@@ -90,19 +105,19 @@ impl Installation {
         for program in self.tools.iter().flat_map(|tool| tool.path.canonicalize()) {
             prefixes.extend(program.ancestors().nth(2).map(Path::to_owned));
         }
-        if let Some(sysroot) = &self.sysroot {
-            prefixes.extend([".", "usr", ".."].map(|place| sysroot.join(place)));
-        }
-        let folders =
-            prefixes.iter().flat_map(|prefix| LIBRARY_FOLDERS.map(|name| prefix.join(name)));
         let patterns = own_files.iter().chain([&LINKER_SETTINGS]);
-        folders.chain(patterns.flat_map(|pattern| matching(pattern))).collect()
+        let matches = patterns.flat_map(|pattern| matching(pattern)).collect();
+        [libraries_in(&prefixes), self.own_files.clone(), matches].concat()
     }
 
     /// `oldest` is a version such as `3.10`. An unknown version is not older.
     pub fn is_older_than(&self, oldest: &str) -> bool {
         numbers_in(&self.version).is_some_and(|version| Some(version) < numbers_in(oldest))
     }
+}
+
+fn libraries_in(prefixes: &[PathBuf]) -> Vec<PathBuf> {
+    prefixes.iter().flat_map(|prefix| LIBRARY_FOLDERS.map(|name| prefix.join(name))).collect()
 }
 
 /// The parts of the first word that is a version, such as `v18.19.0`.
@@ -134,7 +149,7 @@ fn on_path(command: &str, sandboxes: &Sandboxes) -> Result<PathBuf> {
 /// Returns its standard output, and then its standard error.
 async fn ask(command: &str, args: &[&str], sandboxes: &Sandboxes) -> Result<String> {
     let mut question = sandboxes.unconfined(&on_path(command, sandboxes)?);
-    // gcc would translate its answer.
+    // In another locale, gcc would translate its answer.
     question.args(args).env("LC_ALL", "C.UTF-8").env_remove("LANGUAGE");
     let limits = Limits::of_wall_time(ANSWER_TIME);
     let (stdout, process) = process::run(question, "", limits, None).await?;
@@ -168,7 +183,7 @@ mod tests {
             ("node v12.22.9", "18", true),
             ("gcc", "10", false),
         ] {
-            let found = Installation { tools: Vec::new(), version: version.into(), sysroot: None };
+            let found = Installation { version: version.into(), ..Installation::default() };
             assert_eq!(found.is_older_than(oldest), is_older, "{version}");
         }
     }

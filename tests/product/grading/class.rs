@@ -66,6 +66,11 @@ pub fn play_in_c() -> String {
     RIGHT.edited("int main(void)", "int play(void)")
 }
 
+/// The same in Python. It prints nothing when it is run.
+pub fn python_library() -> String {
+    PYTHON.edited("print(end_second(", "def play():\n    print(end_second(")
+}
+
 pub fn submit_all(class: &Class, files: &[(&str, &str)]) {
     files.iter().for_each(|(name, content)| class.submit(name, content));
 }

@@ -1,6 +1,6 @@
 //! Classes as learning management systems export them.
 
-use super::class::{Class, RIGHT, as_this_user, off_by_one, zip};
+use super::class::{Class, PYTHON, RIGHT, as_this_user, off_by_one, zip};
 use crate::support::text::Edit;
 
 const SOURCE: &[u8] = RIGHT.as_bytes();
@@ -113,7 +113,7 @@ fn a_class_is_found_inside_wrapping_folders_and_a_lone_program_is_not_taken_for_
     let play = RIGHT.edited("int main(void)", "int play(void)");
     let two_zips = zip(&[("a.c", SOURCE), ("b.zip", &zipped)]);
     let no_source = zip(&[("1.in", b"")]);
-    let cases: [(Listing, _, &[&str]); 8] = [
+    let cases: [(Listing, _, &[&str]); 9] = [
         (
             &[("hw1/a.c", SOURCE), ("hw1/b.zip", &zipped), ("hw1/c.zip", &zipped)],
             "in `hw1`",
@@ -141,6 +141,7 @@ fn a_class_is_found_inside_wrapping_folders_and_a_lone_program_is_not_taken_for_
             "one submission",
             &["kim"],
         ),
+        (&[("kim/a.py", b"import b"), ("kim/b.py", PYTHON.as_bytes())], "one submission", &["kim"]),
         (&[("kim/a.c", SOURCE), ("kim/inputs.zip", &no_source)], "one submission", &["kim"]),
     ];
     for (files, message, rows) in cases {

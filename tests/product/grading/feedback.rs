@@ -147,3 +147,23 @@ fn a_failing_c_program_is_shown_its_command_and_the_warnings_that_point_at_bugs(
     assert!(feedback.contains("-fsanitize=address") && feedback.contains("snake-judge test"));
     assert!(class.feedback("really-cpp.c").contains("Rename it to end in .cpp"));
 }
+
+#[test]
+fn a_compile_error_has_the_first_error_as_its_note_and_names_what_only_visual_studio_has() {
+    let class = as_this_user();
+    let many_warnings = "#warning a line that fills the compiler's messages\n".repeat(50);
+    class.submit("late.c", format!("{many_warnings}#error first\n{many_warnings}#error second"));
+    class.submit("print.py", "print 9");
+    class.submit("scanf_s.c", RIGHT.replace("scanf", "scanf_s"));
+    class.submit("stdafx.h.c", format!("#include \"stdafx.h\"\n{RIGHT}"));
+    class.submit("SDKDDKVer.h/a.c", format!("#include \"stdafx.h\"\n{RIGHT}"));
+    class.submit("SDKDDKVer.h/stdafx.h", "#include <SDKDDKVer.h>");
+    class.grade(0);
+    assert_eq!(class.cells("late.c", "note"), "Main.c:51:2: error: #error first");
+    assert!(class.cells("print.py", "note").starts_with("SyntaxError: Missing parentheses"));
+    assert!(class.cells("scanf_s.c", "note").contains("undefined reference to `scanf_s'"));
+    for row in ["scanf_s.c", "stdafx.h.c", "SDKDDKVer.h"] {
+        let advice = format!("Only Visual Studio has `{}`", row.trim_end_matches(".c"));
+        assert!(class.feedback(row).contains(&advice), "{}", class.feedback(row));
+    }
+}

@@ -1,5 +1,6 @@
 //! `grade`. They need Landlock, gcc and Python, and the ignored ones the other languages.
 
+mod candidates;
 mod class;
 mod confinement;
 mod exports;

@@ -7,7 +7,7 @@ use zip::write::SimpleFileOptions;
 
 use super::class::{
     CALLS_PLAY, CPP, JAVA, JAVASCRIPT, PYTHON, RIGHT, as_this_user, off_by_one, play_in_c,
-    submit_all, zip,
+    python_library, submit_all, zip,
 };
 use crate::support::text::Edit;
 
@@ -71,23 +71,24 @@ fn a_python_program_can_import_its_own_files_and_declare_its_encoding() {
 }
 
 #[test]
-fn a_python_program_that_has_to_be_started_as_a_package_does_not_get_0() {
+fn a_python_program_can_be_a_package() {
     let class = as_this_user();
     let either_way = "try:\n from . import game\nexcept ImportError:\n import game";
+    let library = python_library();
     submit_all(
         &class,
         &[
-            ("package/snake/__main__.py", "from . import game"),
-            ("package/snake/game.py", PYTHON),
-            ("either/snake/__main__.py", either_way),
-            ("either/snake/game.py", PYTHON),
+            ("package/v1.0/snake/__main__.py", "from . import game\ngame.play()"),
+            ("package/v1.0/snake/game.py", &library),
+            ("either/snake/__main__.py", &format!("{either_way}\ngame.play()")),
+            ("either/snake/game.py", &library),
+            ("from-the-top/src/main.py", "from src.game import play\nplay()"),
+            ("from-the-top/src/game-1.PY", &library),
             ("missing.py", "from . import game"),
         ],
     );
-    class.grade(1);
-    class.assert_not_graded("package", "`snake/__main__.py` has a relative import");
-    assert_eq!(class.cells("either", "score"), "100");
-    assert_eq!(class.cells("missing.py", "score"), "0");
+    class.grade(0);
+    assert_eq!(class.column("score"), ["100", "100", "0", "100"]);
 }
 
 #[test]
@@ -102,60 +103,36 @@ fn a_failing_program_that_has_lost_characters_is_told_so() {
 }
 
 #[test]
-fn between_two_programs_only_the_teacher_chooses() {
+fn a_file_past_a_limit_is_never_a_0_and_spoils_no_other() {
     let class = as_this_user();
+    let (half, whole) = (" ".repeat(1 << 19), " ".repeat((1 << 20) + 1));
     submit_all(
         &class,
         &[
-            ("two/snake.c", RIGHT),
-            ("two/old.c", &off_by_one()),
-            (
-                "includes/debug.c",
-                "#define main play\n#include \"snake.c\"\n#undef main\nint main() { play(); puts(\"done\"); }",
-            ),
-            ("includes/snake.c", RIGHT),
-            ("other.c", RIGHT),
+            ("fits/main.c", &format!("#include \"a.h\"\n{RIGHT}{half}")),
+            ("fits/a.h", &half),
+            ("fits/large.py", &whole),
+            ("header/main.c", &format!("#include \"a.h\"\n{RIGHT}")),
+            ("header/a.h", &whole),
+            ("video/main.c", &off_by_one()),
+            ("video/a.mp4", &whole),
         ],
     );
-    class.grade(1);
-    class.assert_not_graded("two", "2 programs, `old.c`, `snake.c`; --main");
-    class.assert_not_graded("includes", "2 programs, `debug.c`, `snake.c`; --main");
-    assert_eq!(class.run("class --out out --main snake.c").code, 0);
-    class.assert_all_accepted(3);
-}
-
-#[test]
-fn the_limits_are_for_the_programs_files_together() {
-    let class = as_this_user();
-    let half = " ".repeat(1 << 19);
-    submit_all(
-        &class,
-        &[
-            ("large/main.c", &format!("#include \"a.h\"\n{RIGHT}{half}")),
-            ("large/a.h", &half),
-            ("unused/main.c", &format!("{RIGHT}{half}")),
-            ("unused/a.h", &half),
-            ("long-name.java", &format!("public class {} {{}}", "A".repeat(300))),
-        ],
+    let many: Vec<_> = (0..130).map(|number| format!("{number}.py")).collect();
+    class.submit(
+        "total.zip",
+        zip(&many.iter().map(|name| (&**name, half.as_bytes())).collect::<Vec<_>>()),
     );
-    (0..201).for_each(|number| class.submit(format!("many/{number}.c"), ""));
-    let imports: String = (0..150).map(|number| format!("import p{number}.x\n")).collect();
-    (0..150).for_each(|number| class.submit(format!("tangled/p{number}/x.py"), &imports));
-    let fields: String = (0..100).map(|number| format!("C{number} c{number};")).collect();
-    for number in 0..100 {
-        let long_name = format!("{}{number}", "A".repeat(20_000));
-        let source = format!("public class {long_name} {{}} class C{number} {{ {fields} }}");
-        class.submit(format!("long-names/{number}.java"), source);
-    }
     class.submit("deep.zip", zip(&[(&("a/".repeat(30_000) + "a.c"), b"")]));
+    class.submit("name.zip", zip(&[(&format!("{}.c", "a".repeat(300)), RIGHT.as_bytes())]));
     class.grade(1);
-    class.assert_not_graded("tangled", "refer to each other too often");
-    class.assert_not_graded("long-names", "refer to each other too often");
     class.assert_not_graded("deep.zip", "nested more than 50 deep");
-    class.assert_not_graded("large", "its sources together are larger than 1 MiB");
-    class.assert_not_graded("many", "more than 200 source files");
-    class.assert_not_graded("long-name.java", "no file can be made at");
-    assert_eq!(class.cells("unused", "score"), "100");
+    class.assert_not_graded("header", "`a.h` is larger than 1 MiB");
+    class.assert_not_graded("total.zip", "its files together are larger than 64 MiB");
+    assert_eq!(
+        ["fits", "name.zip", "video"].map(|name| class.cells(name, "score")),
+        ["100", "100", "0"]
+    );
 }
 
 #[test]
@@ -241,7 +218,7 @@ fn projects_in_the_other_languages_get_100() {
     let class = as_this_user();
     class.submit("broken.cpp", format!("{uses_cpp_20}\nerror"));
     class.submit("kim.java", &two_mains);
-    class.grade(1);
+    class.grade(0);
     assert!(class.feedback("broken.cpp").contains("no member named"));
-    class.assert_not_graded("kim.java", "a `main` in each of `Cell`, `Snake`; --main");
+    assert_eq!(class.cells("kim.java", "score"), "100");
 }

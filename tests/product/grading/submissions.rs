@@ -87,31 +87,31 @@ fn a_source_is_read_as_people_save_it_and_built_as_on_baekjoon() {
 }
 
 #[test]
-fn of_two_sources_with_one_name_in_a_zip_neither_is_chosen() {
+fn two_sources_with_one_name_in_a_zip_never_give_0() {
     as_each_user(|class| {
         // `ZipWriter` refuses to repeat a name, so one is changed afterwards.
-        let mut twice = zip(&[("twin1.c", b""), ("twin2.c", SOURCE), ("right.c", SOURCE)]);
+        let mut twice =
+            zip(&[("twin1.c", SOURCE), ("twin2.c", b"int main() {}"), ("right.c", SOURCE)]);
         while let Some(start) = twice.windows(5).position(|bytes| bytes == b"twin2") {
             twice[start..][..5].copy_from_slice(b"twin1");
         }
         class.write("class.zip", &twice);
         let outcome = class.run("class.zip --out out");
         assert!(outcome.stdout.starts_with("2 of 2 finished, 1 accepted, 1 not_graded\n"));
-        class.assert_not_graded("twin1.c", "2 programs, `twin1.c`, `twin1.c`");
+        class.assert_not_graded("twin1.c", "cannot copy `twin1.c`: File exists");
 
         class.submit("kim.zip", &twice);
-        class.grade(1);
-        class.assert_not_graded("kim.zip", "3 programs");
+        class.grade(0);
+        assert_eq!(class.cells("kim.zip", "file,score"), "right.c,100");
     });
 }
 
 #[test]
-fn a_submission_without_one_source_is_not_graded_and_the_others_are() {
+fn a_submission_without_a_source_is_not_graded_and_the_others_are() {
     as_each_user(|class| {
         class.submit("right.c", RIGHT);
         class.submit("essay.pdf", "");
-        class.submit("two/a.c", RIGHT);
-        class.submit("two/b.py", "print(9)");
+        class.submit("packed.7z", "");
         class.submit("broken.zip", "not a zip");
         fs::create_dir(class.path("class/empty")).unwrap();
         assert!(Command::new("mkfifo").arg(class.path("class/pipe.c")).status().unwrap().success());
@@ -121,7 +121,7 @@ fn a_submission_without_one_source_is_not_graded_and_the_others_are() {
             "essay.pdf",
             "no source file, only `essay.pdf`; submit one that ends in .c, .cc",
         );
-        class.assert_not_graded("two", "2 programs, `a.c`, `b.py`; --main can name");
+        class.assert_not_graded("packed.7z", "`packed.7z` can't be opened");
         class.assert_not_graded("broken.zip", "cannot open `broken.zip`");
         class.assert_not_graded("empty", "no source file");
         class.assert_not_graded("pipe.c", "no source file");

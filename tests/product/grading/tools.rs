@@ -71,7 +71,7 @@ fn no_tool_is_asked_from_the_class_or_with_a_variable_that_leads_to_it() {
 }
 
 #[test]
-fn a_compiler_reads_its_sysroot_and_an_old_one_gets_a_warning() {
+fn a_compiler_reads_its_sysroot_and_an_old_one_gets_one_warning_if_a_program_does_not_compile() {
     let class = as_this_user();
     let (gcc, sysroot) = (class.real_path_of("gcc"), class.path("target/sysroot"));
     let answers = format!(
@@ -82,9 +82,13 @@ fn a_compiler_reads_its_sysroot_and_an_old_one_gets_a_warning() {
     for name in ["a.c", "b.c"] {
         class.submit(name, format!("#include {:?}\n{RIGHT}", sysroot.join("usr/include/own.h")));
     }
-    let stderr = class.grade(0).stderr;
+    assert!(!class.grade(0).stderr.contains("warning"));
     class.assert_all_accepted(2);
-    assert_eq!(stderr.matches("warning: C is graded with `gcc version 9.4.0`").count(), 1);
+
+    ["c.c", "d.c"].iter().for_each(|name| class.submit(name, "int main( {"));
+    let stderr = class.grade(0).stderr;
+    assert_eq!(stderr.matches("does not compile or start with `gcc version 9.4.0`").count(), 1);
+    assert!(stderr.contains("the `grader` image has version 14"), "{stderr}");
 }
 
 #[test]

@@ -1,0 +1,204 @@
+//! Tries a submission's candidates, first alone and then among the other files, until one passes every test.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result};
+use tokio::task::spawn_blocking;
+
+use super::hidden_runs;
+use super::linker::Linker;
+use super::program::{Candidate, Doubts, MAX_CANDIDATES, Project, Tree};
+use super::toolchain::{Build, SourceFolder, Syntax, Toolchains, messages};
+use crate::runner::{MAX_TIME_OUTS, Run};
+use crate::suite::Test;
+
+pub struct Tests {
+    pub samples: Vec<Test>,
+    pub hidden: Vec<Test>,
+}
+
+/// A candidate as it was built and run.
+pub struct Tried<'a> {
+    pub candidate: &'a Candidate,
+    pub build: Build,
+    samples: Vec<Run>,
+    /// There are no hidden runs unless the candidate got the hidden suite.
+    pub hidden: Vec<Run>,
+}
+
+pub struct Search<'a> {
+    project: &'a Project,
+    toolchains: &'a Toolchains,
+    tests: &'a Tests,
+    /// The linker holds the tree, which is copied when it is first needed.
+    linker: Option<Linker<'a>>,
+    /// The best try of each candidate, by the candidate's position.
+    best: BTreeMap<usize, Tried<'a>>,
+    /// The first fault of the machine. Another candidate may still pass.
+    fault: Option<anyhow::Error>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(project: &'a Project, toolchains: &'a Toolchains, tests: &'a Tests) -> Self {
+        Self { project, toolchains, tests, linker: None, best: BTreeMap::new(), fault: None }
+    }
+
+    /// The try that counts, and why a better one may exist. An error is a fault of the machine.
+    pub async fn run(mut self) -> Result<(Tried<'a>, Doubts)> {
+        let candidates = &self.project.candidates;
+        let named = candidates.iter().filter(|candidate| candidate.is_named).count();
+        let mut end = named.min(MAX_CANDIDATES);
+        self.try_each(0..end).await;
+        if !self.best.values().any(Tried::gives_an_answer) {
+            let start = std::mem::replace(&mut end, candidates.len().min(MAX_CANDIDATES));
+            self.try_each(start..end).await;
+        }
+        if let Some(fault) = self.fault.take().filter(|_| !self.has_accepted()) {
+            return Err(fault);
+        }
+
+        // Of equals, `max_by_key` takes the last.
+        let best = self.best.into_values().rev().max_by_key(Tried::rank_among_candidates);
+        let mut best = best.context("no candidate was tried")?;
+        if let Some(solution) = best.build.solution.as_ref().filter(|_| best.hidden.is_empty()) {
+            let toolchain = self.toolchains.get(best.build.language).await?;
+            best.hidden =
+                hidden_runs::run(solution, &self.tests.hidden, MAX_TIME_OUTS, toolchain).await?;
+        }
+
+        if best.candidate.is_named && named <= MAX_CANDIDATES && !best.is_no_program() {
+            return Ok((best, Doubts::default()));
+        }
+        let mut doubts = self.linker.map(|linker| linker.doubts).unwrap_or_default();
+        doubts.0.extend(self.project.doubts.0.clone());
+        if end < candidates.len() {
+            doubts.add(format!("only {end} of its {} programs were tried", candidates.len()));
+        }
+        Ok((best, doubts))
+    }
+
+    fn has_accepted(&self) -> bool {
+        self.best.values().any(|tried| passed(&tried.hidden) == self.tests.hidden.len())
+    }
+
+    async fn try_each(&mut self, positions: std::ops::Range<usize>) {
+        for is_alone in [true, false] {
+            for position in positions.clone() {
+                if self.has_accepted() {
+                    return;
+                }
+                if let Err(fault) = self.try_one(position, is_alone).await {
+                    self.fault.get_or_insert(fault);
+                }
+            }
+        }
+    }
+
+    async fn try_one(&mut self, position: usize, is_alone: bool) -> Result<()> {
+        let candidate = &self.project.candidates[position];
+        let toolchain = self.toolchains.get(candidate.language).await?;
+        // The only source has nothing to gain from other files, once it plays the game.
+        let is_complete = self.project.sources.len() == 1
+            && self.best.get(&position).is_some_and(Tried::gives_an_answer);
+        let builds = if is_alone {
+            vec![toolchain.build(&[candidate.source.alone(&candidate.class)?]).await?]
+        } else if self.project.files.len() > 1 && !is_complete {
+            self.build_in_tree(candidate).await?
+        } else {
+            Vec::new()
+        };
+
+        for build in builds {
+            let mut tried = Tried { candidate, build, samples: Vec::new(), hidden: Vec::new() };
+            if let Some(solution) = &tried.build.solution {
+                let has_choice = self.project.files.len() > 1 || self.project.candidates.len() > 1;
+                if has_choice {
+                    tried.samples =
+                        hidden_runs::run(solution, &self.tests.samples, 1, toolchain).await?;
+                }
+                if passed(&tried.samples) == tried.samples.len() {
+                    tried.hidden =
+                        hidden_runs::run(solution, &self.tests.hidden, MAX_TIME_OUTS, toolchain)
+                            .await?;
+                }
+            }
+            // Of two equal tries the later is kept, since the first may fail only for lack of the other files.
+            if self.best.get(&position).is_none_or(|earlier| tried.rank() >= earlier.rank()) {
+                self.best.insert(position, tried);
+            }
+        }
+        Ok(())
+    }
+
+    async fn build_in_tree(&mut self, candidate: &'a Candidate) -> Result<Vec<Build>> {
+        let sandboxes = &self.toolchains.sandboxes;
+        let linker = match &mut self.linker {
+            Some(linker) => linker,
+            empty => {
+                let (files, folder) = (self.project.files.clone(), SourceFolder::new(sandboxes)?);
+                let tree = spawn_blocking(move || Tree::copy(&files, folder)).await??;
+                empty.insert(Linker::new(self.project, self.toolchains, tree))
+            }
+        };
+        let layouts = match candidate.language.syntax {
+            Syntax::Java => linker.tree.java_layouts(self.project, candidate, sandboxes)?,
+            _ if !linker.tree.has(&candidate.source) => return Ok(Vec::new()),
+            Syntax::C => return linker.build(candidate).await,
+            Syntax::Python | Syntax::JavaScript => vec![linker.tree.layout(&candidate.source)],
+        };
+        Ok(vec![self.toolchains.get(candidate.language).await?.build(&layouts).await?])
+    }
+}
+
+impl Tried<'_> {
+    /// The samples, or the hidden tests if it got no samples.
+    fn first_runs(&self) -> &[Run] {
+        if self.samples.is_empty() { &self.hidden } else { &self.samples }
+    }
+
+    /// Numbers in a text that never changes are no answer. IntelliJ's template counts to 5.
+    fn gives_an_answer(&self) -> bool {
+        let runs = self.first_runs();
+        let varies = runs.iter().any(|run| run.stdout != runs[0].stdout);
+        runs.iter().any(|run| {
+            let is_a_number = run.trial.output().is_some_and(|output| output.value.is_ok());
+            is_a_number
+                || varies && run.stdout.contains(|character: char| character.is_ascii_digit())
+        })
+    }
+
+    fn ends_normally(&self) -> bool {
+        self.build.has_compiled()
+            && self.first_runs().iter().all(|run| run.process.failure().is_none())
+    }
+
+    /// Whether it is a library or an IDE's greeting.
+    fn is_no_program(&self) -> bool {
+        let mut processes =
+            self.first_runs().iter().map(|run| &run.process).chain([&self.build.compile]);
+        let has_no_main = processes.any(|process| messages::reports_no_main(&process.stderr));
+        has_no_main || self.ends_normally() && !self.gives_an_answer()
+    }
+
+    /// Ranks the tries of one candidate.
+    fn rank(&self) -> impl Ord + use<> {
+        let is_built = self.build.has_compiled();
+        (
+            passed(&self.hidden),
+            passed(&self.samples),
+            self.gives_an_answer(),
+            self.ends_normally(),
+            is_built,
+        )
+    }
+
+    fn rank_among_candidates(&self) -> impl Ord + use<> {
+        let Candidate { source, is_named, .. } = self.candidate;
+        let likeness = (!self.is_no_program(), *is_named, source.puzzle_words(), source.bytes);
+        (passed(&self.hidden), passed(&self.samples), likeness, self.rank())
+    }
+}
+
+fn passed(runs: &[Run]) -> usize {
+    runs.iter().filter(|run| !run.has_failed()).count()
+}
