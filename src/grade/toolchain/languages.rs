@@ -48,8 +48,13 @@ pub static LANGUAGES: [Language; 5] = [
         syntax: Syntax::C,
         extensions: &["c"],
         search: Search::Gcc("gcc"),
-        compile: &["gcc -std=gnu11 -O2 -DONLINE_JUDGE -DBOJ -o Main {sources} -lm"],
-        leniency: "",
+        compile: &[
+            "gcc -std=gnu11 -O2 -DONLINE_JUDGE -DBOJ -o Main {sources} -lm",
+            "gcc -std=gnu2x -include stdbool.h -O2 -DONLINE_JUDGE -DBOJ -o Main {sources} -lm",
+        ],
+        // clang needs each error named. For gcc, `-fpermissive` covers these and some others.
+        leniency: "-Wno-error=implicit-function-declaration -Wno-error=implicit-int \
+            -Wno-error=int-conversion -Wno-error=incompatible-pointer-types -fpermissive",
         run: "{folder}/Main",
         image_version: "14",
         own_files: &[],
@@ -68,6 +73,9 @@ pub static LANGUAGES: [Language; 5] = [
         compile: &[
             "g++ -std=gnu++17 -O2 -DONLINE_JUDGE -DBOJ -o Main {sources} -lm",
             "g++ -std=gnu++20 -O2 -DONLINE_JUDGE -DBOJ -o Main {sources} -lm",
+            "g++ -std=gnu++2b -O2 -DONLINE_JUDGE -DBOJ -o Main {sources} -lm",
+            // Since C++17, a global `size` clashes with `std::size`.
+            "g++ -std=gnu++14 -O2 -DONLINE_JUDGE -DBOJ -o Main {sources} -lm",
         ],
         run: "{folder}/Main",
         image_version: "14",

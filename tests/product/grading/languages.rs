@@ -1,6 +1,8 @@
 //! The other four languages. These tests need g++, a JDK, Python and Node.js.
 
-use super::class::{CPP, JAVA, JAVASCRIPT, PYTHON, SEED, as_each_user};
+use super::class::{
+    CPP, JAVA, JAVASCRIPT, PYTHON, RIGHT, SEED, as_each_user, as_this_user, submit_all,
+};
 use crate::support::text::Edit;
 
 const BOM: &[u8] = b"\xef\xbb\xbf";
@@ -159,4 +161,47 @@ fn each_language_has_its_limits() {
             assert!(feedback.contains(&format!("used more than {limit}")), "{name}: {feedback}");
         }
     });
+}
+
+#[test]
+#[ignore = "needs the five languages"]
+fn older_and_newer_c_and_cpp_are_accepted() {
+    let class = as_this_user();
+    let old_main = "main() { int *p = 1; char *q = p; memset(apple, later(), 1);";
+    let size = "#include <vector>\nusing namespace std;\nint size;\nint f() { return size; }";
+    submit_all(
+        &class,
+        &[
+            ("old.c", &(RIGHT.edited("int main(void) {", old_main) + "later() { return 0; }")),
+            ("bool.c", &format!("bool is_set = true;\n{RIGHT}")),
+            ("14.cpp", &format!("{size}\n{CPP}")),
+            (
+                "23.cpp",
+                &format!("#include <string>\nbool has = std::string().contains('a');\n{CPP}"),
+            ),
+            ("really-cpp.C", CPP),
+            ("really-c.C", &format!("int class;\n{RIGHT}")),
+        ],
+    );
+    class.grade(0);
+    class.assert_all_accepted(6);
+}
+
+#[test]
+#[ignore = "needs the five languages"]
+fn a_broken_program_is_compiled_only_a_few_times() {
+    let class = as_this_user();
+    let (real, count) = (class.real_path_of("g++"), class.path("count"));
+    class.write_script("bin/g++", &format!(
+        r#"case $1 in -v) echo gcc version 14;; -std*) echo >> {count:?}; exec {real} "$@";; *) exec {real} "$@";; esac"#
+    ));
+    class.write(
+        "kim/main.cpp",
+        joined(&[b"#include \"a.h\"\nint main() { oops } // ", KOREAN_IN_CP949]),
+    );
+    ["a.h", "b.c", "c.cpp"].iter().for_each(|name| class.write(format!("kim/{name}"), ""));
+    assert_eq!(class.run("kim --single --no-sandbox --out out").code, 0);
+    assert_eq!(class.cells("kim", "verdict"), "compile_error");
+    // Three of these are of the judge's own trivial program.
+    assert_eq!(class.read("count").lines().count(), 13);
 }
