@@ -1,5 +1,5 @@
 ARG BUILDER=rust:1.95-slim
-ARG GRADER_BASE=debian:12-slim
+ARG GRADER_BASE=debian:13-slim
 
 FROM ${BUILDER} AS build
 WORKDIR /build
@@ -21,7 +21,7 @@ RUN touch src/main.rs src/lib.rs \
 FROM ${GRADER_BASE} AS grader
 RUN apt-get update \
  && DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends \
-    default-jdk-headless g++ nodejs python3 \
+    g++ nodejs openjdk-25-jdk-headless python3 \
  && rm -rf /var/lib/apt/lists/*
 COPY --from=build /snake-judge /usr/local/bin/snake-judge
 WORKDIR /work
