@@ -118,14 +118,7 @@ pub static LANGUAGES: [Language; 5] = [
         name: "Python",
         syntax: Syntax::Python,
         extensions: &["py"],
-        search: Search::Interpreter {
-            name: "python3",
-            print_path_and_version: &[
-                "-I",
-                "-c",
-                "import sys; print(sys.executable); print(sys.version)",
-            ],
-        },
+        search: Search::Python,
         leniency: "",
         compile: &["python3 -I -W ignore -X pycache_prefix=. -m py_compile {sources}"],
         run: "python3 -W ignore {script}",
@@ -140,10 +133,7 @@ pub static LANGUAGES: [Language; 5] = [
         name: "JavaScript",
         syntax: Syntax::JavaScript,
         extensions: &["js", "cjs", "mjs"],
-        search: Search::Interpreter {
-            name: "node",
-            print_path_and_version: &["--print", r"process.execPath + '\n' + process.version"],
-        },
+        search: Search::Node,
         leniency: "",
         // Node.js does not start if it is refused the system's OpenSSL settings.
         compile: &["node --openssl-config=/dev/null --check {sources}"],

@@ -24,7 +24,8 @@ const LINKER_SETTINGS: &str = "/etc/ld.so*";
 pub enum Search {
     Gcc(&'static str),
     Java,
-    Interpreter { name: &'static str, print_path_and_version: &'static [&'static str] },
+    Python,
+    Node,
 }
 
 #[derive(Clone)]
@@ -49,19 +50,39 @@ impl Search {
         match *self {
             Self::Gcc(name) => find_gcc(name, sandboxes).await,
             Self::Java => find_java(sandboxes).await,
-            Self::Interpreter { name, print_path_and_version } => {
-                let answer = ask(name, print_path_and_version, sandboxes).await?;
-                // A link in a Python environment would lead to that environment's packages.
-                let path = on_path(first_line(&answer), sandboxes)?.canonicalize()?;
-                let version = format!("{name} {}", answer.lines().nth(1).unwrap_or_default());
-                Ok(Installation {
-                    tools: vec![Tool { name, path }],
-                    version,
-                    ..Installation::default()
-                })
-            }
+            Self::Python => find_python(sandboxes).await,
+            Self::Node => find_node(sandboxes).await,
         }
     }
+}
+
+async fn find_python(sandboxes: &Sandboxes) -> Result<Installation> {
+    const QUESTION: &str = "import site, sys; print(sys.executable, sys.version.split()[0], \
+        sys.prefix, sys.base_prefix, site.getuserbase(), site.getusersitepackages(), sep='\\n')";
+    let answer = ask("python3", &["-I", "-c", QUESTION], sandboxes).await?;
+    let [path, version, prefix, base, user_base, user_packages, ..] =
+        answer.lines().collect::<Vec<_>>()[..]
+    else {
+        bail!("`python3` does not say where it is installed");
+    };
+    let mut own_files = libraries_in(&[prefix, base].map(PathBuf::from));
+    own_files.extend([Path::new(prefix).join("pyvenv.cfg"), user_packages.into()]);
+    let place = if prefix == base { String::new() } else { format!(" in {prefix}") };
+    Ok(Installation {
+        // A link is kept, since Python finds its virtual environment from the path by which it is called.
+        tools: vec![Tool { name: "python3", path: on_path(path, sandboxes)? }],
+        version: format!("python3 {version}{place}"),
+        own_files,
+        variables: vec![("PYTHONUSERBASE", user_base.into())],
+    })
+}
+
+async fn find_node(sandboxes: &Sandboxes) -> Result<Installation> {
+    let answer =
+        ask("node", &["--print", r"process.execPath + '\n' + process.version"], sandboxes).await?;
+    let tools = vec![Tool { name: "node", path: on_path(first_line(&answer), sandboxes)? }];
+    let version = format!("node {}", answer.lines().nth(1).unwrap_or_default());
+    Ok(Installation { tools, version, ..Installation::default() })
 }
 
 async fn find_gcc(name: &'static str, sandboxes: &Sandboxes) -> Result<Installation> {

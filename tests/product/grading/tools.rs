@@ -103,3 +103,23 @@ fn clang_can_stand_in_for_gcc() {
     class.grade(0);
     class.assert_all_accepted(2);
 }
+
+#[test]
+fn a_program_can_import_the_packages_of_the_python_on_the_path() {
+    for (flag, folder) in
+        [("--symlinks", "env"), ("--copies", "env"), ("--system-site-packages", "home/.local")]
+    {
+        let class = as_this_user();
+        let made =
+            finish(class.as_user("python3").args(["-m", "venv", "--without-pip", flag, "env"]), "");
+        assert_eq!(made.code, 0, "{made:?}");
+        let version = &class.names_in("env/lib")[0];
+        class.write(format!("{folder}/lib/{version}/site-packages/installed_here.py"), "");
+        class.submit("kim.py", format!("import installed_here\n{PYTHON}"));
+        let mut command = class.command("class --out out");
+        let outcome =
+            finish(command.env("PATH", class.path("env/bin")).env("HOME", class.path("home")), "");
+        assert_eq!(outcome.code, 0, "{outcome:?}");
+        class.assert_all_accepted(1);
+    }
+}
