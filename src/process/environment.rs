@@ -10,11 +10,12 @@ use crate::machine::{raise_descriptor_limit, raise_limit};
 /// These make Node.js and others print colour codes even into a pipe.
 pub const COLOUR_VARIABLES: [&str; 2] = ["FORCE_COLOR", "CLICOLOR_FORCE"];
 
-/// A figure and not "unlimited", because glibc gives every thread a stack of this size.
-const STACK_BYTES: u64 = 256 << 20;
+/// The stack is not unlimited, because glibc gives every thread a stack of this size.
+pub const STACK_BYTES: u64 = 256 << 20;
 
 pub fn raise_limits() -> io::Result<()> {
     raise_limit(Resource::Stack, STACK_BYTES)?;
+    raise_limit(Resource::As, u64::MAX)?;
     raise_descriptor_limit()
 }
 

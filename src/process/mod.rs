@@ -16,6 +16,7 @@ pub mod watchdog;
 use std::io;
 
 pub use capture::{CUT_MARK, start_and_end};
+pub use environment::STACK_BYTES;
 pub use limits::{Limit, Limits, LimitsFrom};
 pub use program::{Program, run};
 pub use record::Process;

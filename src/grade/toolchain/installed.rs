@@ -42,7 +42,10 @@ impl Toolchains {
                 .await
         };
         let found = self.by_language[language.name].toolchain.get_or_init(set_up).await;
-        let found = found.as_ref().map_err(|error| anyhow!("{error:#}"));
+        let found = found.as_ref().map_err(|error| match language.check_inherited_limits() {
+            Ok(()) => anyhow!("{error:#}"),
+            Err(limit) => anyhow!("{limit}; {error:#}"),
+        });
         found.with_context(|| format!("{} can't be graded on this machine", language.name))
     }
 }

@@ -2,9 +2,12 @@
 
 use std::time::Duration;
 
+use anyhow::{Result, bail};
+use rustix::process::{Resource, getrlimit};
+
 use super::tools::Search;
 use crate::grade::names::extension;
-use crate::process::Limits;
+use crate::process::{Limits, STACK_BYTES};
 
 /// This is far more threads than Java or Node.js start by themselves.
 const THREADS: u64 = 256;
@@ -169,6 +172,23 @@ impl Language {
 
     pub fn cpp() -> &'static Self {
         &LANGUAGES[1]
+    }
+
+    /// Fails if a limit that the judge has inherited, and can't raise, may be why a program fails.
+    pub(super) fn check_inherited_limits(&self) -> Result<()> {
+        for (resource, needed, name) in [
+            (Resource::Stack, STACK_BYTES, "the stack (ulimit -s)"),
+            (Resource::As, self.reserved_gib << 30, "address space (ulimit -v)"),
+            (Resource::Data, self.reserved_gib << 30, "data (ulimit -d)"),
+        ] {
+            if let Some(limit) = getrlimit(resource).maximum.filter(|&limit| limit < needed) {
+                let (limit, needed) = (limit >> 20, needed >> 20);
+                bail!(
+                    "the hard limit on {name} is {limit} MiB, and a program may need {needed} MiB"
+                );
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn run_limits(&self) -> Limits {

@@ -130,6 +130,7 @@ impl Toolchain {
     }
 
     fn check_resources(&self) -> Result<()> {
+        self.language.check_inherited_limits()?;
         self.for_solution.check_room().context("the temporary folder has no room")
     }
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use super::class::{Class, PYTHON, RIGHT, as_each_user, as_this_user, right_after};
+use super::class::{Class, PYTHON, RIGHT, as_each_user, as_this_user, off_by_one, right_after};
 use super::limits::on_the_smallest_test;
 use crate::harness::finish;
 use crate::support::process::eventually;
@@ -164,6 +164,28 @@ fn a_full_disk_leaves_the_earlier_grade() {
     let outcome = finish(class.as_user("unshare").args(args), "");
     assert!(outcome.code == 1 && outcome.stderr.contains("has no room"), "{outcome:?}");
     class.assert_all_accepted(1);
+}
+
+#[test]
+fn a_crash_under_a_low_inherited_limit_is_nobodys_zero() {
+    let deep = right_after("volatile char deep[20 << 20]; deep[0] = 1;");
+    let large = right_after("static volatile char large[300 << 20]; large[0] = 1;");
+    for (limit, program) in [("-s 8192", &deep), ("-v 200000", &large)] {
+        let class = as_this_user();
+        class.submit("a.c", program);
+        class.submit("b.c", off_by_one());
+        let grade = |flags: &str| {
+            let script = format!("ulimit {flags}; exec snake-judge grade class --out out");
+            finish(class.as_user("sh").args(["-c", &script]), "").code
+        };
+        assert_eq!(grade(limit), 1);
+        class.assert_not_graded("a.c", &format!("(ulimit {})", &limit[..2]));
+        assert_eq!(class.cells("b.c", "verdict,score"), "wrong_answer,0");
+
+        // The judge raises a soft limit itself.
+        assert_eq!(grade(&format!("-S {limit}")), 0);
+        assert_eq!(class.cells("a.c", "score"), "100");
+    }
 }
 
 #[test]
