@@ -15,6 +15,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::{Context, Result, ensure};
+use rustix::fs::Access;
 
 use super::retry::retry;
 use crate::process::{Limits, Process, Program};
@@ -193,6 +194,8 @@ impl Toolchain {
             // The sandbox keeps the linker from changing a file's mode.
             fs::set_permissions(&program.path, Permissions::from_mode(0o700))
                 .context("cannot make the program executable")?;
+            rustix::fs::access(&program.path, Access::EXEC_OK)
+                .context("the temporary folder is mounted with `noexec`; set TMPDIR to another")?;
         }
         let sources = layout.folder.as_deref().map(SourceFolder::top);
         let mut sandbox = self.for_solution.also_reading(sources.into_iter().chain([compiled]));

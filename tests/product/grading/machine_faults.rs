@@ -167,6 +167,17 @@ fn a_full_disk_leaves_the_earlier_grade() {
 }
 
 #[test]
+#[ignore = "needs the right to mount"]
+fn a_temporary_folder_that_runs_no_programs_is_named() {
+    let class = as_this_user();
+    class.submit("a.c", RIGHT);
+    let script = "mount -t tmpfs -o noexec locked tmp && snake-judge grade class --out out";
+    let args = ["--map-root-user", "--mount", "sh", "-c", script];
+    assert_eq!(finish(class.as_user("unshare").args(args), "").code, 1);
+    class.assert_not_graded("a.c", "mounted with `noexec`; set TMPDIR");
+}
+
+#[test]
 fn a_crash_under_a_low_inherited_limit_is_nobodys_zero() {
     let deep = right_after("volatile char deep[20 << 20]; deep[0] = 1;");
     let large = right_after("static volatile char large[300 << 20]; large[0] = 1;");
