@@ -48,14 +48,20 @@ pub fn extension(name: &str) -> String {
     name.rsplit_once('.').map_or_else(String::new, |(_, extension)| extension.to_lowercase())
 }
 
-/// `snake.h` for `snake-1.h`, which is what Canvas calls a second upload of it.
+/// `snake.h` for `snake-1.h` or `snake-UUID.h`, which is what Canvas calls a later upload of it.
 pub fn without_copy_number(name: &str) -> String {
-    let split = || {
-        let (stem, extension) = name.rsplit_once('.')?;
-        let (stem, number) = stem.rsplit_once('-')?;
-        is_number(number).then(|| format!("{stem}.{extension}"))
-    };
-    split().unwrap_or_else(|| name.to_owned())
+    const UUID: &str = "-00000000-0000-0000-0000-000000000000";
+    let Some((stem, extension)) = name.rsplit_once('.') else { return name.to_owned() };
+    let is_uuid =
+        |end: &str| end.replace(|character: char| character.is_ascii_hexdigit(), "0") == UUID;
+    let before_uuid = stem
+        .split_at_checked(stem.len().saturating_sub(UUID.len()))
+        .filter(|(_, end)| is_uuid(end));
+    let before_number = stem.rsplit_once('-').filter(|(_, end)| is_number(end));
+    match before_uuid.or(before_number) {
+        Some((first_stem, _)) => format!("{first_stem}.{extension}"),
+        None => name.to_owned(),
+    }
 }
 
 pub fn is_number(text: &str) -> bool {

@@ -58,6 +58,9 @@ impl Lms {
                 by_student.entry(upload.student.clone()).or_default().push((position, upload));
             }
         }
+        if self == Self::Canvas {
+            by_student.values_mut().for_each(|uploads| skip_shared_id(uploads));
+        }
         by_student.into_iter().map(|(name, uploads)| latest_of(name, &uploads)).collect()
     }
 
@@ -68,6 +71,22 @@ impl Lms {
             Self::Canvas => canvas(name),
         }
     }
+}
+
+/// After a group's name such as `Team_1`, the user's id looks like a file's. But no two files have one id.
+fn skip_shared_id(uploads: &mut [(usize, Upload)]) {
+    let ids: Vec<_> = uploads.iter().map(|(_, upload)| upload.file_id).collect();
+    for (_, upload) in uploads {
+        let is_shared = ids.iter().filter(|&&id| id == upload.file_id).count() > 1;
+        if let Some((id, file)) = file_id_at_start(upload.file).filter(|_| is_shared) {
+            (upload.file_id, upload.file) = (id, file);
+        }
+    }
+}
+
+fn file_id_at_start(text: &str) -> Option<(u128, &str)> {
+    let (id, file) = text.split_once('_').filter(|(id, _)| is_number(id))?;
+    Some((id.parse().ok()?, file))
 }
 
 fn latest_of<'a>(name: String, uploads: &[(usize, Upload<'a>)]) -> Student<'a> {
@@ -92,23 +111,23 @@ fn latest_of<'a>(name: String, uploads: &[(usize, Upload<'a>)]) -> Student<'a> {
     Student { name, files, notes }
 }
 
-/// `Full Name_ID_assignsubmission_file`, and then `_snake.c` unless it is a folder.
+/// `Full Name_ID_assignsubmission_file`, and then `_snake.c` unless it is a folder. A group may have no id.
 fn moodle(name: &str) -> Option<Upload<'_>> {
     let (student, rest) = name.split_once("_assignsubmission_")?;
-    let (_, id) = student.rsplit_once('_')?;
     let file = rest.split_once('_').map_or("", |(_kind, file)| file);
-    is_number(id).then(|| Upload { student: student.to_owned(), attempt: "", file_id: 0, file })
+    Some(Upload { student: student.to_owned(), attempt: "", file_id: 0, file })
 }
 
-/// `Title_USER_attempt_2026-11-06-10-15-00_snake.c`. The title stays in the student's name, since
-/// both it and the user's name may hold underscores.
+/// `Title_USER_attempt_2026-11-06-10-15-00_snake.c`, with `attempt` in the teacher's language. The title
+/// stays in the student's name, since both it and the user's name may hold underscores.
 fn blackboard(name: &str) -> Option<Upload<'_>> {
-    const TIME_BYTES: usize = "2026-11-06-10-15-00".len();
-    name.match_indices("_attempt_").find_map(|(end, word)| {
-        let (attempt, rest) = name[end + word.len()..].split_at_checked(TIME_BYTES)?;
+    const TIME: &str = "0000-00-00-00-00-00";
+    name.match_indices('_').find_map(|(end, _)| {
+        let (student, _word) = name[..end].rsplit_once('_')?;
+        let (attempt, rest) = name[end + 1..].split_at_checked(TIME.len())?;
         let file = if rest == ".txt" { "" } else { rest.strip_prefix('_')? };
-        let upload = Upload { student: name[..end].to_owned(), attempt, file_id: 0, file };
-        attempt.split('-').all(is_number).then_some(upload)
+        let is_time = attempt.replace(|character: char| character.is_ascii_digit(), "0") == TIME;
+        is_time.then(|| Upload { student: student.to_owned(), attempt, file_id: 0, file })
     })
 }
 
@@ -119,10 +138,7 @@ fn canvas(name: &str) -> Option<Upload<'_>> {
         let (start, rest) = (&name[..end], &name[end + 1..]);
         let (file_id, file) = match rest {
             "text.html" | "link.html" => (0, rest),
-            _ => {
-                let (id, file) = rest.split_once('_').filter(|(id, _)| is_number(id))?;
-                (id.parse().ok()?, file)
-            }
+            _ => file_id_at_start(rest)?,
         };
         let (late, words): (Vec<_>, Vec<_>) = start.split('_').partition(|word| *word == LATE);
         let is_student = match words[..] {
@@ -150,7 +166,9 @@ mod tests {
             (Lms::Canvas, &["anon_x7Qp2_70_a.c", "LATE_anon_9zZ1b_71_a.c"], "anon_9zZ1b: a.c (LATE) | anon_x7Qp2: a.c"),
             (Lms::Canvas, &["snake_3190.c", "3_4_a.c", "notes.txt"], ""),
             (Lms::Moodle, &["Kim Min_7_assignsubmission_file", "Kim Min_7_assignsubmission_onlinetext_"], "Kim Min_7:"),
-            (Lms::Moodle, &["Kim_7_assignsubmission_file_my_a.c", "Kim_8_assignsubmission_file_a.c", "x_assignsubmission_file"], "Kim_7: my_a.c | Kim_8: a.c"),
+            (Lms::Moodle, &["Kim_7_assignsubmission_file_my_a.c", "Kim_8_assignsubmission_file_a.c", "x_assignsubmission"], "Kim_7: my_a.c | Kim_8: a.c"),
+            (Lms::Moodle, &["Default group_assignsubmission_file_a.c", "Default group_assignsubmission_file_b.h"], "Default group: a.c b.h"),
+            (Lms::Blackboard, &["HW_li_尝试_2026-11-06-10-15-00.txt", "HW_li_尝试_2026-11-06-10-15-00_a.c", "HW_wu_lần thử_2026-11-06-10-15-00_a.c"], "HW_li:  a.c | HW_wu: a.c"),
             (Lms::Blackboard, &["HW_1_j_kim_attempt_2026-11-06-10-15-00_a.c", "HW_1_j_kim_attempt_2026-11-07-09-00-00_b_1.c"], "HW_1_j_kim: b_1.c (only its latest attempt counts)"),
             (Lms::Blackboard, &["My_attempt_kim_attempt_2026-11-06-10-15-00.txt", "HW_kim_attempt_2.c"], "My_attempt_kim:"),
         ] {

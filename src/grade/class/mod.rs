@@ -74,6 +74,9 @@ impl Class {
                 "these names look like an export; for one row for each student, use --lms {likeliest}"
             ));
         }
+        if let Some(lms) = lms.filter(|lms| !names.iter().any(|name| lms.fits(name))) {
+            messages.push(format!("--lms {lms} fits none of the names, so each name gets a row"));
+        }
         let students = lms.map(|lms| lms.students(&names)).unwrap_or_default();
         let mut submissions: Vec<_> =
             students.into_iter().map(|student| Submission::of_student(student, &items)).collect();

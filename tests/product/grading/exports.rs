@@ -1,6 +1,6 @@
 //! Classes as learning management systems export them.
 
-use super::class::{Class, PYTHON, RIGHT, as_this_user, off_by_one, zip};
+use super::class::{Class, PYTHON, RIGHT, as_this_user, off_by_one, play_in_c, submit_all, zip};
 use crate::support::text::Edit;
 
 const SOURCE: &[u8] = RIGHT.as_bytes();
@@ -99,6 +99,7 @@ fn without_the_flag_each_name_has_a_row_and_with_it_each_name_that_does_not_fit(
     }
     assert!(class.grade(1).stderr.contains("use --lms canvas"));
     assert_eq!(class.rows().len(), 3);
+    assert!(class.run("class --lms moodle --out out").stderr.contains("--lms moodle fits none"));
     class.run("class --lms canvas --out other");
     let rows = class.rows_of("other/table.csv");
     assert_eq!(
@@ -173,4 +174,22 @@ fn zip_encoding_reads_the_names_that_are_not_marked_as_unicode() {
     class.run("korean.zip --out out");
     assert!(class.cells(r"\xb1\xe8_kim.c", "note").contains("--zip-encoding"));
     assert_eq!(class.run("korean.zip --zip-encoding klingon --out out").code, 2);
+}
+
+#[test]
+fn a_program_of_several_files_survives_canvass_names() {
+    let class = as_this_user();
+    let main = "#include \"snake.h\"\nint main(void) { return play(); }";
+    submit_all(
+        &class,
+        &[
+            ("kim_11_70_main.c", main),
+            ("kim_11_71_snake-3f2b8c1e-9d4a-4c6b-8e1f-0a1b2c3d4e5f.h", &play_in_c()),
+            ("Team_1_12_72_main.c", main),
+            ("Team_1_12_73_snake.h", &play_in_c()),
+        ],
+    );
+    assert_eq!(class.run("class --lms canvas --out out").code, 0);
+    class.assert_all_accepted(2);
+    assert_eq!(class.column("file"), ["main.c"; 2]);
 }
