@@ -10,7 +10,7 @@ use encoding_rs::Encoding;
 use super::args::up_to;
 use super::programs::run_programs;
 use super::{NEGATIVE, Outcome, SUCCESS, console};
-use crate::grade::{Class, Grade, Grader, Lms, Results, check_apart, grade_all};
+use crate::grade::{Class, Finished, Grader, Lms, Mode, Results, check_apart, grade_all};
 use crate::machine::cores;
 use crate::process::watchdog::Watchdog;
 use crate::quote::quote;
@@ -40,12 +40,15 @@ pub struct Args {
     /// How to read the names that a zip has not marked as Unicode, such as cp949 or big5
     #[arg(long, value_name = "LABEL", value_parser = encoding)]
     zip_encoding: Option<&'static Encoding>,
-    /// PATH itself is the one submission
+    /// PATH itself is the one submission; its result stands until the upload in the class changes
     #[arg(long)]
     single: bool,
     /// The row that --single writes [default: the name of PATH]
     #[arg(long, requires = "single", value_parser = row_name)]
     name: Option<String>,
+    /// Grade the unchanged submissions too; a result from --single still stands
+    #[arg(long)]
+    regrade: bool,
     /// How many submissions at once; each may take 1 GiB while it is compiled [default: one a core]
     #[arg(long, value_name = "N", value_parser = up_to(1024))]
     jobs: Option<usize>,
@@ -58,7 +61,17 @@ pub fn run(args: &Args) -> Outcome {
     let Class { submissions, messages } = list_submissions(args)
         .with_context(|| format!("{}: cannot grade it", args.path.display()))?;
     messages.iter().for_each(|message| console::print_stderr(message));
-    let (results, hidden_tests) = Results::open(&args.out, &submissions)?;
+    let mode = match args {
+        Args { single: true, .. } => Mode::Single,
+        Args { regrade: true, .. } => Mode::Regrade,
+        _ => Mode::Changed,
+    };
+    let (results, hidden_tests) = Results::open(&args.out, &submissions, mode)?;
+    let row = &submissions[0].name;
+    if args.name.is_some() && !results.has_row(row)? {
+        console::print_stderr(&format!("the table has no row {}, so --name adds one", quote(row)));
+    }
+    results.updates.iter().for_each(|message| console::print_stderr(message));
 
     let scratch = tempfile::Builder::new()
         .prefix("snake-judge-")
@@ -82,13 +95,12 @@ pub fn run(args: &Args) -> Outcome {
     let grader = Grader::new(sandboxes, hidden_tests, args.main.clone(), warn);
     let mut tally = Tally { total: submissions.len(), ..Tally::default() };
     let jobs = args.jobs.unwrap_or_else(cores);
-    let grading = grade_all(&grader, submissions, jobs, &results, |grade, messages| {
-        tally.add(grade, messages)
-    });
+    let grading = grade_all(&grader, submissions, jobs, &results, |finished| tally.add(finished));
     let exit_code = match run_programs(grading)? {
         Ok(result) => {
             result?;
-            if let Some(name) = grader.unmatched_main_name() {
+            // The name may match in a submission that was not read again.
+            if let Some(name) = grader.unmatched_main_name().filter(|_| tally.unchanged == 0) {
                 warn(&format!("--main {} names no program of any submission", quote(name)));
             }
             if tally.has_incomplete { NEGATIVE } else { SUCCESS }
@@ -139,28 +151,37 @@ fn row_name(text: &str) -> Result<String, &'static str> {
 struct Tally {
     total: usize,
     finished: usize,
+    unchanged: usize,
     by_verdict: BTreeMap<String, usize>,
     has_incomplete: bool,
 }
 
 impl Tally {
     /// Counts a grade, and shows it as progress.
-    fn add(&mut self, grade: &Grade, messages: Vec<String>) {
+    fn add(
+        &mut self,
+        Finished { submission, verdict, notes, is_complete, is_unchanged }: Finished,
+    ) {
         self.finished += 1;
-        self.has_incomplete |= !grade.is_complete();
-        *self.by_verdict.entry(grade.verdict()).or_default() += 1;
+        self.unchanged += usize::from(is_unchanged);
+        self.has_incomplete |= !is_complete;
 
-        let mut line =
-            format!("[{}/{}] {}: {}", self.finished, self.total, grade.submission, grade.verdict());
-        let notes: Vec<_> = grade.notes().into_iter().chain(messages).collect();
+        let line = format!("[{}/{}] {submission}: {verdict}", self.finished, self.total);
         if !notes.is_empty() {
-            line += &format!(" ({})", notes.join("; "));
+            console::print_stderr(&format!("{line} ({})", notes.join("; ")));
+        } else if !is_unchanged {
+            console::print_stderr(&line);
         }
-        console::print_stderr(&line);
+        *self.by_verdict.entry(verdict).or_default() += 1;
     }
 
     fn summary(&self) -> String {
-        let counts = self.by_verdict.iter().map(|(verdict, count)| format!(", {count} {verdict}"));
-        format!("{} of {} finished{}", self.finished, self.total, counts.collect::<String>())
+        let mut summary = format!("{} of {} finished", self.finished, self.total);
+        summary
+            .extend(self.by_verdict.iter().map(|(verdict, count)| format!(", {count} {verdict}")));
+        if self.unchanged > 0 {
+            summary += &format!("; {} unchanged and not graded again", self.unchanged);
+        }
+        summary
     }
 }

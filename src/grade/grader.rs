@@ -9,6 +9,7 @@ use tokio::task::spawn_blocking;
 use super::class::Submission;
 use super::explainer::{Explainer, Explanation};
 use super::files::{Content, comes_from_the_system};
+use super::fingerprint::{self, Fingerprint};
 use super::marks::{Grade, Marks, Outcome, Remarks};
 use super::program::{Doubts, Project};
 use super::results::{evidence, feedback};
@@ -54,6 +55,22 @@ impl Grader {
     /// The teacher's `--main`, if it has named no program so far.
     pub fn unmatched_main_name(&self) -> Option<&str> {
         self.main_name.as_deref().filter(|_| !self.has_main_matched.get())
+    }
+
+    /// An error is a fault of the machine.
+    pub(super) async fn fingerprint(&self, submission: &Submission) -> Result<Fingerprint> {
+        let content = submission.content.clone();
+        let (upload, languages) =
+            spawn_blocking(move || fingerprint::of_upload(&content)).await??;
+        let mut tools = Vec::new();
+        for language in languages {
+            tools.push(self.toolchains.version(language).await);
+        }
+        let is_confined = self.toolchains.sandboxes.are_confined();
+        // A late upload of the same files changes only the notes.
+        let setup =
+            (env!("CARGO_PKG_VERSION"), tools, &self.main_name, is_confined, &submission.notes);
+        Ok(Fingerprint { upload, setup: fingerprint::digest(&format!("{setup:?}")) })
     }
 
     pub(super) async fn grade(&self, submission: Submission) -> Grade {

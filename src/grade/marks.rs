@@ -12,6 +12,17 @@ pub struct Grade {
     pub(super) remarks: Remarks,
 }
 
+/// What the teacher is told of one submission during a run.
+pub struct Finished {
+    pub submission: String,
+    pub verdict: String,
+    pub notes: Vec<String>,
+    /// The submission has a score and all of its feedback.
+    pub is_complete: bool,
+    /// The submission was not graded again.
+    pub is_unchanged: bool,
+}
+
 pub enum Outcome {
     Marked(Marks),
     /// It holds no program that can be graded, for this reason.
@@ -59,7 +70,14 @@ impl Grade {
         self.marks().map_or_else(|| NOT_GRADED.to_owned(), |marks| marks.verdict.to_string())
     }
 
-    /// They end with the reason, if it is not graded.
+    /// `messages` are about its earlier row and files.
+    pub fn finished(self, messages: Vec<String>) -> Finished {
+        let (verdict, notes, is_complete) =
+            (self.verdict(), [self.notes(), messages].concat(), self.is_complete());
+        Finished { submission: self.submission, verdict, notes, is_complete, is_unchanged: false }
+    }
+
+    /// If the submission is not graded, the last note is the reason.
     pub fn notes(&self) -> Vec<String> {
         let mut notes = self.remarks.notes.clone();
         if let Outcome::SubmissionFault(reason) | Outcome::MachineFault(reason) = &self.outcome {

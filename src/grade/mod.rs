@@ -3,6 +3,7 @@
 mod class;
 mod explainer;
 mod files;
+mod fingerprint;
 mod grader;
 mod hidden_runs;
 mod linker;
@@ -19,25 +20,41 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 
 pub use class::{Class, Lms, Submission};
 pub use grader::Grader;
-pub use marks::Grade;
-pub use results::{Results, check_apart};
+pub use marks::Finished;
+use marks::Remarks;
+pub use results::{Mode, Results, check_apart};
 
-/// Grades `jobs` submissions at a time, and records each as it is finished. `on_graded` also gets what
-/// the teacher should know about earlier rows.
+/// Grades `jobs` submissions at a time, and records each as it is finished.
 pub async fn grade_all(
     grader: &Grader,
     submissions: Vec<Submission>,
     jobs: usize,
     results: &Results,
-    mut on_graded: impl FnMut(&Grade, Vec<String>),
+    mut on_finished: impl FnMut(Finished),
 ) -> Result<()> {
-    let grading = stream::iter(submissions).map(async |submission| {
-        let mut grade = grader.grade(submission).await;
-        results.record(&mut grade).await.map(|messages| (grade, messages))
-    });
-    let mut grades = grading.buffer_unordered(jobs);
-    while let Some((grade, messages)) = grades.try_next().await? {
-        on_graded(&grade, messages);
+    let grading =
+        stream::iter(submissions).map(|submission| grade_if_changed(grader, submission, results));
+    let mut all_finished = grading.buffer_unordered(jobs);
+    while let Some(finished) = all_finished.try_next().await? {
+        on_finished(finished);
     }
     Ok(())
+}
+
+async fn grade_if_changed(
+    grader: &Grader,
+    submission: Submission,
+    results: &Results,
+) -> Result<Finished> {
+    let fingerprint = match grader.fingerprint(&submission).await {
+        Ok(fingerprint) => fingerprint,
+        Err(fault) => {
+            let grade = grader::grade_of(submission.name, Err(fault), Remarks::default());
+            return results.record(grade, None).await;
+        }
+    };
+    match results.keep_if_unchanged(&submission.name, &fingerprint).await? {
+        Some(unchanged) => Ok(unchanged),
+        None => results.record(grader.grade(submission).await, Some(&fingerprint)).await,
+    }
 }

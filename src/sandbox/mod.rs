@@ -89,6 +89,10 @@ impl Sandboxes {
         })
     }
 
+    pub fn are_confined(&self) -> bool {
+        self.launcher.is_some()
+    }
+
     /// The `PATH` on which tools are sought.
     pub fn search_path(&self) -> &OsStr {
         &self.search_path

@@ -8,14 +8,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::cells::{self, Cells, Column};
+use super::cells::{self, Column};
 use super::disk::{self, Draft};
 use super::index::{Index, SuiteId};
+use super::origin::Mode;
 use super::sheet::Sheet;
 use super::table::{RowChange, Table};
-use super::{FEEDBACK, INDEX, REPLACED, TABLE, folder_name, format_1, row_names};
-use crate::grade::marks::{Grade, NOT_GRADED};
-use crate::quote::{excerpt, quote};
+use super::{FEEDBACK, INDEX, REPLACED, TABLE, folder_name, format_1, messages, row_names};
+use crate::grade::fingerprint::Fingerprint;
+use crate::grade::marks::{Finished, Grade, NOT_GRADED};
 
 const ADVICE: &str = "correct it, save it as CSV in UTF-8, or move it away";
 
@@ -23,40 +24,50 @@ pub struct Gradebook {
     folder: PathBuf,
     index: Index,
     to_grade: BTreeSet<String>,
-    /// The submissions that this run has entered, each with the row that it replaced.
-    entered: BTreeMap<String, Option<Cells>>,
+    /// The submissions that this run has entered.
+    entered: BTreeSet<String>,
+    /// The table as this run last wrote it, and how many rows it has added since anyone else saved it.
+    written: (Vec<u8>, usize),
 }
 
 /// The table as it was read.
 struct Snapshot {
     bytes: Option<Vec<u8>>,
     table: Table,
-    /// Why the submission of a row is unclear, by the name in that row.
+    /// For each name that fits several submissions, this has the message for the teacher.
     unclear: BTreeMap<String, String>,
 }
 
 impl Gradebook {
-    pub fn open(folder: &Path, to_grade: BTreeSet<String>) -> Result<Self> {
+    /// Also returns what the teacher should know about the rows that it has brought up to date.
+    pub fn open(folder: &Path, to_grade: BTreeSet<String>) -> Result<(Self, Vec<String>)> {
         let index = disk::parse_if_present(&folder.join(INDEX), Index::parse)?.unwrap_or_default();
-        let mut book =
-            Self { folder: folder.to_owned(), index, to_grade, entered: BTreeMap::new() };
-        let Snapshot { bytes, table, .. } = book.read()?;
-        book.read_replaced()?;
-        if book.index.upgrade() {
-            book.recover_written_cells(&table);
+        let (entered, written) = Default::default();
+        let mut book = Self { folder: folder.to_owned(), index, to_grade, entered, written };
+        let Snapshot { bytes, mut table, .. } = book.read()?;
+        let replaced = book.read_replaced()?;
+        match book.index.upgrade() {
+            1 => book.recover_written_cells(&table),
+            2 => book.recover_earlier_rows(replaced),
+            _ => {}
         }
-        if bytes.is_none() {
-            book.write(&table, None)?;
+        let messages = book.undo_old_save(&mut table);
+        if bytes.is_none() || !messages.is_empty() {
+            book.write(&table, bytes)?;
         }
         book.write_index()?;
-        Ok(book)
+        Ok((book, messages))
     }
 
     pub fn has_row(&self, submission: &str) -> Result<bool> {
         Ok(self.read()?.table.find(submission).is_some())
     }
 
-    /// About the rows that will be kept.
+    pub fn written_score(&self, submission: &str) -> Option<u8> {
+        self.index.written_cells(submission)?.get(&Column::Score)?.parse().ok()
+    }
+
+    /// Returns warnings about the rows that this run does not grade.
     pub fn warnings(&self, suite: &SuiteId) -> Result<Vec<String>> {
         let Snapshot { table, unclear, .. } = self.read()?;
         let is_kept_grade = |&(row, name): &(usize, &str)| {
@@ -69,37 +80,81 @@ impl Gradebook {
         Ok(unclear.into_values().chain(outdated).collect())
     }
 
+    /// The submission must have a row. Returns `None` if it has to be graded.
+    pub fn keep_if_unchanged(
+        &mut self,
+        submission: &str,
+        fingerprint: &Fingerprint,
+        suite: &SuiteId,
+        mode: Mode,
+    ) -> Result<Option<Finished>> {
+        if self.index.origin_mut(submission).adopt(fingerprint) {
+            self.write_index()?;
+        }
+        let has_suite = self.index.was_graded_on(submission, suite);
+        let has_grade = self.written_score(submission).is_some();
+        let origin = self.index.origin_mut(submission);
+        if !(has_grade && origin.stands(fingerprint, has_suite, mode)) {
+            return Ok(None);
+        }
+
+        let mut notes = Vec::new();
+        if origin.is_single {
+            let other_suite =
+                if has_suite { "" } else { ", though it came from another hidden suite" };
+            notes.push(format!("its result from --single stands{other_suite}"));
+        }
+        let written = self.index.written_cells(submission);
+        let verdict =
+            written.and_then(|cells| cells.get(&Column::Verdict)).cloned().unwrap_or_default();
+        Ok(Some(Finished {
+            submission: submission.to_owned(),
+            verdict,
+            notes,
+            is_complete: true,
+            is_unchanged: true,
+        }))
+    }
+
     /// Returns what the teacher should know about earlier rows. After an error it can be called again.
-    pub fn enter(&mut self, grade: &Grade, suite: &SuiteId) -> Result<Vec<String>> {
+    pub fn enter(
+        &mut self,
+        grade: &Grade,
+        fingerprint: Option<&Fingerprint>,
+        suite: &SuiteId,
+        mode: Mode,
+    ) -> Result<Vec<String>> {
         let Snapshot { bytes, mut table, .. } = self.read()?;
-        let mut messages = self.enter_lost_rows(&mut table);
+        let mut messages = self.undo_old_save(&mut table);
         let fresh = cells::of(grade);
         let change = table.merge(&fresh, self.index.written_cells(&grade.submission));
-        messages.extend(describe(&change, &fresh));
+        messages.extend(messages::of_change(&change, &fresh));
         self.write(&table, bytes)?;
 
-        let replaced = if let RowChange::Replaced { old } = change { Some(old) } else { None };
-        self.entered.insert(grade.submission.clone(), replaced);
+        self.entered.insert(grade.submission.clone());
+        let is_new = self.index.written_cells(&grade.submission).is_none();
+        self.index.origin_mut(&grade.submission).update(grade, fingerprint, is_new, mode);
         self.index.insert(&grade.submission, suite, fresh);
+        if let RowChange::Replaced { old } = change {
+            self.index.add_earlier_row(&grade.submission, old);
+        }
         self.write_index()?;
         Ok(messages)
     }
 
-    /// A spreadsheet that was opened earlier saves the table without this run's rows.
-    fn enter_lost_rows(&self, table: &mut Table) -> Vec<String> {
+    /// A spreadsheet that was opened before a grade was entered saves the table without that grade.
+    fn undo_old_save(&self, table: &mut Table) -> Vec<String> {
         let mut messages = Vec::new();
-        let names: BTreeSet<_> = table.names().into_iter().map(str::to_owned).collect();
-        for (submission, replaced) in &self.entered {
-            let Some(fresh) = self.index.written_cells(submission) else { continue };
-            let is_old_row = |old: &Cells| {
-                table
-                    .find(submission)
-                    .is_some_and(|row| cells::have_one_result(old, &table.cells(row)))
-            };
-            if !names.contains(submission) || replaced.as_ref().is_some_and(is_old_row) {
-                let message = describe(&table.merge(fresh, None), fresh);
-                messages.extend(message.map(|text| format!("for {}, {text}", quote(submission))));
+        let names: Vec<_> = table.names().into_iter().map(str::to_owned).collect();
+        for (row, name) in names.iter().enumerate() {
+            let Some(current) = self.index.written_cells(name) else { continue };
+            if let Some(old) = table.update_old_copy(row, current, self.index.earlier_rows(name)) {
+                messages.push(messages::of_old_copy(name, [&old, &table.cells(row), current]));
             }
+        }
+        let lost = self.entered.iter().filter(|name| !names.contains(name));
+        for cells in lost.filter_map(|name| self.index.written_cells(name)) {
+            table.merge(cells, None);
         }
         messages
     }
@@ -111,6 +166,9 @@ impl Gradebook {
         let parse = || -> Result<_> {
             let table = bytes.as_deref().map(Table::parse).transpose();
             let mut table = table.map_err(with_advice)?.unwrap_or_default();
+            if bytes.as_ref() == Some(&self.written.0) {
+                table.new_rows = self.written.1;
+            }
             let unclear = row_names::identify(&mut table, &self.index.submissions(), &to_grade)?;
             Ok((table, unclear))
         };
@@ -128,15 +186,25 @@ impl Gradebook {
         }
     }
 
+    /// Format 2 keeps earlier rows only in `replaced.csv`.
+    fn recover_earlier_rows(&mut self, replaced: Option<Sheet>) {
+        let Some(Ok(replaced)) = replaced.map(Table::of_sheet) else { return };
+        for (row, submission) in replaced.names().into_iter().enumerate() {
+            self.index.add_earlier_row(submission, replaced.cells(row));
+        }
+    }
+
     /// Fails if the file no longer holds the bytes that were `read`.
-    fn write(&self, table: &Table, read: Option<Vec<u8>>) -> Result<()> {
-        // The teacher may have put a link in its place.
+    fn write(&mut self, table: &Table, read: Option<Vec<u8>>) -> Result<()> {
+        // The teacher may have replaced the table with a link to it.
         let path = self.folder.join(TABLE);
         let path = path.canonicalize().unwrap_or(path);
         self.keep_replaced_rows(table, &path)?;
-        let draft = Draft::write(&path, &table.sheet.to_csv()?, &path)?;
+        let content = table.sheet.to_csv()?;
+        let draft = Draft::write(&path, &content, &path)?;
         draft.sync()?;
         ensure!(disk::read_if_present(&path)? == read, "{}: it keeps changing", path.display());
+        self.written = (content, table.new_rows);
         draft.finish()
     }
 
@@ -162,7 +230,7 @@ impl Gradebook {
     }
 
     fn write_index(&self) -> Result<()> {
-        // It holds grades too, so it is as private as the table.
+        // The index holds grades too, so it gets the table's permissions.
         let content = serde_json::to_vec(&self.index)?;
         Draft::write(&self.folder.join(INDEX), &content, &self.folder.join(TABLE))?.finish()
     }
@@ -170,20 +238,4 @@ impl Gradebook {
 
 fn with_advice(error: anyhow::Error) -> anyhow::Error {
     anyhow!("{error:#}; {ADVICE}")
-}
-
-fn describe(change: &RowChange, fresh: &Cells) -> Option<String> {
-    let shown =
-        |score: &str| if score.is_empty() { "none".into() } else { excerpt(score).into_owned() };
-    let new = shown(&fresh[&Column::Score]);
-    match change {
-        RowChange::Added | RowChange::Refreshed { edited_score: None } => None,
-        RowChange::Refreshed { edited_score: Some(score) } => {
-            Some(format!("your score {} is kept in place of {new}", shown(score)))
-        }
-        RowChange::Replaced { old } => Some(format!(
-            "the score was {} and is now {new}, and the old row is in {REPLACED}",
-            shown(&old[&Column::Score])
-        )),
-    }
 }

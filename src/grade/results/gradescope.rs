@@ -2,14 +2,13 @@
 
 use serde_json::json;
 
-use crate::grade::marks::{FULL_SCORE, Grade, Marks};
+use crate::grade::marks::FULL_SCORE;
 
-pub fn results(grade: &Grade) -> serde_json::Result<Vec<u8>> {
-    let score = grade.marks().map(Marks::score);
+pub fn results(score: Option<u8>, feedback: &str) -> serde_json::Result<Vec<u8>> {
     let mut results = json!({"tests": [{
         "name": "Snake",
         "status": if score == Some(FULL_SCORE) { "passed" } else { "failed" },
-        "output": grade.remarks.feedback,
+        "output": feedback,
         // Other formats would let a program's output become HTML.
         "output_format": "text",
     }]});

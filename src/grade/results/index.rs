@@ -1,4 +1,4 @@
-//! Records the folder's format, which hidden tests each row was graded on, and what the judge wrote in it.
+//! Records the folder's format, what each row was graded from, and what the judge wrote in it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,26 +6,34 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::cells::Cells;
+use super::origin::Origin;
 use crate::quote::quote;
 use crate::suite::Test;
 
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 3;
+const MAX_EARLIER_ROWS: usize = 20;
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Index {
     format: u32,
-    /// By submission.
+    /// Each map has the submission's name as its key.
     suites: BTreeMap<String, SuiteId>,
-    /// By submission. A cell of the table that differs from these is the teacher's.
+    /// The judge wrote these cells, so a cell of the table that differs from them is the teacher's.
     #[serde(default)]
     rows: BTreeMap<String, Cells>,
+    /// Each row held these cells before. The oldest come first.
+    #[serde(default)]
+    earlier_rows: BTreeMap<String, Vec<Cells>>,
+    /// Formats 1 and 2 have no origins.
+    #[serde(default)]
+    origins: BTreeMap<String, Origin>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct SuiteId {
     version: String,
-    /// Of the tests' inputs. It changes with the seed, and with a version that has other tests.
+    /// The checksum of the inputs changes with the seed, and with a version that has other tests.
     checksum: u32,
 }
 
@@ -33,12 +41,6 @@ impl SuiteId {
     pub fn of(tests: &[Test]) -> Self {
         let inputs: String = tests.iter().map(|test| test.puzzle.to_string()).collect();
         Self { version: VERSION.to_owned(), checksum: crc32fast::hash(inputs.as_bytes()) }
-    }
-}
-
-impl Default for Index {
-    fn default() -> Self {
-        Self { format: FORMAT, suites: BTreeMap::new(), rows: BTreeMap::new() }
     }
 }
 
@@ -57,9 +59,9 @@ impl Index {
         serde_json::from_slice(bytes).context(damaged)
     }
 
-    /// Returns whether the format was an older one.
-    pub fn upgrade(&mut self) -> bool {
-        std::mem::replace(&mut self.format, FORMAT) < FORMAT
+    /// Returns the format that it had, which is 0 for a new index.
+    pub fn upgrade(&mut self) -> u32 {
+        std::mem::replace(&mut self.format, FORMAT)
     }
 
     pub fn submissions(&self) -> BTreeSet<&str> {
@@ -71,12 +73,33 @@ impl Index {
     }
 
     pub fn set_written_cells(&mut self, submission: &str, cells: Cells) {
-        self.rows.insert(submission.to_owned(), cells);
+        if let Some(earlier) = self.rows.insert(submission.to_owned(), cells) {
+            self.add_earlier_row(submission, earlier);
+        }
+    }
+
+    pub fn earlier_rows(&self, submission: &str) -> &[Cells] {
+        self.earlier_rows.get(submission).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn add_earlier_row(&mut self, submission: &str, cells: Cells) {
+        let rows = self.earlier_rows.entry(submission.to_owned()).or_default();
+        rows.retain(|row| *row != cells);
+        rows.push(cells);
+        rows.drain(..rows.len().saturating_sub(MAX_EARLIER_ROWS));
     }
 
     pub fn insert(&mut self, submission: &str, suite: &SuiteId, cells: Cells) {
         self.suites.insert(submission.to_owned(), suite.clone());
         self.set_written_cells(submission, cells);
+    }
+
+    pub fn origin_mut(&mut self, submission: &str) -> &mut Origin {
+        self.origins.entry(submission.to_owned()).or_default()
+    }
+
+    pub fn was_graded_on(&self, submission: &str, suite: &SuiteId) -> bool {
+        self.suites.get(submission).is_some_and(|own| own.checksum == suite.checksum)
     }
 
     /// One warning for each other suite that any of `submissions` was graded on.

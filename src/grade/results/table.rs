@@ -11,16 +11,20 @@ use super::sheet::{Row, Sheet};
 pub struct Table {
     pub sheet: Sheet,
     positions: BTreeMap<Column, usize>,
-    /// The rows as they were before they were replaced, since the table was read.
+    /// These rows have been replaced since the table was read.
     pub replaced: Vec<Row>,
+    /// How many rows at the end are too new for any formula to refer to. A new row is sorted in among them.
+    pub new_rows: usize,
 }
 
 /// What a grade has done to the table.
 pub enum RowChange {
     Added,
     /// The result is the same as before.
-    Refreshed {
-        edited_score: Option<String>,
+    Refreshed,
+    /// The result is the same as before, and the teacher's own score stays.
+    RefreshedButForScore {
+        old: Cells,
     },
     Replaced {
         old: Cells,
@@ -31,16 +35,19 @@ impl Default for Table {
     fn default() -> Self {
         let sheet = Sheet::new(Column::VARIANTS.iter().map(Column::to_string).collect());
         let positions = Column::VARIANTS.iter().copied().zip(0..).collect();
-        Self { sheet, positions, replaced: Vec::new() }
+        Self { sheet, positions, replaced: Vec::new(), new_rows: 0 }
     }
 }
 
 impl Table {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let sheet = Sheet::parse(bytes, &Column::Submission.to_string())?;
+        Self::of_sheet(Sheet::parse(bytes, &Column::Submission.to_string())?)
+    }
+
+    pub fn of_sheet(sheet: Sheet) -> Result<Self> {
         let position = |&column: &Column| Ok((column, sheet.column(&column.to_string())?));
         let positions = Column::VARIANTS.iter().map(position).collect::<Result<_>>()?;
-        Ok(Self { sheet, positions, replaced: Vec::new() })
+        Ok(Self { sheet, positions, replaced: Vec::new(), new_rows: 0 })
     }
 
     /// The submission of each row.
@@ -86,20 +93,55 @@ impl Table {
             cells::say_the_same(&old[column], fresh) || !is_edited(*column, &old[column], written)
         });
         self.set(row, &unedited);
-        let is_score_edited = !unedited.contains_key(&Column::Score);
-        RowChange::Refreshed { edited_score: is_score_edited.then(|| old[&Column::Score].clone()) }
+        if unedited.contains_key(&Column::Score) {
+            RowChange::Refreshed
+        } else {
+            RowChange::RefreshedButForScore { old }
+        }
     }
 
-    /// In its place by name, or at the end if the teacher has chosen another order.
+    /// Brings a row up to date if it is more like one of the `earlier` rows than like the `current` one, as when
+    /// a spreadsheet that was opened before a run is saved after it. Returns the cells that it had.
+    pub fn update_old_copy(
+        &mut self,
+        row: usize,
+        current: &Cells,
+        earlier: &[Cells],
+    ) -> Option<Cells> {
+        let old = self.cells(row);
+        let agreeing = |model: &Cells| -> Vec<Column> {
+            model
+                .keys()
+                .copied()
+                .filter(|column| cells::say_the_same(&old[column], &model[column]))
+                .collect()
+        };
+        // A score that the teacher gave to this same result before may have been typed again.
+        let is_retyped = |model: &&Cells| {
+            cells::have_one_result(model, current)
+                && model.get(&Column::Score) != current.get(&Column::Score)
+        };
+        let copied =
+            earlier.iter().filter(|model| !is_retyped(model)).map(agreeing).max_by_key(Vec::len)?;
+        let mut changes = current.clone();
+        changes.retain(|column, cell| {
+            copied.contains(column) && !cells::say_the_same(&old[column], cell)
+        });
+        if copied.len() <= agreeing(current).len() || changes.is_empty() {
+            return None;
+        }
+        self.replaced.push(self.sheet.rows[row].clone());
+        self.set(row, &changes);
+        Some(old)
+    }
+
     fn add_row_for(&mut self, submission: &str) -> usize {
         let names = self.names();
-        let is_in_order = |a: &str, b: &str| natord::compare(a, b).is_le();
-        let row = if names.is_sorted_by(|a, b| is_in_order(a, b)) {
-            names.partition_point(|name| is_in_order(name, submission))
-        } else {
-            names.len()
-        };
+        let first_new = names.len() - self.new_rows;
+        let row = first_new
+            + names[first_new..].partition_point(|name| natord::compare(name, submission).is_le());
         self.sheet.rows.insert(row, vec![String::new(); self.sheet.header.len()]);
+        self.new_rows += 1;
         row
     }
 }

@@ -29,6 +29,11 @@ impl Toolchains {
         Self { sandboxes, by_language }
     }
 
+    /// Empty if the tool is not installed.
+    pub async fn version(&self, language: &'static Language) -> &str {
+        self.installation(language).await.as_ref().map_or("", |installation| &installation.version)
+    }
+
     async fn installation(&self, language: &'static Language) -> &Result<Installation> {
         let find = || retry(async || language.search.find(&self.sandboxes).await);
         self.by_language[language.name].installation.get_or_init(find).await

@@ -168,7 +168,7 @@ fn zip_encoding_reads_the_names_that_are_not_marked_as_unicode() {
     for (name, label) in [("korean", "CP949"), ("chinese", "big5"), ("marked", "euc-kr")] {
         assert_eq!(class.run(&format!("{name}.zip --zip-encoding {label} --out out")).code, 0);
     }
-    assert_eq!(class.column("submission"), ["許_hsu.c", "김_kim.c", "이", "치.c"]);
+    assert_eq!(class.column("submission"), ["김_kim.c", "이", "許_hsu.c", "치.c"]);
     assert_eq!(class.cells("이", "file"), "뱀.c");
 
     class.run("korean.zip --out out");

@@ -159,7 +159,8 @@ fn a_full_disk_leaves_the_earlier_grade() {
     let class = as_this_user();
     class.submit("a.c", format!("int large[1 << 20] = {{1}};\n{RIGHT}"));
     class.grade(0);
-    let script = "mount -t tmpfs -o size=1m small tmp && snake-judge grade class --out out";
+    let script =
+        "mount -t tmpfs -o size=1m small tmp && snake-judge grade class --out out --regrade";
     let args = ["--map-root-user", "--mount", "sh", "-c", script];
     let outcome = finish(class.as_user("unshare").args(args), "");
     assert!(outcome.code == 1 && outcome.stderr.contains("has no room"), "{outcome:?}");

@@ -9,6 +9,7 @@ mod languages;
 mod limits;
 mod machine_faults;
 mod programs;
+mod rerun;
 mod results;
 mod submissions;
 mod table;

@@ -65,8 +65,8 @@ fn a_later_run_replaces_its_own_rows_and_keeps_the_rest_as_they_are() {
         class.write("late/s10.c", RIGHT);
         class.write("late/s2.c", RIGHT);
         assert!(!class.run("late --out out").stderr.contains("warning"));
-        assert_eq!(class.column("submission"), ["s2.c", "s9.c", "s10.c"]);
-        assert_eq!(class.column("score"), ["100", "90", "100"]);
+        assert_eq!(class.column("submission"), ["s9.c", "s10.c", "s2.c"]);
+        assert_eq!(class.column("score"), ["90", "100", "100"]);
         assert_eq!(class.feedback("s10.c"), "accepted: 50 of 50 hidden tests passed\n");
 
         class.write("out/seed", "8");
@@ -108,7 +108,7 @@ fn a_folder_of_format_1_opens_whole() {
             (class.rows(), class.read("out/seed"), class.feedback("lee.py"));
         class.submit("0.c", RIGHT);
         class.grade(0);
-        assert_eq!((&class.rows()[1..], rows.len()), (&rows[..], 4));
+        assert_eq!((&class.rows()[..4], rows.len()), (&rows[..], 4));
         assert_eq!((class.read("out/seed"), class.feedback("lee.py")), (seed, feedback));
     });
 }
@@ -146,6 +146,45 @@ fn a_folder_of_format_2_opens_whole_with_its_edit() {
 }
 
 #[test]
+fn in_a_folder_of_format_2_edited_feedback_is_kept_and_a_new_single_result_stands() {
+    let class = as_this_user();
+    copy_sample(&class, 2);
+    let evidence = class.read("out/.evidence/lee.py.txt");
+    class.write("out/lee.py/feedback.txt", "See me.");
+    class.write("fix.c", RIGHT);
+    class.run("fix.c --single --name lee.py --out out");
+    assert_eq!(class.read("out/.replaced/lee.py/1/feedback.txt"), "See me.");
+    assert_eq!(class.read("out/.replaced/lee.py/1/evidence.txt"), evidence);
+
+    class.submit("lee.py", "print(9)");
+    class.submit("김철수.c", RIGHT);
+    class.grade(0);
+    assert_eq!(class.cells("lee.py", "score"), "100");
+    assert_eq!(class.names_in("out/.replaced"), ["lee.py"]);
+}
+
+/// `format-3` was written by version 0.5.0, with a result from `--single` for `choi` and a score set to 70
+/// afterwards. It must never be changed.
+#[test]
+fn a_folder_of_format_3_opens_whole_with_its_edit_and_its_single_result() {
+    let class = as_this_user();
+    copy_sample(&class, 3);
+    let kept = || {
+        let files = ["replaced.csv", "choi/feedback.txt", ".replaced/choi/1/feedback.txt"];
+        (class.column("score"), files.map(|name| class.read(&format!("out/{name}"))))
+    };
+    let before = kept();
+    class.submit("choi/main.c", "int main(void) {}");
+    class.submit("choi/final.7z", "");
+    class.submit("lee.py", "print(9)");
+    let outcome = class.run("class --out out --regrade");
+    assert_eq!(outcome.code, 0, "{outcome:?}");
+    assert!(outcome.stderr.contains("choi: accepted (its result from --single stands)"));
+    assert!(outcome.stderr.contains("your score 70 is kept"), "{outcome:?}");
+    assert_eq!(kept(), before);
+}
+
+#[test]
 fn rows_from_another_versions_hidden_suite_get_a_warning_and_a_newer_format_a_refusal() {
     as_each_user(|class| {
         copy_sample(class, 1);
@@ -163,7 +202,7 @@ fn rows_from_another_versions_hidden_suite_get_a_warning_and_a_newer_format_a_re
             "{stderr}"
         );
 
-        class.write("out/.index.json", index.edited("\"format\":1", "\"format\":3"));
+        class.write("out/.index.json", index.edited("\"format\":1", "\"format\":4"));
         assert!(class.grade(2).stderr.contains("needs a newer snake-judge"));
     });
 }

@@ -24,9 +24,10 @@ fn the_same_result_keeps_the_edited_cells_and_refreshes_the_others() {
     fs::rename(class.path("class/kim/a.c"), class.path("class/kim/b.c")).unwrap();
     class.submit("late.c", RIGHT);
     for _ in 0..2 {
-        assert!(class.grade(1).stderr.contains("your score 70 is kept in place of 0"));
+        let stderr = class.run("class --out out --regrade").stderr;
+        assert!(stderr.contains("your score 70 is kept in place of 0"), "{stderr}");
         assert_eq!(class.cells("kim", "file,verdict,score,cause"), "b.c,nearly,70,");
-        assert_eq!(class.column("score"), ["70", "100", "55"]);
+        assert_eq!(class.column("score"), ["70", "55", "100"]);
     }
     assert!(!class.path("out/replaced.csv").exists());
 }
@@ -153,7 +154,7 @@ fn name_sets_the_row_of_a_single_submission() {
         assert_eq!(class.run(&format!("main.c --single --name={name} --out out")).code, code);
     }
     assert_eq!(class.run(". --name kim --out out").code, 2);
-    assert_eq!(class.column("submission"), ["..", "kim"]);
+    assert_eq!(class.column("submission"), ["kim", ".."]);
     assert_eq!(class.cells("kim", "file,score"), "main.c,100");
     assert!(class.feedback("kim").starts_with("accepted") && !class.path("feedback.txt").exists());
 }
