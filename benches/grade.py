@@ -1,4 +1,4 @@
-"""Measures `grade` beside the bare compiles and runs of its class: grade.py BINARY"""
+"""Measures `grade` beside the bare compiles and runs of its class: grade.py BINARY [EARLIER_BINARY]"""
 
 import csv
 import os
@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -76,6 +77,32 @@ def write_c_class(folder: Path, count: int) -> Path:
     return folder
 
 
+def write_many_candidates(folder: Path) -> Path:
+    """One zip of 10 programs in C++. The right one is tried last, and the others pass the samples."""
+    right = (SOLUTIONS / "snake.cpp").read_text()
+    wrong = edited(right, *LANGUAGES["snake.cpp"]) + "// An earlier try.\n"
+    return write_zip(folder, {f"{n}.cpp": wrong if n else right for n in range(10)})
+
+
+def write_repository(folder: Path) -> Path:
+    """One zip of 2,000 sources in Java. The right one needs a helper, so the tree is copied."""
+    right = (SOLUTIONS / "Main.java").read_text()
+    other = edited(right, "println(second)", "println(-second)")
+    files = {f"{10000 + n}/Main.java": other for n in range(1998)}
+    moves = "{1, 1000, -1, -1000}"
+    files["3190/Main.java"] = edited(right, moves, "Moves.ALL")
+    files["3190/Moves.java"] = f"class Moves {{ static int[] ALL = {moves}; }}"
+    return write_zip(folder, files)
+
+
+def write_zip(folder: Path, files: dict[str, str]) -> Path:
+    folder.mkdir()
+    with zipfile.ZipFile(folder / "kim.zip", "w") as archive:
+        for name, source in files.items():
+            archive.writestr(name, source)
+    return folder
+
+
 def read_table(path: Path, columns: list[str]) -> list[list[str]]:
     with path.open(encoding="utf-8-sig") as table:
         return sorted([row[name] for name in columns] for row in csv.DictReader(table))
@@ -88,7 +115,7 @@ def peak_mebibytes(pid: int) -> float:
 
 def grade(judge: Path, submissions: Path, out: Path) -> tuple[float, float]:
     """The seconds taken, and the peak memory of the judge without its children."""
-    out.mkdir()
+    out.mkdir(exist_ok=True)
     (out / "seed").write_text(SEED)
     started, peak = time.monotonic(), 0.0
     quiet = subprocess.DEVNULL
@@ -96,7 +123,7 @@ def grade(judge: Path, submissions: Path, out: Path) -> tuple[float, float]:
     with subprocess.Popen(command, stdout=quiet, stderr=quiet) as process:
         while process.poll() is None:
             peak = max(peak, peak_mebibytes(process.pid))
-            time.sleep(0.05)
+            time.sleep(0.02)
     assert process.returncode == 0
     return time.monotonic() - started, peak
 
@@ -142,7 +169,7 @@ def grade_bare(submissions: Path, scratch: Path) -> float:
     return time.monotonic() - started
 
 
-def main(judge: Path, scratch: Path) -> None:
+def main(scratch: Path, judge: Path, earlier: Path | None = None) -> None:
     mixed = write_class_of_30(scratch / "mixed")
     for suite in ["hidden", "public"]:
         seed = SEED if suite == "hidden" else "0"
@@ -150,11 +177,21 @@ def main(judge: Path, scratch: Path) -> None:
         subprocess.run([judge, "generate", *flags], check=True, capture_output=True)
     # In this order, a machine that speeds up or slows down favours neither.
     first, _ = grade(judge, mixed, scratch / "quiet")
-    bare = (grade_bare(mixed, scratch) + grade_bare(mixed, scratch)) / 2
+    bare = grade_bare(mixed, scratch)
+    if earlier:
+        before = sum(grade(earlier, mixed, scratch / name)[0] for name in "ab") / 2
+    bare = (bare + grade_bare(mixed, scratch)) / 2
     graded = (first + grade(judge, mixed, scratch / "again")[0]) / 2
     print(
         f"a class of 30, grade / bare: {graded:.1f} s / {bare:.1f} s = {graded / bare:.2f}"
     )
+    if earlier:
+        print(
+            f"this / earlier: {graded:.1f} s / {before:.1f} s = {graded / before:.2f}"
+        )
+
+    seconds, _ = grade(judge, mixed, scratch / "quiet")
+    print(f"unchanged / first: {seconds:.2f} s / {first:.1f} s = {seconds / first:.3f}")
 
     busy = [
         subprocess.Popen(["yes"], stdout=subprocess.DEVNULL)
@@ -181,7 +218,16 @@ def main(judge: Path, scratch: Path) -> None:
     print(f"300 / 30 submissions: {many:.1f} s / {few:.1f} s = {many / few:.1f}")
     print(f"the judge's peak for 300: {peak:.0f} MiB")
 
+    for name, write in [
+        ("10 candidates", write_many_candidates),
+        ("2000 sources", write_repository),
+    ]:
+        out = scratch / f"{name}-out"
+        seconds, peak = grade(judge, write(scratch / name), out)
+        assert read_table(out / "table.csv", ["score"]) == [["100"]]
+        print(f"{name}: {seconds:.1f} s, {peak:.0f} MiB")
+
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        main(Path(sys.argv[1]).resolve(), Path(folder))
+        main(Path(folder), *(Path(binary).resolve() for binary in sys.argv[1:]))
