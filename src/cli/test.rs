@@ -71,7 +71,7 @@ pub fn run(args: &Args) -> Outcome {
     let memory_bytes = args.memory_limit.map(|mebibytes| (mebibytes as u64) << 20);
     let limits = Limits { memory_bytes, ..Limits::of_wall_time(args.time_limit) };
     let program = Program { path: program.clone(), args: rest.to_vec(), limits };
-    let solution = Solution { program, sandbox: None };
+    let solution = Solution { program, sandbox: None, own_names: Vec::new() };
     let options = Options {
         jobs: args.jobs,
         stops_at: if args.fail_fast { Run::has_failed } else { |_| false },

@@ -34,6 +34,24 @@ impl Layout {
             main_class: "Main".to_owned(),
         }
     }
+
+    /// The paths that a program in `compiled` has in its tracebacks, each with the student's name for it.
+    pub(super) fn own_names(&self, compiled: &Path) -> Vec<(String, String)> {
+        let text = |path: PathBuf| path.to_string_lossy().into_owned();
+        let mut names = Vec::from_iter(
+            self.folder.iter().map(|folder| (text(folder.path_of("")), String::new())),
+        );
+        if let Some((name, _)) = &self.copy {
+            let own_path = &self.own_paths[0];
+            // Java names the file alone, in brackets and before the line's number.
+            names.extend([
+                (text(compiled.join(name)), own_path.clone()),
+                (format!("({name}:"), format!("({own_path}:")),
+            ]);
+        }
+        names.push((text(compiled.join("")), String::new()));
+        names
+    }
 }
 
 /// A scratch folder with a student's files, which no tool can change.
