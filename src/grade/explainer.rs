@@ -92,10 +92,14 @@ impl Explainer {
     }
 }
 
+/// Returns the code that comes first in the report.
 fn cause(suspects: &[Suspect], lesson: Option<&FailedLesson>, clues: &[Clue]) -> String {
-    match (suspects, lesson) {
-        ([], Some(lesson)) => lesson.id.to_owned(),
-        ([], None) => clues.first().map(|clue| clue.code.to_string()).unwrap_or_default(),
-        _ => suspects.iter().map(|suspect| suspect.id).collect::<Vec<_>>().join(" "),
+    if !suspects.is_empty() {
+        return suspects.iter().map(|suspect| suspect.id).collect::<Vec<_>>().join(" ");
+    }
+    let specific = clues.iter().find(|clue| clue.code.names_one_rule());
+    match (specific, lesson) {
+        (None, Some(lesson)) => lesson.id.to_owned(),
+        _ => specific.or(clues.first()).map(|clue| clue.code.to_string()).unwrap_or_default(),
     }
 }

@@ -77,6 +77,10 @@ impl Batch {
         causes
     }
 
+    pub fn is_unexplained_crash(&self, trial: &Trial) -> bool {
+        trial.has_crashed() && (self.fit.leaves_crashes || self.findings.top_model().is_none())
+    }
+
     /// Whether the suspects predict this further run, so that judging again would find the same.
     pub fn predicts(&self, trial: &Trial) -> bool {
         let trial = &*self.answer_at.read(trial);

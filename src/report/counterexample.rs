@@ -13,7 +13,7 @@ use crate::quote::escaped_lines;
 
 #[derive(Serialize)]
 pub struct Counterexample {
-    pub(super) input: String,
+    input: String,
     expected: i64,
     found: Option<String>,
     /// Where the top suspect's game first differs from the right one, else the end second.
@@ -24,6 +24,9 @@ pub struct Counterexample {
     /// How the run ended, as the end of a sentence that starts with "the program".
     #[serde(skip)]
     ending: String,
+    /// How the run ended is the best evidence, so the report starts with it.
+    #[serde(skip)]
+    pub(super) comes_first: bool,
     #[serde(skip)]
     game: RightGame,
 }
@@ -44,6 +47,7 @@ impl Counterexample {
         limits_from: LimitsFrom,
         second: i64,
         game: RightGame,
+        comes_first: bool,
     ) -> Self {
         let judgement = Judgement::new(trial, Vec::new(), LikelyCauses::default());
         let Judgement { expected, found, message, .. } =
@@ -62,11 +66,11 @@ impl Counterexample {
             second,
             stderr: process.stderr,
             message,
+            comes_first,
             game,
         }
     }
 
-    /// For a run that gave no answer.
     pub(super) fn write_ending(&self, f: &mut fmt::Formatter) -> fmt::Result {
         writeln!(f, "\nThe program {}.", self.ending)?;
         self.write_stderr(f)
@@ -83,7 +87,9 @@ impl Counterexample {
 impl fmt::Display for Counterexample {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         writeln!(f, "{}\n{}", self.input, self.message)?;
-        self.write_stderr(f)?;
+        if !self.comes_first {
+            self.write_stderr(f)?;
+        }
         if !self.game.steps.is_empty() {
             writeln!(f, "\nThe right game, to compare with a debug print:\n")?;
             writeln!(f, "  second  head        tail        length")?;

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::{Counterexample, JudgementBatch};
-use crate::judge::{Suspect, Verdict};
+use crate::judge::{Clue, FailedLesson, Suspect, Verdict};
 use crate::process::LimitsFrom;
 use crate::quote::escape;
 
@@ -26,9 +26,6 @@ pub struct TestRun {
     pub lesson_example: Option<Counterexample>,
     #[serde(skip)]
     pub limits_from: LimitsFrom,
-    /// Then there is nothing to say about the game, and the report starts with how a run ended.
-    #[serde(skip)]
-    pub never_answers: bool,
 }
 
 impl fmt::Display for TestRun {
@@ -39,48 +36,29 @@ impl fmt::Display for TestRun {
 }
 
 impl TestRun {
-    /// The report without its first lines: the likeliest causes, and an example.
+    /// The report without its first lines: the causes from the most specific to the least, and an example.
     pub fn write_explanation(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.counterexample.as_ref().filter(|_| self.never_answers) {
-            Some(example) => self.write_ending_first(f, example),
-            None => self.write_causes_first(f),
-        }
-    }
-
-    fn write_ending_first(&self, f: &mut fmt::Formatter, example: &Counterexample) -> fmt::Result {
-        example.write_ending(f)?;
-        self.write_clues(f)?;
-        self.write_waits(f)?;
-        write!(f, "\nThe smallest failing input found:\n\n{}", example.input)
-    }
-
-    fn write_clues(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let mut clues = self.batch.clues.iter();
-        clues.try_for_each(|clue| {
-            write_section(f, &format!("Clue: {}", clue.code), &clue.explanation)
-        })
-    }
-
-    fn write_causes_first(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let JudgementBatch { passed, total, suspects, clues, lesson, .. } = &self.batch;
-        let leading_lesson = lesson.as_ref().filter(|_| suspects.is_empty());
-        if let Some(lesson) = leading_lesson {
-            write_section(f, &format!("Lesson: {}", lesson.id), &lesson.explanation)?;
-        }
-        self.write_clues(f)?;
-        write_suspects(f, suspects, total - passed)?;
-        let has_waited = self.write_waits(f)?;
-        match lesson {
-            Some(lesson) if !suspects.is_empty() => {
-                writeln!(f, "\nThe first lesson that fails is {}.", lesson.id)?;
-            }
-            None if passed < total && suspects.is_empty() && clues.is_empty() && !has_waited => {
-                writeln!(f, "\nNo known mistake fits these outputs.")?;
-            }
-            _ => {}
-        }
+        let crash = self.counterexample.as_ref().filter(|example| example.comes_first);
+        let (specific, general): (Vec<_>, Vec<_>) =
+            clues.iter().partition(|clue| clue.code.names_one_rule());
 
-        match (leading_lesson.and(self.lesson_example.as_ref()), &self.counterexample) {
+        crash.iter().try_for_each(|example| example.write_ending(f))?;
+        write_suspects(f, suspects, total - passed)?;
+        write_clues(f, &specific)?;
+        match lesson {
+            Some(lesson) if suspects.is_empty() => write_lesson(f, lesson)?,
+            Some(lesson) => writeln!(f, "\nThe first lesson that fails is {}.", lesson.id)?,
+            None => {}
+        }
+        write_clues(f, &general)?;
+        let has_waited = self.write_waits(f)?;
+
+        let lesson_leads = crash.is_none() && suspects.is_empty() && specific.is_empty();
+        if lesson_leads && lesson.is_none() && general.is_empty() && !has_waited && passed < total {
+            writeln!(f, "\nNo known mistake fits these outputs.")?;
+        }
+        match (self.lesson_example.as_ref().filter(|_| lesson_leads), &self.counterexample) {
             (Some(example), _) => write!(f, "\nThe lesson's game that fails:\n\n{example}"),
             (None, Some(example)) => write!(f, "\nThe smallest failing input found:\n\n{example}"),
             (None, None) => Ok(()),
@@ -121,6 +99,16 @@ impl TestRun {
         write_section(f, "Time-outs", &text)?;
         Ok(true)
     }
+}
+
+fn write_clues(f: &mut fmt::Formatter, clues: &[&Clue]) -> fmt::Result {
+    clues
+        .iter()
+        .try_for_each(|clue| write_section(f, &format!("Clue: {}", clue.code), &clue.explanation))
+}
+
+fn write_lesson(f: &mut fmt::Formatter, lesson: &FailedLesson) -> fmt::Result {
+    write_section(f, &format!("Lesson: {}", lesson.id), &lesson.explanation)
 }
 
 fn write_suspects(f: &mut fmt::Formatter, suspects: &[Suspect], failures: usize) -> fmt::Result {

@@ -15,13 +15,21 @@ pub fn describe(
     batch: &Batch,
 ) -> Counterexample {
     let trial = batch.answer_at.read(&trial);
+    let comes_first = batch.never_answers || batch.is_unexplained_crash(&trial);
     let model = batch.findings.top_model().filter(|model| model.explains(&trial));
     let second = model.map_or(trial.answer, |model| model.first_difference(&trial));
 
     let has_clue = |code| batch.clues.iter().any(|clue| clue.code == code);
     let plays_a_game = !has_clue(ClueCode::NoOutput) && !has_clue(ClueCode::SameOutput);
     if !plays_a_game || trial.has_right_number() || trial.has_unclear_answer() || trial.has_waited {
-        return Counterexample::new(&trial, process, limits_from, second, RightGame::default());
+        return Counterexample::new(
+            &trial,
+            process,
+            limits_from,
+            second,
+            RightGame::default(),
+            comes_first,
+        );
     }
 
     let game = Game::play(&trial.puzzle);
@@ -42,5 +50,5 @@ pub fn describe(
         early_end,
         board: board_helps.then(|| Board::new(&trial.puzzle, &game, early_end.unwrap_or(second))),
     };
-    Counterexample::new(&trial, process, limits_from, second, right_game)
+    Counterexample::new(&trial, process, limits_from, second, right_game, comes_first)
 }

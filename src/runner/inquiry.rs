@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::confirm::confirm;
 use super::{Run, Solution};
 use crate::game::Game;
-use crate::judge::{AnswerAt, FailedLesson, Findings, Standing, Trial};
+use crate::judge::{AnswerAt, Batch, FailedLesson, Standing, Trial};
 use crate::process::RunError;
 use crate::shrink::Shrinker;
 
@@ -46,20 +46,22 @@ impl<'a> Inquiry<'a> {
         tries.find(|run| !self.answer_at.read(&run.trial).passes_a_lesson())
     }
 
-    /// The smallest run found that has the verdict and the reason of `first`.
+    /// The smallest run found that fails in the same way as `first`.
     pub async fn shrink(
         &mut self,
         first: &Run,
-        findings: &Findings,
+        batch: &Batch,
         time: Duration,
     ) -> Result<Run, RunError> {
         let answer_at = self.answer_at;
         let known = || self.tests.iter().chain(&self.runs);
-        let is_alike = |trial: &Trial| {
-            (trial.verdict(), trial.reason()) == (first.trial.verdict(), first.trial.reason())
-        };
+        let kind =
+            |trial: &Trial| (trial.verdict(), trial.reason(), batch.is_unexplained_crash(trial));
+        let is_alike = |trial: &Trial| kind(trial) == kind(&first.trial);
         // Staying with the top suspect keeps the example about it, and saves runs that would pass.
-        let guide = findings.top_model().filter(|top| {
+        let top_model =
+            batch.findings.top_model().filter(|_| !batch.is_unexplained_crash(&first.trial));
+        let guide = top_model.filter(|top| {
             known().any(|run| is_alike(&run.trial) && top.explains(&answer_at.read(&run.trial)))
         });
         let is_wanted = |run: &Run| {

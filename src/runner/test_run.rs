@@ -42,17 +42,8 @@ pub async fn test(
     let judged = tests.iter().zip(round.runs).map(|(test, run)| {
         JudgedCase::of_run(test.name.clone(), &run.trial, run.process, limits_from, &batch)
     });
-    let never_answers = batch.never_answers;
     let batch = JudgementBatch::of(judged.collect(), &batch);
-    Ok(TestRun {
-        batch,
-        skipped,
-        seed: None,
-        counterexample,
-        lesson_example,
-        limits_from,
-        never_answers,
-    })
+    Ok(TestRun { batch, skipped, seed: None, counterexample, lesson_example, limits_from })
 }
 
 struct Explained {
@@ -80,9 +71,12 @@ async fn explain(
 
     let mut smallest = None;
     if let Some(first) = first_failure {
+        let mut runs = round.runs.iter().chain(&inquiry.runs);
+        let first =
+            &runs.find(|run| batch.is_unexplained_crash(&run.trial)).unwrap_or(first).clone();
         on_progress(Progress::Shrinking);
         let runs_before = inquiry.runs.len();
-        smallest = Some(inquiry.shrink(first, &batch.findings, options.shrinking_time).await?);
+        smallest = Some(inquiry.shrink(first, &batch, options.shrinking_time).await?);
         let has_news = inquiry.runs[runs_before..].iter().any(|run| !batch.predicts(&run.trial));
         if has_news && inquiry.unrepeated == 0 {
             batch = judge(&round.runs, &inquiry.runs).await?;

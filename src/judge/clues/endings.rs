@@ -30,7 +30,7 @@ pub fn crashes(runs: &[&Trial]) -> Option<Clue> {
     (crashed > 0).then(|| Clue {
         code: ClueCode::Crashes,
         explanation: format!(
-            "Of {total} runs, {crashed} crashed, which the suspect does not explain. Look for a \
+            "Of {total} runs, {crashed} crashed, which no known mistake explains. Look for a \
              second bug in those."
         ),
     })

@@ -49,6 +49,13 @@ pub enum ClueCode {
     AfterLastTurn,
 }
 
+impl ClueCode {
+    /// Such a clue is more specific than a lesson.
+    pub fn names_one_rule(self) -> bool {
+        matches!(self, Self::TurnMade | Self::Ending | Self::AfterLastTurn)
+    }
+}
+
 pub fn clues_of_one(trial: &Trial) -> Vec<Clue> {
     outputs::extra_text(&[trial]).into_iter().chain(endings::exit_code(&[trial])).collect()
 }
