@@ -572,7 +572,7 @@ components:
           code:
             type: string
             description: |
-              `extra_text` and `exit_code`. For a whole batch also `same_output`, `no_output`, `crashes`,
+              `extra_text` and `exit_code`. For a whole batch also `same_output`, `no_output`, `no_answer`, `crashes`,
               `answers_too_large`, `answers_too_small`, `board_size`, `apple_count`, `turn_count`, `turn_second`,
               `game_length`, `snake_length`, `ending`, `turn_made` and `after_last_turn`. Only the commands, which
               run the program, give `reads_a_file` and `unstable`.

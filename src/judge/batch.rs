@@ -48,7 +48,7 @@ impl Batch {
         }
         let findings = Findings::new(&fit.models, explained);
         let clues = clues_of_many(&evidence, &fit, &mut checkpoint)?;
-        // A program that always prints one number may not read the puzzle at all.
+        // A program that always prints the same may not read the puzzle at all.
         let is_constant = clues.iter().any(|clue| clue.code == ClueCode::SameOutput);
         let lesson = match Standing::of(&evidence.all()) {
             Standing::Fails(lesson) if !is_constant => Some(lesson),

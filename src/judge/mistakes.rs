@@ -209,15 +209,11 @@ fn wall_off_by_one() -> Vec<Variant> {
         ("top and left walls", &[Up, Left]),
     ] {
         for (error, offset) in [("far", 1), ("near", -1)] {
-            let explanation = match (sides, offset) {
-                // Without row 1 every game ends at second 1, wherever the left wall is.
-                ([Up, Left], -1) => continue,
-                ([Up], -1) => format!(
-                    "Your program ends every game at second 1, as with the top wall one cell too \
-                     near, or the top and left walls, or a loop that ends after its first move. {RULE}"
-                ),
-                _ => format!("Your program has the {which} one cell too {error}. {RULE}"),
-            };
+            // Without row 1 every game ends at second 1, as it does with many other bugs.
+            if sides.contains(&Up) && offset == -1 {
+                continue;
+            }
+            let explanation = format!("Your program has the {which} one cell too {error}. {RULE}");
             variants.push(Variant::changing_rules("wall_off_by_one", &explanation, move |rules| {
                 sides.iter().for_each(|&side| rules.wall_offsets[side as usize] = offset);
             }));

@@ -25,6 +25,8 @@ pub struct Output {
     pub value: Result<i64, Reason>,
     /// `None` if it is empty or a plain integer.
     pub(super) numbers: Option<Box<Numbers>>,
+    /// Of the whole trimmed output.
+    pub(super) checksum: u32,
 }
 
 impl Output {
@@ -42,7 +44,12 @@ impl Output {
         };
         let has_other_text = matches!(value, Err(Reason::ExtraOutput | Reason::NotANumber));
         let numbers = has_other_text.then(|| Box::new(Numbers::in_text(text)));
-        Self { shown: excerpt(text).into_owned(), value, numbers }
+        Self {
+            shown: excerpt(text).into_owned(),
+            value,
+            numbers,
+            checksum: crc32fast::hash(text.as_bytes()),
+        }
     }
 
     pub fn fault(&self, answer: i64) -> Option<Reason> {

@@ -20,7 +20,8 @@ pub fn describe(
     let second = model.map_or(trial.answer, |model| model.first_difference(&trial));
 
     let has_clue = |code| batch.clues.iter().any(|clue| clue.code == code);
-    let plays_a_game = !has_clue(ClueCode::NoOutput) && !has_clue(ClueCode::SameOutput);
+    let plays_a_game =
+        ![ClueCode::NoOutput, ClueCode::SameOutput, ClueCode::NoAnswer].into_iter().any(has_clue);
     if !plays_a_game || trial.has_right_number() || trial.has_unclear_answer() || trial.has_waited {
         return Counterexample::new(
             &trial,

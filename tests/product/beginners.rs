@@ -64,15 +64,16 @@ fn a_bug_is_still_found_where_the_answer_can_be_picked_out() {
 #[test]
 fn output_with_no_clear_answer_is_no_evidence() {
     let reply = judge_batch(SuiteKind::Lessons, |answer, _| format!("[{}, 777]", 100 + answer));
-    assert_eq!(causes(&reply), json!([[], null, ["extra_text"]]));
+    assert_eq!(causes(&reply), json!([[], null, ["no_answer"]]));
     let one = ask("/v1/judge", json!({"input": "5 0 0", "output": "5\n[(1, 4)]"}));
-    for clue in [&reply["clues"][0], &one["clues"][0]] {
-        let explanation = clue["explanation"].as_str().unwrap();
-        assert!(
-            explanation.contains("more than a number. Print the answer alone"),
-            "{explanation}"
-        );
-    }
+    let explanation = one["clues"][0]["explanation"].as_str().unwrap();
+    assert!(explanation.contains("more than a number. Print the answer alone"), "{explanation}");
+}
+
+#[test]
+fn outputs_that_differ_only_after_a_long_start_are_not_the_same() {
+    let reply = judge_batch(SuiteKind::Public, |answer, _| format!("{}\n{answer}", "-".repeat(99)));
+    assert_eq!(causes(&reply), json!([[], null, ["extra_text"]]));
 }
 
 #[test]

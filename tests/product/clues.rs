@@ -132,12 +132,14 @@ fn a_trait_that_some_passing_tests_have_too_says_so() {
 }
 
 #[test]
-fn a_program_with_a_suspect_gets_no_trait_and_no_same_output() {
-    let always_1 = judge(|_| printed(1));
-    assert_eq!(
-        (each(&always_1["suspects"], "id"), &always_1["clues"]),
-        (json!(["wall_off_by_one"]), &json!([]))
-    );
+fn a_program_that_always_prints_1_gets_no_suspect() {
+    let reply = judge(|_| printed(1));
+    assert_eq!(reply["suspects"], json!([]));
+    assert_only_clue(&reply, "same_output", "All 50 runs give 1,");
+}
+
+#[test]
+fn a_program_with_a_suspect_gets_no_trait() {
     assert_eq!(judge_program(&program!(is_bite: |_| false), &PUBLIC)["clues"], json!([]));
 }
 

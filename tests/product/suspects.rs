@@ -74,7 +74,6 @@ fn an_explanation_says_which_variant() {
         explanation(22)
             .contains("heading down and the turn is D, your program turns to head right")
     );
-    assert!(explanation(1).contains("top wall one cell too near, or the top and left walls"));
 }
 
 #[test]
@@ -237,7 +236,6 @@ fn an_explanation_names_each_cause_that_prints_the_same() {
         ("tail_never_moves", "never cleared", program!(unmarks: |_| false)),
         ("left_right_swapped", "up and down", program!(turn: upside_down)),
         ("turns_ignored", "does not keep it", program!(turn: |s, _| s.heading)),
-        ("wall_off_by_one", "ends after its first move", program!(gives_up: |s| s.second == 1)),
     ] {
         let suspects = judge_program(&twin, &PUBLIC)["suspects"].take();
         assert_eq!(each(&suspects, "id"), json!([id]));

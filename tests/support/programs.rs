@@ -202,7 +202,8 @@ pub fn known_mistakes() -> Vec<(&'static str, Program)> {
         }
     }
     for walls in ["t", "r", "b", "l", "br", "tl"] {
-        for by in [1, -1] {
+        // A top wall that is too near ends every game at second 1, which gets no suspect.
+        for &by in if walls.contains('t') { &[1][..] } else { &[1, -1] } {
             let [top, right, bottom, left] =
                 ['t', 'r', 'b', 'l'].map(|wall| by * i64::from(walls.contains(wall)));
             let program = program!(is_wall: move |s| {

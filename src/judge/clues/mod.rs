@@ -33,6 +33,7 @@ pub enum ClueCode {
     ReadsAFile,
     NoOutput,
     SameOutput,
+    NoAnswer,
     ExtraText,
     ExitCode,
     Crashes,
@@ -73,9 +74,13 @@ pub(super) fn clues_of_many<E>(
         return Ok(before_the_game.into_iter().flatten().collect());
     }
     let has_suspects = !fit.models.is_empty();
-    let same_output = if has_suspects { None } else { outputs::same_output(&evidence) };
-    let extra_text = outputs::extra_text(&evidence.tests);
     let exit_code = endings::exit_code(&evidence.tests);
+    // Such a program plays no game, so advice on its prints or on any rule would mislead.
+    let plays_no_game = outputs::same_output(&evidence).or_else(|| outputs::no_answer(&evidence));
+    if let Some(clue) = plays_no_game.filter(|_| !has_suspects) {
+        return Ok(vec![clue]);
+    }
+    let extra_text = outputs::extra_text(&evidence.tests);
 
     // Debug prints make long games flood or time out, and the game's code is not to blame.
     let is_from_prints = |trial: &Trial| extra_text.is_some() && outputs::may_print_too_much(trial);
@@ -85,9 +90,9 @@ pub(super) fn clues_of_many<E>(
     if fit.leaves_crashes {
         let shared = shared_trait::find(&of_the_game, Sought::Crashes, checkpoint)?;
         in_the_game.extend(shared.or_else(|| endings::crashes(&evidence.tests)));
-    } else if !has_suspects && same_output.is_none() {
+    } else if !has_suspects {
         in_the_game.extend(shared_trait::find(&of_the_game, Sought::Failures, checkpoint)?);
         in_the_game.extend(outputs::one_sided(&evidence));
     }
-    Ok([same_output, extra_text, exit_code].into_iter().flatten().chain(in_the_game).collect())
+    Ok([extra_text, exit_code].into_iter().flatten().chain(in_the_game).collect())
 }

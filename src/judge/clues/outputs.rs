@@ -5,10 +5,12 @@ use std::collections::HashSet;
 
 use super::{Clue, ClueCode};
 use crate::judge::evidence::Evidence;
-use crate::judge::{AnswerAt, Failure, Reason, Trial, Verdict};
+use crate::judge::{AnswerAt, Attempt, Failure, Output, Reason, Trial, Verdict};
 
 /// With fewer, a program that reads its input may well print one number for all.
 const MIN_ANSWERS_FOR_SAME_OUTPUT: usize = 3;
+/// A program that counts one too many prints this.
+const LAST_SECOND_OF_A_FIRST_MOVE: i64 = 2;
 /// With fewer, the wrong answers may well all lie on one side by chance.
 const MIN_ANSWERS_FOR_ONE_SIDE: usize = 5;
 
@@ -61,19 +63,49 @@ pub fn no_output(evidence: &Evidence) -> Option<Clue> {
 }
 
 pub fn same_output(evidence: &Evidence) -> Option<Clue> {
-    let runs = &evidence.tests;
-    let number = runs.first()?.given_number()?;
-    let answers = runs.iter().map(|run| run.answer).collect::<HashSet<_>>().len();
-    let is_constant = evidence.all().iter().all(|run| run.given_number() == Some(number));
-    (is_constant && answers >= MIN_ANSWERS_FOR_SAME_OUTPUT).then(|| Clue {
-        code: ClueCode::SameOutput,
-        explanation: format!(
-            "All {} runs give {number}, though the tests have {answers} different answers. Check \
-             that the program reads the puzzle from standard input, and not from a file or a \
-             built-in sample.",
-            runs.len()
-        ),
+    let (runs, first) = (evidence.all(), evidence.tests.first()?);
+    let answers = evidence.tests.iter().map(|run| run.answer).collect::<HashSet<_>>().len();
+    let text = |run: &Trial| finished_output(run).map(|output| output.checksum);
+    let number = first
+        .given_number()
+        .filter(|&number| runs.iter().all(|run| run.given_number() == Some(number)));
+    let has_one_text = text(first).is_some() && runs.iter().all(|run| text(run) == text(first));
+    if answers < MIN_ANSWERS_FOR_SAME_OUTPUT || (number.is_none() && !has_one_text) {
+        return None;
+    }
+    let fact = number.map_or("print the same text".to_owned(), |number| format!("give {number}"));
+    let advice = if number.is_some_and(|number| number <= LAST_SECOND_OF_A_FIRST_MOVE) {
+        "The game seems to end at its first move. The usual causes are a wrong test for the walls, a head \
+         that is checked against itself, rows of the board that are all one list, and a loop that ends \
+         at once."
+    } else {
+        "Check that the program reads the puzzle from standard input, and not from a file or a built-in \
+         sample."
+    };
+    let total = evidence.tests.len();
+    let explanation = format!(
+        "All {total} runs {fact}, though the tests have {answers} different answers. {advice}"
+    );
+    Some(Clue { code: ClueCode::SameOutput, explanation })
+}
+
+/// For a program that ends normally and prints something.
+pub fn no_answer(evidence: &Evidence) -> Option<Clue> {
+    let has_printed = evidence.tests.iter().any(|run| finished_output(run).is_some());
+    (has_printed && !evidence.all().iter().any(|run| run.has_answered())).then(|| Clue {
+        code: ClueCode::NoAnswer,
+        explanation: "The program prints something, but no answer can be picked out of it. It has to print the \
+                      second at which the game ends, as one whole number and with nothing else."
+            .to_owned(),
     })
+}
+
+/// What a run printed, if it ended normally and printed anything.
+fn finished_output(run: &Trial) -> Option<&Output> {
+    match &run.attempt {
+        Attempt::Finished(output) if output.value != Err(Reason::Empty) => Some(output),
+        _ => None,
+    }
 }
 
 pub fn one_sided(evidence: &Evidence) -> Option<Clue> {
