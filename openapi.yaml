@@ -579,13 +579,20 @@ components:
           explanation: { type: string, description: "A fact about the runs, and what to look at." }
     Lesson:
       type: object
-      required: [id, explanation, input, expected, found]
+      required: [id, explanation, input, expected, found, possibilities]
       properties:
         id: { type: string }
         explanation: { type: string, description: "What the program gets right, what is new in this game, and what to look at." }
         input: { $ref: "#/components/schemas/PuzzleText" }
         expected: { $ref: "#/components/schemas/Second" }
         found: { type: [string, "null"], maxLength: 64 }
+        possibilities:
+          type: array
+          description: The known mistakes that predict the outputs of this lesson's games. They are no suspects.
+          items:
+            type: object
+            required: [id, explanation]
+            properties: { id: { type: string }, explanation: { type: string } }
     Judgement:
       type: object
       required: [verdict, reason, expected, found, message, warnings, suspects, clues]

@@ -161,6 +161,8 @@ def grade(server: Server, seed: str | None, solution: Solution) -> bool:
             break
     if lesson := server.judge(lessons)["lesson"]:
         print(f"The first lesson that fails is {lesson['id']}. {lesson['explanation']}")
+        for mistake in [] if reply["suspects"] else lesson["possibilities"]:
+            print(f"One possibility: {mistake['explanation']}")
         print(f"It should print {lesson['expected']} for:\n{lesson['input']}", end="")
     return False
 

@@ -108,7 +108,17 @@ fn write_clues(f: &mut fmt::Formatter, clues: &[&Clue]) -> fmt::Result {
 }
 
 fn write_lesson(f: &mut fmt::Formatter, lesson: &FailedLesson) -> fmt::Result {
-    write_section(f, &format!("Lesson: {}", lesson.id), &lesson.explanation)
+    write_section(f, &format!("Lesson: {}", lesson.id), &lesson.explanation)?;
+    if !lesson.possibilities.is_empty() {
+        writeln!(
+            f,
+            "\nEach of these known mistakes would give your outputs in this lesson's games."
+        )?;
+        writeln!(f, "None explains all your outputs, so they are only possibilities.")?;
+    }
+    let mut possibilities = lesson.possibilities.iter();
+    possibilities
+        .try_for_each(|one| write_section(f, &format!("Possibility: {}", one.id), one.explanation))
 }
 
 fn write_suspects(f: &mut fmt::Formatter, suspects: &[Suspect], failures: usize) -> fmt::Result {

@@ -24,12 +24,21 @@ impl<'a> Inquiry<'a> {
         Self { solution, tests, answer_at, runs: Vec::new(), unrepeated: 0 }
     }
 
-    /// Plays the lessons up to the first game that does not pass.
+    /// Plays the lessons up to the end of the first one that fails.
     pub async fn run_lessons(&mut self) -> Result<(), RunError> {
         let answer_at = self.answer_at;
         let read = |run: &Run| answer_at.read(&run.trial).into_owned();
         let mut trials: Vec<_> = self.tests.iter().map(read).collect();
-        while let Standing::HasNotPlayed(game) = Standing::of(&trials.iter().collect::<Vec<_>>()) {
+        loop {
+            // A time-out costs too much to play on, and no known mistake predicts one.
+            let has_timed_out = self.runs.last().is_some_and(Run::has_timed_out);
+            let game = match Standing::of(&trials.iter().collect::<Vec<_>>()) {
+                Standing::HasNotPlayed(game) => game,
+                Standing::Fails(lesson) if !has_timed_out && !lesson.unplayed.is_empty() => {
+                    lesson.unplayed[0]
+                }
+                _ => return Ok(()),
+            };
             let mut run = self.solution.run(game.clone()).await?;
             if !read(&run).passes_a_lesson() {
                 self.confirm(&mut run).await?;
@@ -37,7 +46,6 @@ impl<'a> Inquiry<'a> {
             trials.push(read(&run));
             self.runs.push(run);
         }
-        Ok(())
     }
 
     pub fn run_that_fails(&self, lesson: &FailedLesson) -> Option<&Run> {
