@@ -14,6 +14,8 @@ pub struct Rules {
     /// The most that the snake's length can be after a move without an apple.
     pub longest_after_move: i64,
     pub tail_moves: bool,
+    /// The snake grows in the second after it eats.
+    pub grows_late: bool,
     pub apple_axes_are_swapped: bool,
     /// Added to an apple's row and to its column.
     pub apple_shift: i64,
@@ -35,6 +37,7 @@ impl Rules {
         eaten_apple_is_removed: true,
         longest_after_move: i64::MAX,
         tail_moves: true,
+        grows_late: false,
         apple_axes_are_swapped: false,
         apple_shift: 0,
         turn_delay: 0,

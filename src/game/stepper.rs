@@ -14,6 +14,8 @@ pub struct Stepper {
     pub head: Cell,
     pub heading: Heading,
     pub length: i64,
+    /// The growth that is put off to the next move.
+    late_growth: i64,
 }
 
 #[derive(Clone, Copy)]
@@ -30,7 +32,8 @@ impl Stepper {
     pub fn new(size: i64, rules: Rules) -> Self {
         let squares = vec![Square { entered: NEVER, has_apple: false }; (size + 2).pow(2) as usize];
         let (head, heading) = (Cell::START, Heading::Right);
-        let mut stepper = Self { rules, size, squares, second: 0, head, heading, length: 1 };
+        let mut stepper =
+            Self { rules, size, squares, second: 0, head, heading, length: 1, late_growth: 0 };
         if rules.start_is_solid {
             stepper.square_mut(head).entered = 0;
         }
@@ -80,9 +83,12 @@ impl Stepper {
         let (second, apple_stays) = (self.second as i16, !self.rules.eaten_apple_is_removed);
         let square = self.square_mut(cell);
         square.entered = second;
-        if square.has_apple {
-            square.has_apple = apple_stays;
-            self.length += 1;
+        let has_apple = square.has_apple;
+        square.has_apple &= apple_stays;
+        self.length += std::mem::take(&mut self.late_growth);
+        if has_apple {
+            self.late_growth = i64::from(self.rules.grows_late);
+            self.length += 1 - self.late_growth;
             return Event::Apple;
         }
         self.length += i64::from(!self.rules.tail_moves);

@@ -122,6 +122,13 @@ pub static VARIANTS: LazyLock<Vec<Variant>> = LazyLock::new(|| {
     variants.push(turn_array_too_short());
     variants.extend(heading_not_wrapped());
     variants.extend(turns_ignored());
+    variants.push(Variant::changing_rules(
+        "grows_late",
+        "Your program lets the head enter the tail's cell in the second after a meal. Most likely its \
+         snake grows one second after it eats, as when it looks for the apple in the cell that the head \
+         leaves. The snake has to grow at once, and its tail's cell is then body.",
+        |rules| rules.grows_late = true,
+    ));
     variants
 });
 

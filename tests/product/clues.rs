@@ -220,6 +220,16 @@ fn debug_prints_that_flood_on_long_games_are_the_only_clue() {
 }
 
 #[test]
+fn a_tail_that_is_not_solid_after_a_meal_is_a_form_of_growing_late() {
+    let soft_tail =
+        program!(is_bite: |s| s.snake.back() != Some(&s.cell) || !s.ate_at(s.second - 1));
+    let reply = judge(|input| printed(soft_tail.run(input).unwrap().to_string()));
+    assert_eq!(each(&reply["suspects"], "id"), json!(["grows_late"]));
+    let explanation = reply["suspects"][0]["explanation"].as_str().unwrap();
+    assert!(explanation.contains("enter the tail's cell in the second after a meal"));
+}
+
+#[test]
 fn an_answer_that_comes_before_the_debug_text_is_found() {
     let reply = judge(|input| printed(format!("{}\nelapsed 3", answer(input))));
     let fact =

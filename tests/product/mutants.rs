@@ -10,6 +10,7 @@ use crate::support::programs::{Program, State};
 pub fn assert_not_accused(name: &str, reply: &Value) {
     let has = match name {
         "turns by second, up to 9,999" => "turn_array_too_short",
+        "grows a second late" => "grows_late",
         "last turn skipped" => "turns_ignored",
         _ if name.starts_with("the heading's index falls below") => "heading_not_wrapped",
         _ if name.starts_with("gives up at") => "gives_up_early",

@@ -41,6 +41,7 @@ fn each_mistake_is_named_with_the_second_where_it_goes_astray() {
         ("turn_array_too_short", "6 0 1 10000 D", "", 6),
         ("heading_not_wrapped", "6 0 1 3 L", "", 4),
         ("turns_ignored", ONE_TURN, "6", 3),
+        ("grows_late", "2 3 1 2 2 2 2 1 3 1 D 2 D 3 D", "5", 1),
     ] {
         let reply = ask("/v1/judge", json!({"input": input, "output": output}));
         let named: Vec<_> = reply["suspects"]

@@ -184,6 +184,7 @@ pub fn known_mistakes() -> Vec<(&'static str, Program)> {
         ("apples_shifted", program!(read: |input| shift_apples(input, 1))),
         ("apples_shifted", program!(read: |input| shift_apples(input, -1))),
         ("left_right_swapped", program!(turn: move |s, letter| turned(s.heading, other(letter)))),
+        ("grows_late", program!(tail_steps: |s| usize::from(!s.ate_at(s.second - 1)))),
         ("turns_too_late", move_turns(1)),
         ("extra_second_counted", program!(print: |s| Some(s.second + 1))),
     ];
