@@ -582,7 +582,7 @@ components:
       required: [id, explanation, input, expected, found, possibilities]
       properties:
         id: { type: string }
-        explanation: { type: string, description: "What the program gets right, what is new in this game, and what to look at." }
+        explanation: { type: string, description: "What is new in this game, and what to look at." }
         input: { $ref: "#/components/schemas/PuzzleText" }
         expected: { $ref: "#/components/schemas/Second" }
         found: { type: [string, "null"], maxLength: 64 }

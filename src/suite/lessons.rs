@@ -12,8 +12,6 @@ use crate::puzzle::Puzzle;
 pub struct Lesson {
     /// Once released, an id keeps its spelling.
     pub id: &'static str,
-    /// What a program can do if it passes the lessons before this one.
-    gets_right: &'static str,
     is_new: &'static str,
     look_at: &'static str,
     games: &'static [&'static str],
@@ -21,7 +19,12 @@ pub struct Lesson {
 
 impl Lesson {
     pub fn explanation(&self) -> String {
-        format!("{} {} Look at {}.", self.gets_right, self.is_new, self.look_at)
+        let so_far = if self.id == LESSONS[0].id {
+            "This is the first lesson, so start here."
+        } else {
+            "The games of the earlier lessons pass."
+        };
+        format!("{so_far} {} Look at {}.", self.is_new, self.look_at)
     }
 }
 
@@ -40,7 +43,6 @@ pub fn all() -> impl Iterator<Item = Test> {
 static LESSONS: [Lesson; 13] = [
     Lesson {
         id: "straight",
-        gets_right: "This is the first lesson, so start here.",
         is_new: "The snake only runs along row 1 and into the right wall. There is no apple, and \
                  the game is over before the listed turn is due.",
         look_at: "how the input is read (K may be 0, and X may be far larger than N), where the \
@@ -50,7 +52,6 @@ static LESSONS: [Lesson; 13] = [
     },
     Lesson {
         id: "turn",
-        gets_right: "Your program runs straight into the right wall at the right second.",
         is_new: "Now the snake turns D once, and heads down into the bottom wall.",
         look_at: "how the turns are read, when a turn is made (after the move of second X), which \
                   way D leads, and where the bottom wall is",
@@ -58,7 +59,6 @@ static LESSONS: [Lesson; 13] = [
     },
     Lesson {
         id: "after_last_turn",
-        gets_right: "Your program makes a turn correctly while another is still listed.",
         is_new: "Now the snake makes the last turn in the list, and the game goes on.",
         look_at: "whether the last turn is made, and what happens once the list is used up: the \
                   snake goes straight on until it hits something",
@@ -66,7 +66,6 @@ static LESSONS: [Lesson; 13] = [
     },
     Lesson {
         id: "several_turns",
-        gets_right: "Your program makes one turn D correctly, and goes on after it.",
         is_new: "Now the snake turns both ways and from every heading, also at second 1 and in \
                  consecutive seconds, and it can hit any wall.",
         look_at: "the heading after each turn, how the next turn is found (X counts from the start \
@@ -83,7 +82,6 @@ static LESSONS: [Lesson; 13] = [
     },
     Lesson {
         id: "uneaten_apples",
-        gets_right: "Your program steers correctly on an empty board.",
         is_new: "Now there are apples, some on the last row and column, and the snake eats none.",
         look_at: "how the apples are read and stored: rows and columns go from 1 to N, and the turns \
                   come after them in the input",
@@ -91,7 +89,6 @@ static LESSONS: [Lesson; 13] = [
     },
     Lesson {
         id: "eating",
-        gets_right: "Your program steers correctly past apples.",
         is_new: "Now the snake eats, though its length does not matter yet.",
         look_at: "the code for a move onto an apple: it takes one second like any other move, and an \
                   apple is no obstacle",
@@ -104,14 +101,12 @@ static LESSONS: [Lesson; 13] = [
     },
     Lesson {
         id: "eat_and_turn",
-        gets_right: "Your program steers and eats correctly when they happen in different seconds.",
         is_new: "Now the snake eats and turns in the same second.",
         look_at: "whether a move that eats skips the check for a turn",
         games: &["7 1 1 3 2 2 D 30 D", "7 2 1 2 3 2 3 1 D 3 L 30 D"],
     },
     Lesson {
         id: "tail_follows",
-        gets_right: "Your program steers and eats correctly while the snake keeps away from itself.",
         is_new: "Now the snake lies beside itself, and safely enters cells that its tail has left.",
         look_at: "which cell the tail gives up, whether that cell is really freed, and whether the \
                   snake is too long: it starts with one cell and gains one for each apple",
@@ -124,7 +119,6 @@ static LESSONS: [Lesson; 13] = [
     },
     Lesson {
         id: "body_bite",
-        gets_right: "Your program is right in small games that end at a wall.",
         is_new: "Now the snake has grown, and the game ends when it bites its own body.",
         look_at: "whether the snake grows on each apple (read as row, then column), whether its \
                   cells are kept as body, and what happens when the head enters one",
@@ -138,7 +132,6 @@ static LESSONS: [Lesson; 13] = [
     },
     Lesson {
         id: "tail_bite",
-        gets_right: "Your program ends the game when the snake bites the middle of its body.",
         is_new: "Now it bites the very end of its tail, so a snake one cell shorter would live.",
         look_at: "the order within a second (the head is checked before the tail moves), and whether \
                   every apple adds one cell, in the second in which it is eaten",
@@ -151,7 +144,6 @@ static LESSONS: [Lesson; 13] = [
     },
     Lesson {
         id: "start_cell",
-        gets_right: "Your program is right about growth and bites away from the starting cell.",
         is_new: "Now the head comes back to (1, 1), where the tail either still is or has left.",
         look_at: "whether (1, 1) is marked as body at the start, and freed when the tail leaves it",
         games: &[
@@ -162,7 +154,6 @@ static LESSONS: [Lesson; 13] = [
     },
     Lesson {
         id: "eaten_apples",
-        gets_right: "Your program is right about growth and bites on cells that never held an apple.",
         is_new: "Now the head comes back to a cell where the snake has eaten.",
         look_at: "what that cell holds after the meal: the apple is gone for good, and the cell is \
                   body until the tail leaves it",
@@ -175,7 +166,6 @@ static LESSONS: [Lesson; 13] = [
     },
     Lesson {
         id: "body_after_last_turn",
-        gets_right: "Your program follows every rule while a turn is still listed.",
         is_new: "Now the snake has a body when the turns run out.",
         look_at: "the moves after the last turn: the tail still follows, apples are still eaten, and \
                   the body can still be bitten",
