@@ -54,12 +54,18 @@ impl Explainer {
         if build.language.syntax == Syntax::C {
             let command = build.command_for_student();
             let warnings = toolchain.warnings_about(build).await?;
-            let compile = feedback::compile_warnings(&command, &warnings);
-            // A warning is likelier to be the real cause than anything that the runs show.
-            text = if warnings.is_empty() { text + &compile } else { compile + &text };
-            if hidden_runs.iter().filter(|run| run.has_failed()).count() <= MAX_RARE_FAILURES {
-                text += &feedback::advice_on_rare_failures(&command);
+            let of_c = feedback::compile_warnings(&command, &warnings);
+            let failures: Vec<_> = hidden_runs.iter().filter(|run| run.has_failed()).collect();
+            let mut advice = String::new();
+            if failures.len() <= MAX_RARE_FAILURES {
+                advice = feedback::advice_on_rare_failures(&command);
             }
+            // With no crash and no cause, the advice is worth more than a long failing input.
+            if cause.is_empty() && !failures.iter().any(|run| run.process.has_crashed()) {
+                text.insert_str(0, &std::mem::take(&mut advice));
+            }
+            // A warning is likelier to be the real cause than anything that the runs show.
+            text = if warnings.is_empty() { text + &of_c } else { of_c + &text } + &advice;
         }
         Ok(Explanation { text, cause })
     }

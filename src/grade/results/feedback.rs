@@ -65,12 +65,15 @@ pub fn compile_warnings(command: &str, warnings: &[String]) -> String {
 }
 
 pub fn advice_on_rare_failures(command: &str) -> String {
-    let checks = "-g -fsanitize=address,undefined -fno-sanitize-recover=all";
+    let sanitized =
+        command.replacen("-O2", "-g -fsanitize=address,undefined -fno-sanitize-recover=all", 1);
+    let unoptimised = command.replacen("-O2", "-g", 1);
     format!(
-        "\nWhen only a test or two fail, the cause is often an array that is read out of\n\
-         bounds. These commands find such a read, and show its line:\n\n  {}\n  \
-         ASAN_OPTIONS=detect_leaks=0 snake-judge test --count 1000 -- ./Main\n",
-        command.replacen("-O2", checks, 1)
+        "\nWhen only a test or two fail, the cause is often a bad read of memory. These\n\
+         commands find an array that is read out of bounds, and show the line:\n\n  {sanitized}\n  \
+         ASAN_OPTIONS=detect_leaks=0 snake-judge test --count 1000 -- ./Main\n\n\
+         These find uninitialised memory, such as a local array that is never set to 0:\n\n  {unoptimised}\n  \
+         snake-judge test --fail-fast --time-limit 20 -- valgrind -q --error-exitcode=1 ./Main\n"
     )
 }
 
