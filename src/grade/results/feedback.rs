@@ -7,7 +7,7 @@ use crate::grade::toolchain::messages::has_error_about;
 use crate::judge::Suspect;
 use crate::process::Process;
 use crate::quote::{escape, escaped_lines};
-use crate::report::{TestRun, write_section};
+use crate::report::{JudgementBatch, TestRun, write_section};
 
 pub const LOST_CHARACTERS: &str = "
 The source is not UTF-8, so some of its characters were lost. That matters outside
@@ -80,7 +80,12 @@ pub fn advice_on_rare_failures(command: &str) -> String {
 /// `open_tests` are the public suite or the lessons.
 pub fn failure_in(open_tests: &TestRun) -> String {
     let explanation = fmt::from_fn(|f| open_tests.write_explanation(f));
-    format!("\nThe rest of this report comes from the public tests and the lessons.\n{explanation}")
+    let JudgementBatch { passed, total, .. } = open_tests.batch;
+    format!(
+        "\nThe hidden tests stay secret, so the rest of this report comes from public tests.\n\
+         Of the {total} that were run, {} failed.\n{explanation}",
+        total - passed
+    )
 }
 
 /// A suspect's explanation is a fixed text, so it gives no test away.
