@@ -6,6 +6,7 @@ mod confinement;
 mod exports;
 mod feedback;
 mod languages;
+mod learners;
 mod limits;
 mod machine_faults;
 mod programs;
