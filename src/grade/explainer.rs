@@ -29,9 +29,9 @@ pub struct Explainer {
 }
 
 pub struct Explanation {
-    /// For the student.
+    /// The student reads this in the feedback.
     pub text: String,
-    /// For the table.
+    /// This goes into the table's column `cause`.
     pub cause: String,
 }
 

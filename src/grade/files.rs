@@ -16,7 +16,7 @@ use zip::unstable::read::ZipIterable;
 use super::names;
 
 const MAX_ZIP_MIB: u64 = 100;
-/// With those that are skipped.
+/// This limit also counts the entries that are skipped.
 const MAX_ZIP_ENTRIES: usize = 100_000;
 const UNICODE_FLAG: u16 = 1 << 11;
 /// Every entry of a zip starts with this.
@@ -27,25 +27,25 @@ pub enum Kind {
     File,
     Folder,
     Link,
-    /// A pipe or a device.
+    /// This is a pipe or a device.
     Other,
 }
 
 /// The files of one submission.
 #[derive(Clone)]
 pub struct Content {
-    /// They are searched when the submission's turn comes, so that their faults are its own.
+    /// The folders are read only during grading, so a fault in one affects only this submission.
     pub folders: Vec<PathBuf>,
     pub entries: Vec<Entry>,
     pub zip_encoding: ZipEncoding,
 }
 
-/// For the names that a zip has not marked as Unicode.
+/// The encoding of the names that a zip has not marked as Unicode.
 pub type ZipEncoding = Option<&'static Encoding>;
 
 #[derive(Clone)]
 pub struct Entry {
-    /// The folders that lead to it, and then its name.
+    /// The path has the names of the folders, and then the entry's own.
     pub path: Vec<Vec<u8>>,
     pub kind: Kind,
     storage: Storage,
@@ -71,7 +71,7 @@ impl Entry {
         self.path.last().map(|name| names::readable(name)).unwrap_or_default()
     }
 
-    /// The folders on its path, which end with itself if it is one.
+    /// Returns the folders of the path. A folder's own name is among them.
     pub fn folders(&self) -> &[Vec<u8>] {
         let own_name = usize::from(self.kind != Kind::Folder);
         &self.path[..self.path.len() - own_name]
@@ -81,16 +81,16 @@ impl Entry {
         self.kind == Kind::File && names::extension(&self.name()) == "zip"
     }
 
-    /// Adds its size to `used_bytes`, which is for all of a submission's zips together.
+    /// Lists the zip, and adds its size to `used_bytes`, which counts all of a submission's zips.
     pub fn open_zip(&self, encoding: ZipEncoding, used_bytes: &mut u64) -> Result<Vec<Entry>> {
-        // A zip within a zip can't be searched where it is.
+        // Reading a zip needs seeking, which a zip inside another does not allow.
         let mut copy = tempfile::tempfile().context("cannot make a temporary file")?;
         let max_bytes = MAX_ZIP_MIB << 20;
         *used_bytes += self.copy_start((max_bytes + 1).saturating_sub(*used_bytes), &mut copy)?;
         ensure!(*used_bytes <= max_bytes, "its zips are larger than {MAX_ZIP_MIB} MiB");
 
         let open = || {
-            // This counts them without keeping them in memory.
+            // The entries are counted first, without keeping them in memory.
             let count = ZipIterable::try_new(BufReader::new(&copy), Default::default())?.len();
             ensure!(
                 count <= MAX_ZIP_ENTRIES,
@@ -101,7 +101,7 @@ impl Entry {
         open().with_context(|| format!("cannot open `{}`", self.shown_path()))
     }
 
-    /// Copies at most `max_bytes` of it, whatever size a zip claims, and returns how many there were.
+    /// Copies at most `max_bytes` of the file, whatever size a zip claims, and returns the count.
     pub fn copy_start(&self, max_bytes: u64, to: &mut impl Write) -> Result<u64> {
         let mut copy = || -> Result<u64> {
             match &self.storage {
@@ -168,7 +168,7 @@ pub fn in_zip(mut file: fs::File, encoding: ZipEncoding) -> Result<Vec<Entry>> {
     file.read_exact_at(&mut start, 0)?;
     file.rewind()?;
     let archive = ZipArchive::new(BufReader::new(file))?;
-    // A zip's directory is sought from its end. In a cut file, that of an inner zip may be found.
+    // A zip's directory is at its end. If the end is cut off, an inner zip's directory may be found instead.
     ensure!(archive.offset() == 0 || start != ENTRY_MARK, "the zip is cut short; get it again");
     let archive = Arc::new(Mutex::new(archive));
 
@@ -178,7 +178,7 @@ pub fn in_zip(mut file: fs::File, encoding: ZipEncoding) -> Result<Vec<Entry>> {
         let decoded = encoding.filter(|_| !is_unicode).and_then(|encoding| {
             encoding.decode_without_bom_handling_and_without_replacement(entry.name_raw())
         });
-        // It is decoded first, since a letter in Big5 can hold the byte of a backslash.
+        // The name is decoded before it is split, since a letter in Big5 can hold the byte of a backslash.
         let name = decoded.as_deref().map_or(entry.name_raw(), str::as_bytes);
         // Some Windows tools write backslashes, and some others start every name with `./`.
         let names = name.split(|byte| matches!(byte, b'/' | b'\\'));

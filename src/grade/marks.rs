@@ -1,4 +1,4 @@
-//! What grading a submission comes to.
+//! The result of grading a submission.
 
 use crate::judge::{Failure, Verdict};
 use crate::runner::Run;
@@ -25,22 +25,22 @@ pub struct Finished {
 
 pub enum Outcome {
     Marked(Marks),
-    /// It holds no program that can be graded, for this reason.
+    /// The submission can't be given a score, for this reason.
     SubmissionFault(String),
-    /// This says nothing about the submission, so an earlier grade stands.
+    /// The machine failed. That says nothing about the submission, so an earlier grade stands.
     MachineFault(String),
 }
 
 /// What is said about a submission, whatever its outcome.
 #[derive(Default)]
 pub struct Remarks {
-    /// The source, if one was found.
+    /// This is the source that counted, or empty if there is none.
     pub file: String,
-    /// For the teacher.
+    /// The teacher reads these in the table.
     pub notes: Vec<String>,
-    /// For the student. Of the hidden runs it holds only the verdict and the count.
+    /// The student reads this. It tells only the verdict and the count of the hidden runs.
     pub feedback: String,
-    /// For the teacher, if it was built and is not accepted.
+    /// The teacher gets evidence for a program that is not accepted.
     pub evidence: Option<String>,
     /// Some of the feedback could not be made or written.
     pub lacks_feedback: bool,
@@ -93,7 +93,7 @@ pub struct Marks {
     pub total: usize,
     pub right_last_number: usize,
     pub cause: String,
-    /// These two are of the costliest run, if there was a run.
+    /// The time and the memory are the most that one run used.
     pub cpu_seconds: Option<f64>,
     pub memory_bytes: Option<u64>,
 }

@@ -2,7 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-/// What the operating system or an editor adds to a folder. This covers `..` too.
+/// Whether the operating system or an editor has added this name to a folder. `..` is ignored too.
 pub fn is_ignored(name: &[u8]) -> bool {
     name.starts_with(b".") || [&b"__MACOSX"[..], b"Thumbs.db", b"desktop.ini"].contains(&name)
 }
@@ -68,7 +68,7 @@ pub fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// Controls, line separators, and the marks that reverse the direction of text.
+/// Whether it is a control, a line separator, or a mark that reverses the direction of text.
 fn breaks_the_layout(character: char) -> bool {
     character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }

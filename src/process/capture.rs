@@ -7,11 +7,11 @@ use tokio::io::AsyncReadExt;
 use tokio::process::{ChildStderr, ChildStdout};
 
 const MAX_OUTPUT_BYTES: usize = 1 << 20;
-/// Of the start of a long text, where Java names the error, and of its end, where Python does.
+/// This much is kept of each end of a long text. Java names its error at the start, and Python at the end.
 const PART_BYTES: usize = 1_000;
 const STDERR_BUFFER_BYTES: usize = 64 << 10;
 
-/// Stands for the middle of a long text.
+/// This mark stands for the middle of a long text.
 pub const CUT_MARK: &str = "[…]";
 
 pub struct Capture {

@@ -19,7 +19,7 @@ pub fn raise_limits() -> io::Result<()> {
     raise_descriptor_limit()
 }
 
-/// A regular file, which unlike a pipe can be measured, mapped and read twice.
+/// The input is a regular file, because a program can't measure, map or reread a pipe.
 pub fn input_file(text: &str) -> io::Result<File> {
     let mut file = unnamed_file()?;
     file.write_all(text.as_bytes())?;
@@ -27,7 +27,7 @@ pub fn input_file(text: &str) -> io::Result<File> {
     Ok(file)
 }
 
-/// In memory, since a container may have no writable folder.
+/// The file is in memory, since a container may have no writable folder.
 #[cfg(target_os = "linux")]
 fn unnamed_file() -> io::Result<File> {
     Ok(rustix::fs::memfd_create("input", rustix::fs::MemfdFlags::CLOEXEC)?.into())

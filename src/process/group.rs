@@ -24,7 +24,7 @@ fn leaders() -> MutexGuard<'static, Vec<Pid>> {
     LEADERS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Kills its processes when dropped, as it also is on Ctrl-C. tokio's `Child` would hide their
+/// Dropping a group kills its processes, and Ctrl-C drops it. tokio's `Child` would hide their
 /// CPU time and memory.
 pub struct Group {
     pub leader: Child,
@@ -41,7 +41,7 @@ pub struct Usage {
 }
 
 impl Usage {
-    /// What these have used so far. [`Group::wait`] tells only of those that the leader has reaped.
+    /// Sums what running processes have used. [`Group::wait`] counts only those that the leader has reaped.
     pub fn of(members: &[ProcessInfo]) -> Self {
         Self {
             cpu_time: members.iter().map(|member| member.cpu_time).sum(),
@@ -82,7 +82,7 @@ impl Group {
     }
 
     pub fn kill(&self) {
-        // It fails only if they have all ended.
+        // The signal fails only if all the group's processes have ended.
         let _ = kill_process_group(self.id(), Signal::KILL);
     }
 

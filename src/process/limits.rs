@@ -11,7 +11,7 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// No other limit.
+    /// Sets no limit but the one on wall time.
     pub fn of_wall_time(wall_time: Duration) -> Self {
         Self { wall_time, cpu_time: None, memory_bytes: None, threads: None }
     }

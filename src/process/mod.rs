@@ -32,7 +32,7 @@ pub enum RunError {
     Io(#[from] io::Error),
 }
 
-/// Programs are run only within this. When it ends or is dropped, none of their processes is left.
+/// All programs are run inside `work`. When it ends or is dropped, none of their processes is left.
 pub async fn supervise<T>(work: impl Future<Output = T>) -> Result<T, RunError> {
     environment::raise_limits()?;
     let orphans = orphans::Orphans::adopt();

@@ -43,7 +43,7 @@ impl Orphans {
 
 impl Drop for Orphans {
     fn drop(&mut self) {
-        // Each death hands us that process's children.
+        // When an orphan dies, its children become ours, so the search is repeated.
         loop {
             let orphans = own_children().filter(|pid| !self.inherited.contains(pid));
             let killed: Vec<_> =

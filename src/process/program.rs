@@ -48,7 +48,7 @@ pub async fn run(
     let mut capture = Capture::of(&mut group.leader)?;
     let WatchedRun { status, exceeded, elapsed, usage } =
         watch(group, &mut capture, limits, scratch).await?;
-    // A confined program can't send itself SIGKILL.
+    // A confined program can't send itself SIGKILL, so that signal came from outside.
     let is_killed = status.and_then(|status| status.signal()) == Some(SIGKILL);
     if is_killed && exceeded.is_none() && scratch.is_some_and(Scratch::is_confined) {
         return Err(RunError::Killed);

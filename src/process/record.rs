@@ -22,7 +22,7 @@ pub struct Process {
     pub limits: Limits,
     #[serde(skip)]
     pub exceeded: Option<Limit>,
-    /// A signal had stopped it when the judge ended it.
+    /// A signal such as SIGSTOP had paused the program when the judge ended it.
     #[serde(skip)]
     pub was_stopped: bool,
 }

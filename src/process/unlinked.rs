@@ -7,10 +7,10 @@ use std::path::Path;
 
 use super::process_table::ProcessInfo;
 
-/// How `/proc` marks their paths.
+/// `/proc` adds this to the path of an unlinked file.
 const MARK: &str = " (deleted)";
 
-/// The sizes of those from `folder`. The size of a file that is only mapped is unknown.
+/// Returns the sizes of the unlinked files from `folder`. The size of one that is only mapped is unknown.
 pub fn sizes(processes: &[ProcessInfo], folder: &Path) -> Vec<Option<u64>> {
     let folder = folder.to_string_lossy();
     let is_unlinked = |path: &str| path.contains(&*folder) && path.ends_with(MARK);

@@ -17,7 +17,7 @@ use crate::sandbox::Scratch;
 
 /// How long to wait for pipes that the program's children still hold open after it has ended.
 const PIPE_GRACE: Duration = Duration::from_millis(200);
-/// The same when nothing has been printed, and the answer may still be on its way through a child.
+/// The wait is longer if nothing has been printed, since a child may still be passing the answer on.
 const PIPE_GRACE_WITHOUT_OUTPUT: Duration = Duration::from_secs(1);
 
 pub struct WatchedRun {
@@ -78,7 +78,7 @@ pub async fn watch(
         Err(_) => {
             let last_sample = Usage::of(&group.members(has_one_process));
             group.kill();
-            // It may have left its group.
+            // The leader may have left its group, so it is killed by itself too.
             let _ = group.leader.kill();
             (group.wait().await?, last_sample)
         }
@@ -93,7 +93,7 @@ pub async fn watch(
     // Linux starts a child's peak at its parent's, so a peak below the judge's own proves nothing.
     let is_proven =
         |&limit: &Limit| limit != Limit::Memory || Some(usage.memory_bytes) > own_peak_bytes();
-    // It may have passed a limit after the last sample.
+    // The program may have passed a limit after the last sample.
     let exceeded = if capture.is_too_long() {
         Some(Limit::Output)
     } else {

@@ -24,7 +24,7 @@ pub const NAME: &str = "watchdog";
 
 static GROUP_LIST: OnceLock<File> = OnceLock::new();
 
-/// The judge's side. The process ends when this is dropped.
+/// The judge holds this handle. Dropping it ends the watchdog's process.
 pub struct Watchdog(Child);
 
 impl Watchdog {
@@ -34,7 +34,7 @@ impl Watchdog {
         let mut command = Command::new(own_binary);
         command.args([NAME, &getpid().to_string()]).current_dir("/");
         command.stdin(list).stdout(Stdio::null()).stderr(Stdio::null());
-        // In the judge's own group, Ctrl-Z would stop it too.
+        // The watchdog has a process group of its own, or Ctrl-Z would stop it with the judge.
         command.process_group(0).spawn().map(Self)
     }
 }
@@ -59,12 +59,12 @@ fn read_groups(mut list: &File) -> io::Result<Vec<Pid>> {
     Ok(text.lines().next().unwrap_or_default().split(' ').filter_map(parse_id).collect())
 }
 
-/// The watchdog's side.
+/// Runs in the watchdog's own process, until the judge has ended.
 pub fn run(args: &[OsString]) -> Result<()> {
     let judge = args.first().and_then(|id| parse_id(id.to_str()?));
     let judge = judge.context("this command is for the judge's own use")?;
     let list = File::from(io::stdin().as_fd().try_clone_to_owned()?);
-    // With a name of its own, it outlives `killall -9 snake-judge`.
+    // With a name of its own, the watchdog outlives `killall -9 snake-judge`.
     #[cfg(target_os = "linux")]
     rustix::thread::set_name(c"snake-watchdog")?;
 
@@ -85,7 +85,7 @@ pub fn run(args: &[OsString]) -> Result<()> {
 
 fn signal(groups: &[Pid], signal: Signal) {
     for &group in groups {
-        // It fails only if they have all ended.
+        // The signal fails only if all the group's processes have ended.
         let _ = kill_process_group(group, signal);
     }
 }

@@ -16,7 +16,7 @@ pub struct Item {
     pub name: Vec<u8>,
     pub is_folder: bool,
     pub is_in_zip: bool,
-    /// The paths within a folder start below it.
+    /// For a folder, the paths in it do not include the folder's own name.
     pub content: Content,
 }
 
@@ -40,7 +40,7 @@ impl Item {
         names::readable(&self.name)
     }
 
-    /// What a folder or a zip holds. The results may lie among those, and are left out.
+    /// Lists what a folder or a zip holds, and leaves out any results folder.
     pub fn children(&self, results_folder: Option<&Path>) -> Result<Vec<Self>> {
         let Content { folders, entries, zip_encoding } = &self.content;
         match (&folders[..], &entries[..]) {

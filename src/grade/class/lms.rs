@@ -18,7 +18,7 @@ pub enum Lms {
 
 /// What an exported name says.
 struct Upload<'a> {
-    /// The same in every download.
+    /// The student's name is the same in every download.
     student: String,
     /// Later attempts sort later.
     attempt: &'a str,
@@ -31,7 +31,7 @@ struct Upload<'a> {
 /// One row of the table.
 pub struct Student<'a> {
     pub name: String,
-    /// Positions among the exported names, each with the student's own name for the file.
+    /// Each file is a position among the exported names, with the student's own name for it.
     pub files: Vec<(usize, &'a str)>,
     pub notes: Vec<String>,
 }
@@ -39,7 +39,7 @@ pub struct Student<'a> {
 const LATE: &str = "LATE";
 
 impl Lms {
-    /// The one whose pattern most of the names fit.
+    /// Returns the system whose pattern fits most of the names.
     pub fn likeliest(names: &[String]) -> Option<Self> {
         let fits_most =
             |lms: &Self| 2 * names.iter().filter(|name| lms.fits(name)).count() > names.len();

@@ -20,21 +20,20 @@ use lms::Student;
 pub use lms::Lms;
 
 pub struct Submission {
-    /// Unique in its class.
+    /// No two submissions of a class have the same name.
     pub name: String,
     pub(super) notes: Vec<String>,
     pub(super) content: Content,
 }
 
 pub struct Class {
-    /// In order.
     pub submissions: Vec<Submission>,
     /// How the class was understood, for the teacher.
     pub messages: Vec<String>,
 }
 
 impl Class {
-    /// `path` itself. It is followed if it is a link, since the user has named it.
+    /// Makes `path` the only submission. A link is followed, since the user has named it.
     pub fn of_one(path: &Path, row_name: Option<&str>, zip_encoding: ZipEncoding) -> Result<Self> {
         let real_path = path.canonicalize()?;
         let name = path.file_name().or(real_path.file_name()).context("it has no name")?;
@@ -46,7 +45,7 @@ impl Class {
         Ok(Self { submissions: vec![Submission::of_item(&item)], messages: Vec::new() })
     }
 
-    /// What a folder or a zip holds. The results may lie among that.
+    /// Lists the submissions in a folder or a zip, and leaves out any results folder.
     pub fn at(
         path: &Path,
         results_folder: &Path,
@@ -133,7 +132,7 @@ fn note_on_name(item: &Item) -> Option<String> {
     (!is_utf8).then(|| format!("its name is not UTF-8, so bytes are shown{advice}"))
 }
 
-/// Two names can differ only in how their letters are encoded.
+/// Numbers the names that look the same, such as two that differ only in their encoding.
 fn number_twins(submissions: &mut [Submission]) {
     let mut taken = HashSet::new();
     for submission in submissions {

@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::grade::marks::{Grade, Marks};
 
-/// A cell that starts with it is text to a spreadsheet.
+/// A spreadsheet takes a cell that starts with this mark for text.
 const TEXT_MARK: char = '\'';
 
-/// In the order of a new table.
+/// A new table has its columns in this order.
 #[derive(
     Clone,
     Copy,

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 
 const UNFINISHED: &str = ".unfinished";
 
-/// Makes the folder if it is new. Two runs would overwrite each other's rows.
+/// Makes the folder if it is new, and locks it, since two runs would overwrite each other's rows.
 pub fn lock(folder: &Path) -> Result<File> {
     fs::create_dir_all(folder)?;
     let handle = File::open(folder)?;
@@ -51,15 +51,15 @@ pub struct Draft {
 }
 
 impl Draft {
-    /// It gets the owner and the permissions of `model`, if that exists.
+    /// The new file gets the owner and the permissions of `model`, if that exists.
     pub fn write(path: &Path, content: &[u8], model: &Path) -> Result<Self> {
         let write = || -> io::Result<File> {
             let unfinished = path.with_file_name(UNFINISHED);
-            // One that a crash has left may be read-only.
+            // A draft that a crash has left behind may be read-only.
             let _ = fs::remove_file(&unfinished);
             let mut file = File::create_new(unfinished)?;
             if let Ok(model) = model.metadata() {
-                // Only root can set the owner, and some file systems have neither.
+                // Only root can set the owner, and some file systems have no owners or permissions.
                 let _ = fchown(&file, None, Some(model.gid()));
                 let _ = fchown(&file, Some(model.uid()), None);
                 let _ = file.set_permissions(model.permissions());

@@ -50,7 +50,7 @@ fn ending(process: &Process) -> String {
     format!("{how} ({:.3} s of CPU time, {mebibytes} MiB)", process.cpu_seconds)
 }
 
-/// Several lines are indented, so that a program can't pass its own for the judge's.
+/// A text of several lines is indented, so that a program can't forge a line of the judge's.
 fn write_text(f: &mut impl Write, label: &str, text: &str) -> fmt::Result {
     match &escaped_lines(text).collect::<Vec<_>>()[..] {
         [] => writeln!(f, "{label}: (nothing)"),

@@ -1,4 +1,4 @@
-//! What a student is told. Nothing here is given a hidden run, so none of one can be passed on.
+//! What a student is told. No function here gets a hidden run, so none can leak one.
 
 use std::fmt;
 
@@ -54,7 +54,7 @@ pub fn advice_on_cpp(source: &[u8]) -> &'static str {
     }
 }
 
-/// For a failing program in C or C++. A bug such as a missing `return` may show only with `-O2`.
+/// The command is shown because a bug such as a missing `return` may show only with `-O2`.
 pub fn compile_warnings(command: &str, warnings: &[String]) -> String {
     let mut text = format!("\nIt was compiled with:\n\n  {command}\n");
     if !warnings.is_empty() {

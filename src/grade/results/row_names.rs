@@ -1,4 +1,4 @@
-//! Finds whose row each is, although a spreadsheet may have changed a name.
+//! Matches each row with its submission, although a spreadsheet may have changed the name.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -74,7 +74,7 @@ fn owners<'a>(
     owners
 }
 
-/// As `0042` is saved as `42`, and `202412345678` as `2.02412E+11`.
+/// A spreadsheet saves `0042` as `42`, and `202412345678` as `2.02412E+11`.
 fn could_be_saved_as(name: &str, cell: &str) -> bool {
     if names::readable(cell.trim().as_bytes()) == name.trim() {
         return true;

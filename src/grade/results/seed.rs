@@ -20,7 +20,7 @@ pub fn parse(bytes: &[u8]) -> Result<i64> {
 
 pub fn draw_into(path: &Path) -> Result<i64> {
     let seed = SuiteKind::Hidden.default_seed().context("cannot draw a seed")?;
-    // Only its owner can read a temporary file, and it keeps that mode.
+    // Only the owner can read a temporary file, and the seed's file keeps that mode.
     let write = || -> std::io::Result<()> {
         let mut file = NamedTempFile::new_in(path.parent().unwrap_or(path))?;
         writeln!(file, "{seed}")?;

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 /// Spreadsheets use a semicolon where the comma is the decimal mark.
 const SEPARATORS: [u8; 3] = *b",;\t";
-/// Without it, Excel does not read the file as UTF-8.
+/// Excel reads a file as UTF-8 only if it starts with this mark.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 pub type Row = Vec<String>;
@@ -12,7 +12,7 @@ pub type Row = Vec<String>;
 pub struct Sheet {
     separator: u8,
     pub header: Row,
-    /// Each is as long as the header.
+    /// Every row is as long as the header.
     pub rows: Vec<Row>,
 }
 
