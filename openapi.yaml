@@ -1,7 +1,7 @@
 openapi: 3.1.0
 info:
   title: snake-judge
-  version: 0.4.0
+  version: 0.5.0
   summary: Plays and judges the Snake puzzle (Baekjoon 3190).
   description: |
     The bytes of a body decide whether it is text or JSON. Only a multipart `Content-Type` matters.
@@ -229,7 +229,7 @@ paths:
                 type: object
                 required: [status, version]
                 properties: { status: { const: ok }, version: { type: string } }
-              example: { status: ok, version: 0.4.0 }
+              example: { status: ok, version: 0.5.0 }
         4XX: { $ref: "#/components/responses/Refused" }
 
   /metrics:

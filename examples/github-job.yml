@@ -8,7 +8,7 @@ jobs:
     runs-on: ubuntu-latest
     services:
       judge:
-        image: YOUR_REGISTRY/snake-judge:0.4.0
+        image: YOUR_REGISTRY/snake-judge:0.5.0
         ports: ["8080:8080"]
     steps:
       - uses: actions/checkout@v6
