@@ -195,9 +195,17 @@ pub fn in_zip(mut file: fs::File, encoding: ZipEncoding) -> Result<Vec<Entry>> {
     Ok(entries)
 }
 
+/// Makes a fault of the machine the outer error, and one of the submission the inner error.
+pub fn separate_faults<T>(result: Result<T>) -> Result<Result<T>> {
+    match result {
+        Err(error) if comes_from_the_system(&error) => Err(error),
+        result => Ok(result),
+    }
+}
+
 /// Whether the system refused to read or write. A damaged zip, an overlong path or two files of one
 /// name can make it refuse too, but those are the submission's faults.
-pub fn comes_from_the_system(error: &anyhow::Error) -> bool {
+fn comes_from_the_system(error: &anyhow::Error) -> bool {
     use ErrorKind::{AlreadyExists, InvalidFilename, InvalidInput, NotADirectory};
     error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>()).any(|error| {
         let is_bad_request =

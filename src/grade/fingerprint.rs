@@ -3,7 +3,7 @@
 use anyhow::Result;
 use sha2::{Digest, Sha256};
 
-use super::files::{Content, Kind, comes_from_the_system};
+use super::files::{Content, Kind, separate_faults};
 use super::program::{Listing, is_code, language_of};
 use super::toolchain::Language;
 
@@ -21,9 +21,8 @@ pub struct Fingerprint {
 /// The digest of a submission's files, and the languages among them. A zip counts by the files in it, since
 /// its own bytes change with each download. An error is a fault of the machine.
 pub fn of_upload(content: &Content) -> Result<(String, Vec<&'static Language>)> {
-    let Listing { mut files, doubts, .. } = match Listing::of(content) {
-        Err(error) if !comes_from_the_system(&error) => return Ok((digest(""), Vec::new())),
-        listing => listing?,
+    let Ok(Listing { mut files, doubts, .. }) = separate_faults(Listing::of(content))? else {
+        return Ok((digest(""), Vec::new()));
     };
     files.sort_by_cached_key(|file| !is_code(file));
     // The doubts are only counted, since their wording may change and the digest has to outlast a version.

@@ -8,7 +8,7 @@ use tokio::task::spawn_blocking;
 
 use super::class::Submission;
 use super::explainer::{Explainer, Explanation};
-use super::files::{Content, comes_from_the_system};
+use super::files::{Content, separate_faults};
 use super::fingerprint::{self, Fingerprint};
 use super::marks::{Grade, Marks, Outcome, Remarks};
 use super::program::{Doubts, Project};
@@ -83,12 +83,11 @@ impl Grader {
     /// An error is a fault of the machine.
     async fn find_and_mark(&self, content: Content, remarks: &mut Remarks) -> Result<Outcome> {
         let main_name = self.main_name.clone();
-        let project =
-            match spawn_blocking(move || Project::read(&content, main_name.as_deref())).await? {
-                Ok(project) => project,
-                Err(error) if comes_from_the_system(&error) => return Err(error),
-                Err(error) => return Ok(Outcome::SubmissionFault(format!("{error:#}"))),
-            };
+        let project = spawn_blocking(move || Project::read(&content, main_name.as_deref())).await?;
+        let project = match separate_faults(project)? {
+            Ok(project) => project,
+            Err(error) => return Ok(Outcome::SubmissionFault(format!("{error:#}"))),
+        };
         if project.candidates.iter().any(|candidate| candidate.is_named) {
             self.has_main_matched.set(true);
         }

@@ -36,13 +36,8 @@ impl Doubts {
 
     /// Keeps a fault of the submission as a doubt, and passes on one of the machine.
     pub fn check<T>(&mut self, result: Result<T>) -> Result<Option<T>> {
-        match result {
-            Err(error) if !files::comes_from_the_system(&error) => {
-                self.add(format!("{error:#}"));
-                Ok(None)
-            }
-            result => result.map(Some),
-        }
+        let result = files::separate_faults(result)?;
+        Ok(result.map_err(|error| self.add(format!("{error:#}"))).ok())
     }
 }
 

@@ -12,7 +12,7 @@ use anyhow::{Context, Result};
 use super::second_names::SecondNames;
 use super::source::Text;
 use super::{Candidate, Doubts, Project, Source, is_code, language_of, paths};
-use crate::grade::files::{Entry, Kind};
+use crate::grade::files::{Entry, Kind, separate_faults};
 use crate::grade::toolchain::{Layout, SourceFolder, Syntax};
 use crate::sandbox::Sandboxes;
 
@@ -48,11 +48,12 @@ impl Tree {
         }
         for file in others {
             // A large picture or video casts no doubt on a grade.
-            Doubts::default().check(copy(file))?;
+            let _ = separate_faults(copy(file))?;
         }
         for (name, file) in second_names.found.iter().filter(|(_, file)| copied.contains(*file)) {
             let linked = make(&folder.path_of(name), |new| symlink(folder.path_of(file), new));
-            Doubts::default().check(linked)?;
+            // A real file may have that name already.
+            let _ = separate_faults(linked)?;
         }
         Ok(Self { folder: Arc::new(folder), copied, doubts })
     }
@@ -111,12 +112,9 @@ impl Tree {
                 let place = folder.path_of(&helper.java.path_for_javac(&helper.path));
                 let linked =
                     make(&place, |new| fs::hard_link(self.folder.path_of(&helper.path), new));
+                let is_placed = separate_faults(linked)?.is_ok();
                 // javac can't find a file's further classes by their names.
-                if Doubts::default().check(linked)?.is_some()
-                    && has_all
-                    && is_near(helper)
-                    && helper.java.classes > 1
-                {
+                if is_placed && has_all && is_near(helper) && helper.java.classes > 1 {
                     layout.arguments.push(place.into());
                 }
             }
