@@ -1,11 +1,9 @@
 //! What a grade depends on, in a form that shows whether any of it has changed.
 
-use anyhow::Result;
 use sha2::{Digest, Sha256};
 
-use super::files::{Content, Kind, separate_faults};
-use super::program::{Listing, is_code, language_of};
-use super::toolchain::Language;
+use super::files::Kind;
+use super::program::{Listing, is_code};
 
 /// Both limits are above what grading reads.
 const MAX_FILE_BYTES: u64 = 2 << 20;
@@ -18,16 +16,14 @@ pub struct Fingerprint {
     pub setup: String,
 }
 
-/// The digest of a submission's files, and the languages among them. A zip counts by the files in it, since
-/// its own bytes change with each download. An error is a fault of the machine.
-pub fn of_upload(content: &Content) -> Result<(String, Vec<&'static Language>)> {
-    let Ok(Listing { mut files, doubts, .. }) = separate_faults(Listing::of(content))? else {
-        return Ok((digest(""), Vec::new()));
-    };
+/// The digest of a submission's files. A zip counts by the files in it, since its own bytes change with
+/// each download.
+pub fn of_upload(Listing { files, doubts, .. }: &Listing) -> String {
+    let mut files: Vec<_> = files.iter().collect();
     files.sort_by_cached_key(|file| !is_code(file));
     // The doubts are only counted, since their wording may change and the digest has to outlast a version.
     let (mut lines, mut read_bytes) = (format!("{}\n", doubts.0.len()), 0);
-    for file in &files {
+    for file in files {
         let mut bytes = Sha256::new();
         if file.kind == Kind::File && read_bytes < MAX_TOTAL_BYTES {
             // A file that can't be read is reported later, if grading needs it.
@@ -35,10 +31,7 @@ pub fn of_upload(content: &Content) -> Result<(String, Vec<&'static Language>)> 
         }
         lines += &format!("{:x} {}\n", bytes.finalize(), digest(&file.shown_path()));
     }
-    let mut languages: Vec<_> = files.iter().filter_map(language_of).collect();
-    languages.sort_by_key(|language| language.name);
-    languages.dedup();
-    Ok((digest(&lines), languages))
+    digest(&lines)
 }
 
 pub fn digest(text: &str) -> String {

@@ -1,17 +1,17 @@
 //! Grades one submission.
 
 use std::cell::Cell;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use anyhow::Result;
 use tokio::task::spawn_blocking;
 
 use super::class::Submission;
 use super::explainer::{Explainer, Explanation};
-use super::files::{Content, separate_faults};
+use super::files::separate_faults;
 use super::fingerprint::{self, Fingerprint};
 use super::marks::{Grade, Marks, Outcome, Remarks};
-use super::program::{Doubts, Project};
+use super::program::{Doubts, Listing, Project};
 use super::results::{evidence, feedback};
 use super::retry::retry;
 use super::search::{Search, Tests, Tried};
@@ -57,44 +57,51 @@ impl Grader {
         self.main_name.as_deref().filter(|_| !self.has_main_matched.get())
     }
 
-    /// An error is a fault of the machine.
-    pub(super) async fn fingerprint(&self, submission: &Submission) -> Result<Fingerprint> {
-        let content = submission.content.clone();
-        let (upload, languages) =
-            spawn_blocking(move || fingerprint::of_upload(&content)).await??;
-        let mut tools = Vec::new();
-        for language in languages {
-            tools.push(self.toolchains.version(language).await);
+    /// The outer error is a fault of the machine. The inner one says why there is nothing to try.
+    pub(super) async fn read(
+        &self,
+        submission: &Submission,
+    ) -> Result<(Fingerprint, Result<Project>)> {
+        let (content, main_name) = (submission.content.clone(), self.main_name.clone());
+        let read = move || match Listing::of(&content) {
+            Ok(listing) => {
+                (fingerprint::of_upload(&listing), Project::of(listing, main_name.as_deref()))
+            }
+            Err(error) => (fingerprint::digest(""), Err(error)),
+        };
+        let (upload, project) = spawn_blocking(read).await?;
+        let project = separate_faults(project)?;
+
+        let mut tools = BTreeSet::new();
+        if let Ok(Project { sources, candidates, .. }) = &project {
+            for source in sources {
+                tools.insert(self.toolchains.version(source.language).await);
+            }
+            if candidates.iter().any(|candidate| candidate.is_named) {
+                self.has_main_matched.set(true);
+            }
         }
         let is_confined = self.toolchains.sandboxes.are_confined();
         // A late upload of the same files changes only the notes.
         let setup =
             (env!("CARGO_PKG_VERSION"), tools, &self.main_name, is_confined, &submission.notes);
-        Ok(Fingerprint { upload, setup: fingerprint::digest(&format!("{setup:?}")) })
+        Ok((Fingerprint { upload, setup: fingerprint::digest(&format!("{setup:?}")) }, project))
     }
 
-    pub(super) async fn grade(&self, submission: Submission) -> Grade {
-        let Submission { name, notes, content } = submission;
-        let mut remarks = Remarks { notes, ..Remarks::default() };
-        let outcome = self.find_and_mark(content, &mut remarks).await;
-        grade_of(name, outcome, remarks)
+    pub(super) async fn grade(&self, submission: Submission, project: Result<Project>) -> Grade {
+        let mut remarks = Remarks { notes: submission.notes, ..Remarks::default() };
+        let outcome = match project {
+            Ok(project) => self.find_and_mark(&project, &mut remarks).await,
+            Err(reason) => Ok(Outcome::SubmissionFault(format!("{reason:#}"))),
+        };
+        grade_of(submission.name, outcome, remarks)
     }
 
     /// An error is a fault of the machine.
-    async fn find_and_mark(&self, content: Content, remarks: &mut Remarks) -> Result<Outcome> {
-        let main_name = self.main_name.clone();
-        let project = spawn_blocking(move || Project::read(&content, main_name.as_deref())).await?;
-        let project = match separate_faults(project)? {
-            Ok(project) => project,
-            Err(error) => return Ok(Outcome::SubmissionFault(format!("{error:#}"))),
-        };
-        if project.candidates.iter().any(|candidate| candidate.is_named) {
-            self.has_main_matched.set(true);
-        }
-
-        let (best, doubts) = Search::new(&project, &self.toolchains, &self.tests).run().await?;
+    async fn find_and_mark(&self, project: &Project, remarks: &mut Remarks) -> Result<Outcome> {
+        let (best, doubts) = Search::new(project, &self.toolchains, &self.tests).run().await?;
         remarks.file = best.candidate.source.path.clone();
-        remarks.notes.extend(note_on_others(&project, &remarks.file));
+        remarks.notes.extend(note_on_others(project, &remarks.file));
         let mut marks = match best.build.solution {
             Some(_) => Marks::of(&best.hidden, self.tests.hidden.len()),
             None => Marks::of_compile_error(self.tests.hidden.len()),

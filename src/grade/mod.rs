@@ -46,15 +46,16 @@ async fn grade_if_changed(
     submission: Submission,
     results: &Results,
 ) -> Result<Finished> {
-    let fingerprint = match grader.fingerprint(&submission).await {
-        Ok(fingerprint) => fingerprint,
+    let (fingerprint, project) = match grader.read(&submission).await {
+        Ok(read) => read,
         Err(fault) => {
-            let grade = grader::grade_of(submission.name, Err(fault), Remarks::default());
+            let remarks = Remarks { notes: submission.notes, ..Remarks::default() };
+            let grade = grader::grade_of(submission.name, Err(fault), remarks);
             return results.record(grade, None).await;
         }
     };
     match results.keep_if_unchanged(&submission.name, &fingerprint).await? {
         Some(unchanged) => Ok(unchanged),
-        None => results.record(grader.grade(submission).await, Some(&fingerprint)).await,
+        None => results.record(grader.grade(submission, project).await, Some(&fingerprint)).await,
     }
 }

@@ -41,10 +41,9 @@ fn is_an_export(items: &[Item]) -> bool {
 /// A folder is a class if two of its items hold a program that is no test, and that no other imports. A zip
 /// also needs a zipped program inside it, since several sources in a zip are usually one student's.
 fn holds_several_programs(lone: &Item, items: &[Item]) -> bool {
-    let Ok(project) = Project::read(&lone.content, None) else {
+    let Ok(project) = Project::read(&lone.content) else {
         // A class can be past the limits of one submission.
-        let mut with_source =
-            items.iter().filter(|item| Project::read(&item.content, None).is_ok());
+        let mut with_source = items.iter().filter(|item| Project::read(&item.content).is_ok());
         return with_source.nth(1).is_some();
     };
     let sources = project.candidates.iter().map(|candidate| &candidate.source);

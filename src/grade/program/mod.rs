@@ -16,7 +16,8 @@ use anyhow::{Result, ensure};
 use super::files::{Content, Entry};
 use super::toolchain::{Language, Syntax};
 
-pub use listing::{Doubts, Listing, is_code, language_of};
+use listing::language_of;
+pub use listing::{Doubts, Listing, is_code};
 pub use paths::distance;
 pub use source::Source;
 pub use tree::Tree;
@@ -42,9 +43,13 @@ pub struct Candidate {
 }
 
 impl Project {
+    pub fn read(content: &Content) -> Result<Self> {
+        Self::of(Listing::of(content)?, None)
+    }
+
     /// Fails, with the reason, if the submission has nothing to try.
-    pub fn read(content: &Content, main_name: Option<&str>) -> Result<Self> {
-        let Listing { mut files, mut doubts, .. } = Listing::of(content)?;
+    pub fn of(listing: Listing, main_name: Option<&str>) -> Result<Self> {
+        let Listing { mut files, mut doubts, .. } = listing;
         files.sort_by_cached_key(|file| Reverse(paths::puzzle_words(&file.shown_path())));
         let (mut sources, mut read_bytes) = (Vec::new(), 0);
         for file in &files {
