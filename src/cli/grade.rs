@@ -99,8 +99,7 @@ pub fn run(args: &Args) -> Outcome {
     let exit_code = match run_programs(grading)? {
         Ok(result) => {
             result?;
-            // The name may match in a submission that was not read again.
-            if let Some(name) = grader.unmatched_main_name().filter(|_| tally.unchanged == 0) {
+            if let Some(name) = grader.unmatched_main_name() {
                 warn(&format!("--main {} names no program of any submission", quote(name)));
             }
             if tally.has_incomplete { NEGATIVE } else { SUCCESS }

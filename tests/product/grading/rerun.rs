@@ -176,6 +176,17 @@ fn a_single_result_stands_until_the_upload_in_the_class_changes() {
 }
 
 #[test]
+fn a_main_that_matches_nothing_gets_its_warning_beside_unchanged_rows_too() {
+    let class = graded_class();
+    assert_eq!(unchanged(&class, "fix.c --single --name b.c"), 0);
+    for (name, has_warning) in [("mian.c", true), ("mian.c", true), ("b.c", false), ("b.c", false)]
+    {
+        let stderr = class.run(&format!("class --out out --main {name}")).stderr;
+        assert_eq!(stderr.contains("names no program"), has_warning, "{stderr}");
+    }
+}
+
+#[test]
 fn a_first_upload_after_a_single_result_is_graded() {
     let class = graded_class();
     for (name, is_new) in [("a.c", false), ("c.c", true)] {
