@@ -50,24 +50,30 @@ impl Explainer {
         solution: &Solution,
         hidden_runs: &[Run],
     ) -> Result<Explanation> {
-        let Explanation { mut text, cause } = self.explain_runs(solution, hidden_runs).await?;
-        if build.language.syntax == Syntax::C {
-            let command = build.command_for_student();
-            let warnings = toolchain.warnings_about(build).await?;
-            let of_c = feedback::compile_warnings(&command, &warnings);
-            let failures: Vec<_> = hidden_runs.iter().filter(|run| run.has_failed()).collect();
-            let mut advice = String::new();
-            if failures.len() <= MAX_RARE_FAILURES {
-                advice = feedback::advice_on_rare_failures(&command);
-            }
-            // With no crash and no cause, the advice is worth more than a long failing input.
-            if cause.is_empty() && !failures.iter().any(|run| run.process.has_crashed()) {
-                text.insert_str(0, &std::mem::take(&mut advice));
-            }
-            // A warning is likelier to be the real cause than anything that the runs show.
-            text = if warnings.is_empty() { text + &of_c } else { of_c + &text } + &advice;
+        let Explanation { text, cause } = self.explain_runs(solution, hidden_runs).await?;
+        if build.language.syntax != Syntax::C {
+            return Ok(Explanation { text, cause });
         }
-        Ok(Explanation { text, cause })
+        let mut sections = vec![text];
+        let command = build.command_for_student();
+        let warnings = toolchain.warnings_about(build).await?;
+        let of_compiler = feedback::compile_warnings(&command, &warnings);
+        if warnings.is_empty() {
+            sections.push(of_compiler.clone());
+        }
+
+        let failures: Vec<_> = hidden_runs.iter().filter(|run| run.has_failed()).collect();
+        if failures.len() <= MAX_RARE_FAILURES {
+            // With no crash and no cause, the advice is worth more than a long failing input.
+            let has_crashed = failures.iter().any(|run| run.process.has_crashed());
+            let position = if cause.is_empty() && !has_crashed { 0 } else { sections.len() };
+            sections.insert(position, feedback::advice_on_rare_failures(&command));
+        }
+        // A warning is likelier to be the real cause than anything that the runs show.
+        if !warnings.is_empty() {
+            sections.insert(0, of_compiler);
+        }
+        Ok(Explanation { text: sections.concat(), cause })
     }
 
     async fn explain_runs(&self, solution: &Solution, hidden_runs: &[Run]) -> Result<Explanation> {
