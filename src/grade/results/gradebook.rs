@@ -26,8 +26,10 @@ pub struct Gradebook {
     to_grade: BTreeSet<String>,
     /// The submissions that this run has entered.
     entered: BTreeSet<String>,
-    /// The table as this run last wrote it, and how many rows it has added since anyone else saved it.
-    written: (Vec<u8>, usize),
+    /// The table as this run last wrote it.
+    written_bytes: Vec<u8>,
+    /// How many rows this run has added since anyone else saved the table.
+    new_rows: usize,
 }
 
 /// The table as it was read.
@@ -42,8 +44,14 @@ impl Gradebook {
     /// Also returns what the teacher should know about the rows that it has brought up to date.
     pub fn open(folder: &Path, to_grade: BTreeSet<String>) -> Result<(Self, Vec<String>)> {
         let index = disk::parse_if_present(&folder.join(INDEX), Index::parse)?.unwrap_or_default();
-        let (entered, written) = Default::default();
-        let mut book = Self { folder: folder.to_owned(), index, to_grade, entered, written };
+        let mut book = Self {
+            folder: folder.to_owned(),
+            index,
+            to_grade,
+            entered: BTreeSet::new(),
+            written_bytes: Vec::new(),
+            new_rows: 0,
+        };
         let Snapshot { bytes, mut table, .. } = book.read()?;
         let replaced = book.read_replaced()?;
         match book.index.upgrade() {
@@ -166,8 +174,8 @@ impl Gradebook {
         let parse = || -> Result<_> {
             let table = bytes.as_deref().map(Table::parse).transpose();
             let mut table = table.map_err(with_advice)?.unwrap_or_default();
-            if bytes.as_ref() == Some(&self.written.0) {
-                table.new_rows = self.written.1;
+            if bytes.as_ref() == Some(&self.written_bytes) {
+                table.new_rows = self.new_rows;
             }
             let unclear = row_names::identify(&mut table, &self.index.submissions(), &to_grade)?;
             Ok((table, unclear))
@@ -204,7 +212,8 @@ impl Gradebook {
         let draft = Draft::write(&path, &content, &path)?;
         draft.sync()?;
         ensure!(disk::read_if_present(&path)? == read, "{}: it keeps changing", path.display());
-        self.written = (content, table.new_rows);
+        self.written_bytes = content;
+        self.new_rows = table.new_rows;
         draft.finish()
     }
 
