@@ -59,6 +59,23 @@ fn a_right_script_counts_whatever_lies_beside_it() {
 }
 
 #[test]
+fn a_python_module_is_found_wherever_the_students_own_path_led_to_it() {
+    let class = as_this_user();
+    let library = python_library();
+    let entries = ["'../parts'", "os.path.abspath('parts')", r"'C:\\kim\\parts\\'"];
+    for (student, entry) in entries.iter().enumerate() {
+        let main = format!("import os, sys\nsys.path.insert(0, {entry})\nimport game\ngame.play()");
+        class.submit(format!("{student}/app/main.py"), main);
+        class.submit(format!("{student}/parts/game.py"), &library);
+        class.submit(format!("{student}/old/game.py"), keeps_its_apples(&library));
+    }
+    class.submit("source-root/main.py", "import game\ngame.play()");
+    class.submit("source-root/src/game.py", &library);
+    class.grade(0);
+    class.assert_all_accepted(4);
+}
+
+#[test]
 fn the_compiler_and_the_linker_find_a_c_programs_files() {
     let class = as_this_user();
     let play = play_in_c();
