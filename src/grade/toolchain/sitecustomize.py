@@ -5,6 +5,7 @@ import sys
 from importlib.machinery import ModuleSpec, PathFinder
 
 TOP = os.path.dirname(__file__)
+SCRIPT = sys.argv[0]
 
 
 class AnyFolderFinder:
@@ -15,25 +16,24 @@ class AnyFolderFinder:
         if package_path is not None:
             return None
         entries = (str(entry).replace("\\", "/").rstrip("/") for entry in sys.path)
-        named = {os.path.basename(entry) for entry in entries}
-        folders = sorted(folder for folder, _, _ in os.walk(TOP))
-        # The folders whose names are on the path go first.
-        folders.sort(key=lambda folder: os.path.basename(folder) not in named)
-        return PathFinder.find_spec(name, folders)
+        names_on_path = {os.path.basename(entry) for entry in entries}
+        names_on_path.discard(os.path.basename(os.path.dirname(SCRIPT)))
+
+        def distance(folder: str) -> tuple:
+            shared = len(os.path.commonpath([folder, SCRIPT]))
+            return os.path.basename(folder) not in names_on_path, -shared, folder
+
+        folders = (folder for folder, _, _ in os.walk(TOP))
+        return PathFinder.find_spec(name, sorted(folders, key=distance))
 
 
-def add_folders_around(script: str) -> None:
-    folder, names = os.path.dirname(script), []
-    while folder.startswith(TOP + "/"):
-        folder, name = os.path.split(folder)
-        # At the end of the path, it hides none of Python's own modules.
-        sys.path.append(folder)
-        names.insert(0, name)
-    # Relative imports need a package, whose names can't have dots.
+def package_of_script() -> str:
+    """Relative imports need a package, whose names can't have dots."""
+    names = os.path.relpath(os.path.dirname(SCRIPT), TOP).split("/")
     while any("." in name for name in names):
         del names[0]
-    sys.modules["__main__"].__package__ = ".".join(names)
+    return ".".join(names)
 
 
-add_folders_around(sys.argv[0])
 sys.meta_path.append(AnyFolderFinder)
+sys.modules["__main__"].__package__ = package_of_script()

@@ -69,10 +69,14 @@ fn a_python_module_is_found_wherever_the_students_own_path_led_to_it() {
         class.submit(format!("{student}/parts/game.py"), &library);
         class.submit(format!("{student}/old/game.py"), keeps_its_apples(&library));
     }
-    class.submit("source-root/main.py", "import game\ngame.play()");
-    class.submit("source-root/src/game.py", &library);
+    // The module has the name of a folder above it.
+    class.submit("source-root/game/main.py", "import game\ngame.play()");
+    class.submit("source-root/game/src/game.py", &library);
+    class.submit("nearest/v2/src/main.py", "import game\ngame.play()");
+    class.submit("nearest/v2/game.py", &library);
+    class.submit("nearest/v1/src/game.py", keeps_its_apples(&library));
     class.grade(0);
-    class.assert_all_accepted(4);
+    class.assert_all_accepted(5);
 }
 
 #[test]
