@@ -7,6 +7,8 @@ const DEFAULT_CLASS: &str = "Main";
 const TYPE_KEYWORDS: [&str; 4] = ["class", "interface", "enum", "record"];
 /// No real `main` lies in more classes, and no real package has more names.
 const MAX_NESTING: usize = 16;
+/// No real file has more outer classes.
+const MAX_CLASSES: usize = 16;
 
 /// A source that does not compile may seem to declare anything.
 #[derive(Default)]
@@ -14,9 +16,8 @@ pub struct Declarations {
     package: Vec<String>,
     /// javac wants a public class in a file of the same name.
     public_class: Option<String>,
-    first_class: Option<String>,
-    /// How many classes it has, without the inner ones.
-    pub classes: usize,
+    /// These are its classes, without the inner ones.
+    pub classes: Vec<String>,
     /// An inner class is named with the classes around it, as in `Outer$Inner`.
     classes_with_main: Vec<String>,
 }
@@ -38,7 +39,7 @@ impl Declarations {
 
     /// Where javac seeks the source that the student keeps at `path`.
     pub fn path_for_javac(&self, path: &str) -> String {
-        let class = self.public_class.as_ref().or(self.first_class.as_ref());
+        let class = self.public_class.as_ref().or(self.classes.first());
         self.in_package(class.map_or(paths::stem(path), String::as_str), "/") + ".java"
     }
 
@@ -89,8 +90,9 @@ impl Declarations {
     /// `statement` opens a brace, within `braces`.
     fn add(&mut self, statement: &[&str], braces: &[Option<&str>]) {
         if let Some(class) = declared_class(statement).filter(|_| braces.is_empty()) {
-            self.classes += 1;
-            self.first_class.get_or_insert_with(|| class.to_owned());
+            if self.classes.len() < MAX_CLASSES {
+                self.classes.push(class.to_owned());
+            }
             if statement.contains(&"public") {
                 self.public_class.get_or_insert_with(|| class.to_owned());
             }

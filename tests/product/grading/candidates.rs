@@ -141,6 +141,12 @@ fn the_other_languages_find_their_files_too() {
                 &format!("{} public class Board {{}}", game.edited("public class", "class")),
             ),
             ("second-class/Start.java", calls_game),
+            ("beside-broken/Draft.java", "public class Draft { oops } class Cell {}"),
+            (
+                "beside-broken/Other.java",
+                &format!("{} public class Other {{}}", game.edited("public class", "class")),
+            ),
+            ("beside-broken/Start.java", calls_game),
             ("windows/main.js", "require('./Game')();"),
             ("windows/game.js", &as_a_function),
             ("repository/gold/BOJ_3190.java", &named("BOJ_3190")),
@@ -152,7 +158,7 @@ fn the_other_languages_find_their_files_too() {
     }
     for flag in ["", " --main Main.java"] {
         assert_eq!(class.run(&format!("class --out out{flag}")).code, 0);
-        class.assert_all_accepted(8);
+        class.assert_all_accepted(9);
     }
 }
 
