@@ -1,6 +1,7 @@
 //! Lists the sources of a submission that could start its program, and copies the files around them.
 
 mod java;
+mod java_layouts;
 mod listing;
 mod paths;
 mod second_names;
