@@ -7,7 +7,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 root=$PWD
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/snake-judge
 scratch=$(mktemp -d)
-judge=${CARGO_TARGET_DIR:-$root/target}/release/snake-judge
+target=${CARGO_TARGET_DIR:-$root/target}
 sample=$'6\n3\n3 4\n2 5\n5 3\n3\n3 D\n15 L\n17 D\n'
 export sample
 
@@ -28,8 +28,16 @@ expect() {
     [[ $2 == "$1" ]] || fail "$3: expected '$1', found '$2'"
 }
 
+# Sets $judge to the binary of `cargo test`, so that one build serves all the checks.
 build() {
+    cargo test --locked --quiet --no-run --test product
+    judge=$target/debug/snake-judge
+}
+
+# The same for a benchmark.
+build_release() {
     cargo build --release --locked --quiet
+    judge=$target/release/snake-judge
 }
 
 # Installs a pinned requirements file, once, and puts its commands on the PATH.
