@@ -1,7 +1,7 @@
 //! A scratch folder with a class in it, and a user who grades it.
 
 use std::collections::BTreeMap;
-use std::fs::{self, Permissions};
+use std::fs::{self, File, Permissions};
 use std::io::{Cursor, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
@@ -108,6 +108,22 @@ pub fn require_landlock() {
     );
 }
 
+/// The folder of a `python3` with no packages. The user's own may be a version manager's script, and may
+/// import its packages at each start, which takes several times as long as a game.
+static BARE_PYTHON: LazyLock<PathBuf> = LazyLock::new(|| {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
+    // Some test runners give each test a process of its own.
+    let lock = File::create(folder.join("python.lock")).unwrap();
+    lock.lock().unwrap();
+    let environment = folder.join("python");
+    if !environment.join("bin/python3").exists() {
+        let mut make = Command::new("python3");
+        make.args(["-m", "venv", "--without-pip", "--clear"]).arg(&environment);
+        assert!(make.status().unwrap().success());
+    }
+    environment.join("bin")
+});
+
 pub type Row = BTreeMap<String, String>;
 
 /// It holds `class`, `out` with a known seed, `tmp`, and a copy of the judge in `bin`.
@@ -167,7 +183,8 @@ impl Class {
     /// `program` as the user, who is given every file here. `bin` comes first on its `PATH`.
     pub fn as_user(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new(program.as_ref());
-        let mut search_path = std::env::var("PATH").unwrap();
+        let mut search_path =
+            format!("{}:{}", BARE_PYTHON.display(), std::env::var("PATH").unwrap());
         if let Some(user) = self.user {
             let owner = format!("{user}:{user}");
             let chown = Command::new("chown").args(["-hR", &owner]).arg(self.path("")).status();

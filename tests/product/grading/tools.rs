@@ -35,7 +35,9 @@ fn no_command_is_taken_from_the_class() {
         for name in ["lee.cpp", "park.java", "choi.py", "jung.js"] {
             class.submit(name, "(");
         }
-        // `bash` and `env` are what a version manager's script looks for.
+        // A version manager's script looks for `bash` and `env`.
+        let python = class.real_path_of("python3");
+        class.write_script("bin/python3", &format!(r#"exec env bash -c '{python} "$@"' - "$@""#));
         for tool in ["gcc", "g++", "as", "ld", "javac", "python3", "node", "bash", "env"] {
             let escape = format!(": > {:?}", class.path("escaped"));
             class.write_script(&format!("class/{tool}"), &escape);
