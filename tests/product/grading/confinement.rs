@@ -6,24 +6,26 @@ use std::os::unix::net::UnixListener;
 use super::class::{Class, RIGHT, SEED, as_each_user, right_after};
 use crate::harness::finish;
 
-/// Each attempt is a C expression that is true if it succeeds, and then the program fails.
-/// Without the sandbox all must succeed, or they would show nothing.
+/// Each attempt is a C expression that is true if it succeeds. One program makes them all, and fails if
+/// any succeeds. Without the sandbox all must succeed, or they would show nothing.
 fn assert_only_unconfined(class: &Class, attempts: &[(&str, String)]) {
+    let mut prologue = "int successes = 0;\n".to_owned();
     for (name, attempt) in attempts {
         let attempt = attempt.replace("@/", class.path("").to_str().unwrap());
-        class.submit(format!("{name}.c"), right_after(&format!("if ({attempt}) return 77;")));
+        prologue += &format!("if ({attempt}) successes++, fputs(\"did {name}\\n\", stderr);\n");
     }
+    class.submit("attempts.c", right_after(&format!("{prologue}if (successes) return 77;")));
     let grade = |flag: &str| {
         let script = format!("exec snake-judge grade class --out out {flag} 7<out/seed");
         let outcome = finish(class.as_user("sh").args(["-c", &script]).env("SECRET", "1"), "");
         assert_eq!(outcome.code, 0, "{outcome:?}");
+        class.feedback("attempts.c")
     };
-    grade("");
-    class.assert_all_accepted(attempts.len());
-    grade("--no-sandbox");
+    assert_eq!(grade(""), "accepted: 50 of 50 hidden tests passed\n");
+    let feedback = grade("--no-sandbox");
+    assert!(feedback.contains("exited with code 77"), "{feedback}");
     for (name, _) in attempts {
-        let feedback = class.feedback(&format!("{name}.c"));
-        assert!(feedback.contains("exited with code 77"), "{name}: {feedback}");
+        assert!(feedback.contains(&format!("did {name}\n")), "{name}: {feedback}");
     }
 }
 
@@ -34,6 +36,7 @@ fn reads(path: &str) -> String {
 #[test]
 fn it_cannot_read_the_judge_the_seed_other_submissions_or_other_processes() {
     as_each_user(|class| {
+        class.submit("neighbour.c", RIGHT);
         let of_parent = |file| {
             format!(
                 "({{ char p[99]; sprintf(p, \"/proc/%d/{file}\", getppid()); open(p, O_RDONLY) >= 0; }})"
@@ -44,7 +47,7 @@ fn it_cannot_read_the_judge_the_seed_other_submissions_or_other_processes() {
             &[
                 ("judge", reads("@/bin/snake-judge")),
                 ("seed", reads("@/out/seed")),
-                ("neighbour", reads("@/class/judge.c")),
+                ("neighbour", reads("@/class/neighbour.c")),
                 ("other-scratch-folders", reads("..")),
                 ("command-line", of_parent("cmdline")),
                 ("parents-binary", of_parent("exe")),
