@@ -83,8 +83,7 @@ fn a_table_of_other_suites_knows_few_of_its_inputs() {
         PUBLIC.iter().map(Input::to_string).chain((1000..1200).flat_map(texts)).collect();
     let known = |seed| texts(seed).iter().filter(|text| table.contains(*text)).count();
     let most_known = (0..100).map(known).max().unwrap();
-    println!("the table knows at most {most_known} inputs");
-    assert!(most_known <= 5);
+    assert!(most_known <= 3, "{most_known}");
 }
 
 #[test]
