@@ -5,12 +5,12 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::results::feedback;
-use super::toolchain::{Build, Syntax, Toolchain};
 use crate::judge::{Clue, FailedLesson, Suspect, Verdict};
 use crate::process::LimitsFrom;
 use crate::report::TestRun;
 use crate::runner::{self, Options, Run, Solution};
 use crate::suite::{DEFAULT_COUNT, SuiteKind, Test, generate};
+use crate::toolchain::{Build, Syntax, Toolchain};
 
 /// Submissions are graded side by side, so each has one job. An example is not shrunk, which would
 /// take longer than the grade.

@@ -2,8 +2,8 @@
 
 use sha2::{Digest, Sha256};
 
-use super::files::Kind;
-use super::program::{Listing, is_code};
+use crate::program::files::Kind;
+use crate::program::{Listing, is_code};
 
 /// Both limits are above what grading reads.
 const MAX_FILE_BYTES: u64 = 2 << 20;

@@ -8,18 +8,18 @@ use tokio::task::spawn_blocking;
 
 use super::class::Submission;
 use super::explainer::{Explainer, Explanation};
-use super::files::separate_faults;
 use super::fingerprint::{self, Fingerprint};
 use super::marks::{Grade, Marks, Outcome, Remarks};
-use super::program::{Doubts, Listing, Project};
 use super::results::{evidence, feedback};
-use super::retry::retry;
 use super::search::{Search, Tests, Tried};
-use super::toolchain::{Language, Toolchains, messages};
-use super::{hidden_runs, names};
 use crate::judge::Verdict;
+use crate::names;
+use crate::program::files::separate_faults;
+use crate::program::{Doubts, Listing, Project};
+use crate::retry::retry;
 use crate::sandbox::Sandboxes;
 use crate::suite::{SuiteKind, Test, generate};
+use crate::toolchain::{Language, Toolchains, messages, runs};
 
 /// The samples are the first tests of the public suite.
 const SAMPLES: i64 = 3;
@@ -158,7 +158,7 @@ impl Grader {
             return Ok(());
         };
 
-        remarks.notes.extend(hidden_runs::notes(hidden, self.tests.hidden.len()));
+        remarks.notes.extend(runs::notes(hidden, self.tests.hidden.len()));
         let toolchain = self.toolchains.get(build.language).await?;
         match retry(async || self.explainer.explain(toolchain, build, solution, hidden).await).await
         {

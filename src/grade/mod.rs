@@ -2,18 +2,11 @@
 
 mod class;
 mod explainer;
-mod files;
 mod fingerprint;
 mod grader;
-mod hidden_runs;
-mod linker;
 mod marks;
-mod names;
-mod program;
 mod results;
-mod retry;
 mod search;
-mod toolchain;
 
 use anyhow::Result;
 use futures_util::{StreamExt, TryStreamExt, stream};

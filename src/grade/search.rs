@@ -5,12 +5,11 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result};
 use tokio::task::spawn_blocking;
 
-use super::hidden_runs;
-use super::linker::Linker;
-use super::program::{Candidate, Doubts, MAX_CANDIDATES, Project, Tree};
-use super::toolchain::{Build, SourceFolder, Syntax, Toolchains, messages};
+use crate::program::Linker;
+use crate::program::{Candidate, Doubts, MAX_CANDIDATES, Project, Tree};
 use crate::runner::{MAX_TIME_OUTS, Run};
 use crate::suite::Test;
+use crate::toolchain::{Build, SourceFolder, Syntax, Toolchains, messages, runs};
 
 pub struct Tests {
     pub samples: Vec<Test>,
@@ -62,8 +61,7 @@ impl<'a> Search<'a> {
         let mut best = best.context("no candidate was tried")?;
         if let Some(solution) = best.build.solution.as_ref().filter(|_| best.hidden.is_empty()) {
             let toolchain = self.toolchains.get(best.build.language).await?;
-            best.hidden =
-                hidden_runs::run(solution, &self.tests.hidden, MAX_TIME_OUTS, toolchain).await?;
+            best.hidden = runs::run(solution, &self.tests.hidden, MAX_TIME_OUTS, toolchain).await?;
         }
 
         if best.candidate.is_named && named <= MAX_CANDIDATES && !best.is_no_program() {
@@ -113,13 +111,11 @@ impl<'a> Search<'a> {
             if let Some(solution) = &tried.build.solution {
                 let has_choice = self.project.files.len() > 1 || self.project.candidates.len() > 1;
                 if has_choice {
-                    tried.samples =
-                        hidden_runs::run(solution, &self.tests.samples, 1, toolchain).await?;
+                    tried.samples = runs::run(solution, &self.tests.samples, 1, toolchain).await?;
                 }
                 if passed(&tried.samples) == tried.samples.len() {
                     tried.hidden =
-                        hidden_runs::run(solution, &self.tests.hidden, MAX_TIME_OUTS, toolchain)
-                            .await?;
+                        runs::run(solution, &self.tests.hidden, MAX_TIME_OUTS, toolchain).await?;
                 }
             }
             // Of two equal tries the later is kept, since the first may fail only for lack of the other files.

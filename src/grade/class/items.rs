@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use walkdir::WalkDir;
 
-use crate::grade::files::{Content, Entry, Kind, ZipEncoding};
-use crate::grade::names;
 use crate::grade::results::is_results_folder;
+use crate::names;
+use crate::program::files::{Content, Entry, Kind, ZipEncoding};
 
 pub struct Item {
     pub name: Vec<u8>,

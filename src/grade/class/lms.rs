@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use strum::VariantArray;
 
-use crate::grade::names::{is_number, without_copy_number};
+use crate::names::{is_number, without_copy_number};
 
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, strum::Display, strum::VariantArray,

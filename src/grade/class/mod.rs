@@ -11,8 +11,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::files::{self, Content, ZipEncoding};
-use super::names;
+use crate::names;
+use crate::program::files::{self, Content, ZipEncoding};
 use crate::quote::quote;
 use items::Item;
 use lms::Student;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::items::Item;
 use super::lms::Lms;
-use crate::grade::program::Project;
+use crate::program::Project;
 
 /// Gradescope puts this beside the submissions.
 pub const METADATA: &[u8] = b"submission_metadata.yml";

@@ -2,11 +2,11 @@
 
 use std::fmt::{self, Write};
 
-use crate::grade::toolchain::Build;
 use crate::process::{Process, Program};
 use crate::quote::{escape, escaped_lines, shell_word};
 use crate::runner::Run;
 use crate::suite::Test;
+use crate::toolchain::Build;
 
 pub fn of_build(file: &str, tool_version: &str, build: &Build) -> String {
     let text = fmt::from_fn(|f| {

@@ -3,11 +3,11 @@
 use std::fmt;
 
 use crate::grade::marks::{Marks, NOT_GRADED};
-use crate::grade::toolchain::messages::has_error_about;
 use crate::judge::Suspect;
 use crate::process::Process;
 use crate::quote::{escape, escaped_lines};
 use crate::report::{JudgementBatch, TestRun, write_section};
+use crate::toolchain::messages::has_error_about;
 
 pub const LOST_CHARACTERS: &str = "
 The source is not UTF-8, so some of its characters were lost. That matters outside

@@ -25,7 +25,7 @@ use anyhow::{Context, Result, ensure};
 use super::Submission;
 use super::fingerprint::Fingerprint;
 use super::marks::{Finished, Grade, Outcome};
-use super::retry::retry;
+use crate::retry::retry;
 use crate::suite::{DEFAULT_COUNT, SuiteKind, Test, generate};
 use gradebook::Gradebook;
 use index::SuiteId;

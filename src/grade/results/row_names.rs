@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::cells::{Cells, Column, as_text, number_in};
 use super::table::Table;
-use crate::grade::names;
+use crate::names;
 use crate::quote::quote;
 
 /// A spreadsheet keeps 15 digits of a number.

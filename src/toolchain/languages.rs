@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use rustix::process::{Resource, getrlimit};
 
 use super::tools::Search;
-use crate::grade::names::extension;
+use crate::names::extension;
 use crate::process::{Limits, STACK_BYTES};
 
 /// This is far more threads than Java or Node.js start by themselves.

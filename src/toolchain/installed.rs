@@ -7,7 +7,7 @@ use tokio::sync::OnceCell;
 
 use super::tools::Installation;
 use super::{LANGUAGES, Language, Toolchain};
-use crate::grade::retry::retry;
+use crate::retry::retry;
 use crate::sandbox::Sandboxes;
 
 pub struct Toolchains {

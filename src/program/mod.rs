@@ -1,7 +1,9 @@
 //! Lists the sources of a submission that could start its program, and copies the files around them.
 
+pub mod files;
 mod java;
 mod java_layouts;
+mod linker;
 mod listing;
 mod paths;
 mod second_names;
@@ -14,12 +16,13 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use super::files::{Content, Entry};
-use super::toolchain::{Language, Syntax};
+use crate::toolchain::{Language, Syntax};
+use files::{Content, Entry};
 
+pub use linker::Linker;
 use listing::language_of;
 pub use listing::{Doubts, Listing, is_code};
-pub use paths::distance;
+use paths::distance;
 pub use source::Source;
 pub use tree::Tree;
 

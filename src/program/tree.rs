@@ -9,11 +9,11 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
+use super::files::{Entry, Kind, separate_faults};
 use super::second_names::SecondNames;
 use super::source::Text;
 use super::{Doubts, Project, Source, is_code, language_of, paths};
-use crate::grade::files::{Entry, Kind, separate_faults};
-use crate::grade::toolchain::{Layout, SourceFolder, Syntax};
+use crate::toolchain::{Layout, SourceFolder, Syntax};
 
 const MAX_INCLUDE_FOLDERS: usize = 50;
 

@@ -10,9 +10,9 @@ use std::rc::Rc;
 
 use anyhow::{Result, ensure};
 
-use super::names;
-use super::program::{Candidate, Doubts, Project, Source, Tree, distance};
-use super::toolchain::{Build, Language, Layout, Toolchains, messages};
+use super::{Candidate, Doubts, Project, Source, Tree, distance};
+use crate::names;
+use crate::toolchain::{Build, Language, Layout, Toolchains, messages};
 
 const MAX_HELPERS: usize = 50;
 const MAX_OBJECTS_MIB: u64 = 256;

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use super::retry::retry;
-use super::toolchain::Toolchain;
+use super::Toolchain;
+use crate::retry::retry;
 use crate::runner::{MAX_TIME_OUTS, Run, Solution};
 use crate::suite::Test;
 

@@ -2,13 +2,13 @@
 
 use anyhow::{Result, ensure};
 
+use super::files::Entry;
 use super::java::Declarations;
 use super::paths;
 use super::tokens::tokens;
-use crate::grade::files::Entry;
-use crate::grade::names::extension;
-use crate::grade::toolchain::{Language, Layout, Syntax};
 use crate::input::without_ctrl_z;
+use crate::names::extension;
+use crate::toolchain::{Language, Layout, Syntax};
 
 const MAX_FILE_MIB: u64 = 1;
 const MAX_TOTAL_MIB: u64 = 64;

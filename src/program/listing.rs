@@ -6,9 +6,9 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use crate::grade::files::{self, Content, Entry, Kind, ZipEncoding};
-use crate::grade::names::{self, extension};
-use crate::grade::toolchain::{LANGUAGES, Language};
+use super::files::{self, Content, Entry, Kind, ZipEncoding};
+use crate::names::{self, extension};
+use crate::toolchain::{LANGUAGES, Language};
 
 const MAX_ENTRIES: usize = 10_000;
 const MAX_FOLDER_DEPTH: usize = 50;

@@ -3,9 +3,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use super::files::Entry;
 use super::paths;
-use crate::grade::files::Entry;
-use crate::grade::toolchain::Syntax;
+use crate::toolchain::Syntax;
 
 const MAX_NAMES: usize = 5_000;
 

@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::files::separate_faults;
 use super::tokens::tokens;
 use super::tree::make;
 use super::{Candidate, Project, Source, Tree, paths};
-use crate::grade::files::separate_faults;
-use crate::grade::toolchain::{Layout, SourceFolder};
 use crate::sandbox::Sandboxes;
+use crate::toolchain::{Layout, SourceFolder};
 
 impl Tree {
     /// The other Java sources are put where javac seeks their classes. The first layouts have those of the

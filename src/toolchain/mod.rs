@@ -5,6 +5,7 @@ mod installed;
 mod languages;
 mod layout;
 pub mod messages;
+pub mod runs;
 mod tools;
 
 use std::cell::Cell;
@@ -17,10 +18,10 @@ use std::rc::Rc;
 use anyhow::{Context, Result, ensure};
 use rustix::fs::Access;
 
-use super::retry::retry;
 use crate::process::{Limits, Process, Program};
 use crate::puzzle::Puzzle;
 use crate::quote::{escape, quote};
+use crate::retry::retry;
 use crate::runner::Solution;
 use crate::sandbox::{KernelLimits, Role, Sandbox, Sandboxes, Scratch};
 pub use build::Build;

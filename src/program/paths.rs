@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::grade::names::{extension, without_copy_number};
+use crate::names::{extension, without_copy_number};
 
 const PUZZLE_WORDS: [&str; 3] = ["3190", "snake", "뱀"];
 

@@ -13,7 +13,7 @@ use walkdir::{DirEntry, WalkDir};
 use zip::ZipArchive;
 use zip::unstable::read::ZipIterable;
 
-use super::names;
+use crate::names;
 
 const MAX_ZIP_MIB: u64 = 100;
 /// This limit also counts the entries that are skipped.
