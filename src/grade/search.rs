@@ -3,13 +3,11 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
-use tokio::task::spawn_blocking;
 
-use crate::program::Linker;
-use crate::program::{Candidate, Doubts, MAX_CANDIDATES, Project, Tree};
+use crate::program::{Builder, Candidate, Doubts, MAX_CANDIDATES, Project};
 use crate::runner::{MAX_TIME_OUTS, Run};
 use crate::suite::Test;
-use crate::toolchain::{Build, SourceFolder, Syntax, Toolchains, messages, runs};
+use crate::toolchain::{Build, Toolchains, messages, runs};
 
 pub struct Tests {
     pub samples: Vec<Test>,
@@ -29,8 +27,7 @@ pub struct Search<'a> {
     project: &'a Project,
     toolchains: &'a Toolchains,
     tests: &'a Tests,
-    /// The linker holds the tree, which is copied when it is first needed.
-    linker: Option<Linker<'a>>,
+    builder: Builder<'a>,
     /// The best try of each candidate, by the candidate's position.
     best: BTreeMap<usize, Tried<'a>>,
     /// The first fault of the machine. Another candidate may still pass.
@@ -39,7 +36,14 @@ pub struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub fn new(project: &'a Project, toolchains: &'a Toolchains, tests: &'a Tests) -> Self {
-        Self { project, toolchains, tests, linker: None, best: BTreeMap::new(), fault: None }
+        Self {
+            project,
+            toolchains,
+            tests,
+            builder: Builder::new(project, toolchains),
+            best: BTreeMap::new(),
+            fault: None,
+        }
     }
 
     /// The try that counts, and why a better one may exist. An error is a fault of the machine.
@@ -67,7 +71,7 @@ impl<'a> Search<'a> {
         if best.candidate.is_named && named <= MAX_CANDIDATES && !best.is_no_program() {
             return Ok((best, Doubts::default()));
         }
-        let mut doubts = self.linker.map(|linker| linker.doubts).unwrap_or_default();
+        let mut doubts = self.builder.doubts;
         doubts.0.extend(self.project.doubts.0.clone());
         if end < candidates.len() {
             doubts.add(format!("only {end} of its {} programs were tried", candidates.len()));
@@ -99,9 +103,9 @@ impl<'a> Search<'a> {
         let is_complete = self.project.sources.len() == 1
             && self.best.get(&position).is_some_and(Tried::gives_an_answer);
         let builds = if is_alone {
-            vec![toolchain.build(&[candidate.source.alone(&candidate.class)?]).await?]
+            vec![self.builder.alone(candidate).await?]
         } else if self.project.files.len() > 1 && !is_complete {
-            self.build_in_tree(candidate).await?
+            self.builder.among_files(candidate).await?
         } else {
             Vec::new()
         };
@@ -124,25 +128,6 @@ impl<'a> Search<'a> {
             }
         }
         Ok(())
-    }
-
-    async fn build_in_tree(&mut self, candidate: &'a Candidate) -> Result<Vec<Build>> {
-        let sandboxes = &self.toolchains.sandboxes;
-        let linker = match &mut self.linker {
-            Some(linker) => linker,
-            empty => {
-                let (files, folder) = (self.project.files.clone(), SourceFolder::new(sandboxes)?);
-                let tree = spawn_blocking(move || Tree::copy(&files, folder)).await??;
-                empty.insert(Linker::new(self.project, self.toolchains, tree))
-            }
-        };
-        let layouts = match candidate.language.syntax {
-            Syntax::Java => linker.tree.java_layouts(self.project, candidate, sandboxes)?,
-            _ if !linker.tree.has(&candidate.source) => return Ok(Vec::new()),
-            Syntax::C => return linker.build(candidate).await,
-            Syntax::Python | Syntax::JavaScript => vec![linker.tree.layout(&candidate.source)],
-        };
-        Ok(vec![self.toolchains.get(candidate.language).await?.build(&layouts).await?])
     }
 }
 

@@ -17,14 +17,20 @@ use crate::toolchain::{Build, Language, Layout, Toolchains, messages};
 const MAX_HELPERS: usize = 50;
 const MAX_OBJECTS_MIB: u64 = 256;
 
-pub struct Linker<'a> {
-    project: &'a Project,
-    toolchains: &'a Toolchains,
-    pub tree: Tree,
+pub struct Linker<'a, 'b> {
+    pub project: &'a Project,
+    pub toolchains: &'a Toolchains,
+    pub tree: &'b Tree,
+    pub objects: &'b mut Objects<'a>,
+    pub doubts: &'b mut Doubts,
+}
+
+/// What has been compiled for all of a project's candidates.
+#[derive(Default)]
+pub struct Objects<'a> {
     /// The key is the source's path and the language's name.
-    objects: HashMap<(&'a str, &'static str), Rc<Object<'a>>>,
-    object_bytes: u64,
-    pub doubts: Doubts,
+    compiled: HashMap<(&'a str, &'static str), Rc<Object<'a>>>,
+    bytes: u64,
 }
 
 /// A source that has been compiled by itself, or has failed to compile.
@@ -35,12 +41,7 @@ struct Object<'a> {
     name: String,
 }
 
-impl<'a> Linker<'a> {
-    pub fn new(project: &'a Project, toolchains: &'a Toolchains, tree: Tree) -> Self {
-        let (objects, doubts) = (HashMap::new(), tree.doubts.clone());
-        Self { project, toolchains, tree, objects, object_bytes: 0, doubts }
-    }
-
+impl<'a> Linker<'a, '_> {
     /// Each different program that can be linked, or else one failure.
     pub async fn build(&mut self, candidate: &'a Candidate) -> Result<Vec<Build>> {
         let mut builds = Vec::new();
@@ -128,7 +129,7 @@ impl<'a> Linker<'a> {
         language: &'static Language,
     ) -> Result<Rc<Object<'a>>> {
         let key = (source.path.as_str(), language.name);
-        if let Some(object) = self.objects.get(&key) {
+        if let Some(object) = self.objects.compiled.get(&key) {
             return Ok(Rc::clone(object));
         }
         let mut layout = self.tree.layout(source);
@@ -136,15 +137,15 @@ impl<'a> Linker<'a> {
         layout.arguments.splice(..0, flags);
         let build = self.toolchains.get(language).await?.build(&[layout]).await?;
 
-        let name = format!("object-{}.o", self.objects.len());
+        let name = format!("object-{}.o", self.objects.compiled.len());
         if build.has_compiled() {
-            self.object_bytes += build.output().metadata()?.len();
-            let has_room = self.object_bytes <= MAX_OBJECTS_MIB << 20;
+            self.objects.bytes += build.output().metadata()?.len();
+            let has_room = self.objects.bytes <= MAX_OBJECTS_MIB << 20;
             ensure!(has_room, "its sources compile to more than {MAX_OBJECTS_MIB} MiB");
             fs::rename(build.output(), self.tree.folder.top().join(&name))?;
         }
         let object = Rc::new(Object { source, build, name });
-        self.objects.insert(key, Rc::clone(&object));
+        self.objects.compiled.insert(key, Rc::clone(&object));
         Ok(object)
     }
 

@@ -1,5 +1,6 @@
 //! Lists the sources of a submission that could start its program, and copies the files around them.
 
+mod builder;
 pub mod files;
 mod java;
 mod java_layouts;
@@ -19,12 +20,12 @@ use anyhow::{Result, ensure};
 use crate::toolchain::{Language, Syntax};
 use files::{Content, Entry};
 
-pub use linker::Linker;
+pub use builder::Builder;
 use listing::language_of;
 pub use listing::{Doubts, Listing, is_code};
 use paths::distance;
 pub use source::Source;
-pub use tree::Tree;
+use tree::Tree;
 
 pub const MAX_CANDIDATES: usize = 10;
 

@@ -20,11 +20,10 @@ const MAX_INCLUDE_FOLDERS: usize = 50;
 pub struct Tree {
     pub folder: Arc<SourceFolder>,
     copied: BTreeSet<String>,
-    pub doubts: Doubts,
 }
 
 impl Tree {
-    pub fn copy(files: &[Entry], folder: SourceFolder) -> Result<Self> {
+    pub fn copy(files: &[Entry], folder: SourceFolder) -> Result<(Self, Doubts)> {
         let (code, others): (Vec<_>, Vec<_>) =
             files.iter().filter(|file| file.kind == Kind::File).partition(|file| is_code(file));
         let mut second_names = SecondNames::among(files);
@@ -54,7 +53,7 @@ impl Tree {
             // A real file may have that name already.
             let _ = separate_faults(linked)?;
         }
-        Ok(Self { folder: Arc::new(folder), copied, doubts })
+        Ok((Self { folder: Arc::new(folder), copied }, doubts))
     }
 
     pub fn has(&self, source: &Source) -> bool {

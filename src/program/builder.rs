@@ -1,0 +1,62 @@
+//! Builds a project's candidates, alone or among the other files.
+
+use anyhow::Result;
+use tokio::task::spawn_blocking;
+
+use super::linker::{Linker, Objects};
+use super::{Candidate, Doubts, Project, Tree};
+use crate::toolchain::{Build, SourceFolder, Syntax, Toolchains};
+
+/// Its errors are faults of the machine.
+pub struct Builder<'a> {
+    project: &'a Project,
+    toolchains: &'a Toolchains,
+    /// The files are copied when they are first needed.
+    tree: Option<Tree>,
+    objects: Objects<'a>,
+    /// Why a program among the other files may not have been built as its author builds it.
+    pub doubts: Doubts,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(project: &'a Project, toolchains: &'a Toolchains) -> Self {
+        Self {
+            project,
+            toolchains,
+            tree: None,
+            objects: Objects::default(),
+            doubts: Doubts::default(),
+        }
+    }
+
+    pub async fn alone(&self, candidate: &Candidate) -> Result<Build> {
+        let toolchain = self.toolchains.get(candidate.language).await?;
+        toolchain.build(&[candidate.source.alone(&candidate.class)?]).await
+    }
+
+    /// Each different program that can be built, or else one failure. With neither, a doubt says why.
+    pub async fn among_files(&mut self, candidate: &'a Candidate) -> Result<Vec<Build>> {
+        let Self { project, toolchains, tree, objects, doubts } = self;
+        let tree = match tree {
+            Some(tree) => tree,
+            None => {
+                let (files, folder) =
+                    (project.files.clone(), SourceFolder::new(&toolchains.sandboxes)?);
+                let (copy, of_copy) = spawn_blocking(move || Tree::copy(&files, folder)).await??;
+                *doubts = of_copy;
+                tree.insert(copy)
+            }
+        };
+        let layouts = match candidate.language.syntax {
+            Syntax::Java => tree.java_layouts(project, candidate, &toolchains.sandboxes)?,
+            _ if !tree.has(&candidate.source) => return Ok(Vec::new()),
+            Syntax::C => {
+                return Linker { project, toolchains, tree, objects, doubts }
+                    .build(candidate)
+                    .await;
+            }
+            Syntax::Python | Syntax::JavaScript => vec![tree.layout(&candidate.source)],
+        };
+        Ok(vec![toolchains.get(candidate.language).await?.build(&layouts).await?])
+    }
+}
