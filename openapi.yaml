@@ -436,7 +436,9 @@ components:
             - type: "null"
         exit_code:
           type: [integer, string, "null"]
-          description: A whole number. Anything but 0 or null is a `runtime_error`, unless `failure` says more.
+          description: |
+            A whole number. Anything but 0 is a `runtime_error`, unless `failure` says more. Null stands for a run
+            that was killed, and is refused without a `failure`.
         expected:
           type: [string, integer, "null"]
           description: The grader's own answer. If it is not the true one, the error is `answer_mismatch`.

@@ -43,6 +43,8 @@ pub struct Case<'a> {
     pub exit_code: Option<Field<'a>>,
     pub expected: Option<Field<'a>>,
     pub has_null_output: bool,
+    /// The place of an `exit_code` that is null.
+    pub null_exit_code: Option<Place>,
     /// The first few, each with its place.
     unknown_keys: Vec<(String, Place)>,
 }
@@ -96,6 +98,7 @@ impl<'a> Case<'a> {
         Ok(Self {
             unknown_keys,
             has_null_output: false,
+            null_exit_code: None,
             input: field("input")?,
             output: field("output")?,
             failure: field("failure")?,
@@ -114,13 +117,24 @@ impl<'a> Case<'a> {
             note_unknown_key(&mut unknown_keys, key, || node.pointer.place_of_key(key));
             Ok(())
         })?;
-        let [_, _, listed_output, ..] = entries;
+        let [_, _, listed_output, _, listed_exit_code, _] = entries;
         let [name, fields @ ..] = entries.map(Node::unless_null);
         let [input, output, failure, exit_code, expected] =
             fields.map(|node| node.map(Field::Json));
         let has_null_output = listed_output.is_some() && output.is_none();
+        let null_exit_code =
+            listed_exit_code.filter(|_| exit_code.is_none()).map(|node| node.pointer.place());
         Ok((
-            Self { input, output, failure, exit_code, expected, has_null_output, unknown_keys },
+            Self {
+                input,
+                output,
+                failure,
+                exit_code,
+                expected,
+                has_null_output,
+                null_exit_code,
+                unknown_keys,
+            },
             name,
         ))
     }

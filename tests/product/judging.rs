@@ -83,7 +83,7 @@ fn an_exit_code_other_than_0_is_a_runtime_error_unless_the_failure_says_more() {
     for (exit_code, failure, verdict) in [
         (json!(0), None, "accepted"),
         (json!("0"), None, "accepted"),
-        (Value::Null, None, "accepted"),
+        (Value::Null, Some("runtime_error"), "runtime_error"),
         (json!(139), None, "runtime_error"),
         (json!(-11), None, "runtime_error"),
         (json!(124), Some("time_limit_exceeded"), "time_limit_exceeded"),
@@ -102,6 +102,21 @@ fn an_exit_code_other_than_0_is_a_runtime_error_unless_the_failure_says_more() {
     assert_eq!(with_part(b"0\r\n").json()["verdict"], "accepted");
     assert_eq!(with_part(b"139").json()["verdict"], "runtime_error");
     assert_eq!([with_part(b"").refusal(), with_part(b"$?").refusal()], ["422 bad_value"; 2]);
+}
+
+#[test]
+fn a_null_exit_code_is_refused_unless_a_failure_says_how_the_run_ended() {
+    let killed = json!({"input": SAMPLE, "output": 9, "exit_code": null});
+    let mut with_null_failure = killed.clone();
+    with_null_failure["failure"] = Value::Null;
+    for case in [killed, with_null_failure] {
+        let reply = send(post("/v1/judge", case.to_string()));
+        assert_eq!(reply.refusal(), "422 bad_value");
+        assert!(reply.body.contains("add a `failure`"), "{reply:?}");
+        let batch = ask("/v1/judge/batch", json!({"cases": [case]}));
+        assert_eq!(batch["verdict"], "error");
+        assert_eq!(batch["results"][0]["error"]["pointer"], "/cases/0/exit_code");
+    }
 }
 
 #[test]

@@ -82,6 +82,11 @@ fn read_trial(case: &Case) -> Result<(Trial, Vec<Diagnostic>), Diagnostic> {
 
 fn read_attempt(case: &Case) -> Result<Attempt, Diagnostic> {
     let named_failure = case.failure.map(read_failure).transpose()?;
+    if let (Some(place), None) = (&case.null_exit_code, named_failure) {
+        let detail = "`exit_code` is null, as for a run that was killed; add a `failure`, such as \
+                      runtime_error or time_limit_exceeded, or send 0 for a run that ended well";
+        return Err(Code::BadValue.because(detail).at(place.clone()));
+    }
     let exit_code = case.exit_code.map(|field| field.integer("exit_code")).transpose()?;
     let has_crashed = exit_code.is_some_and(|code| code != 0);
     let failure = named_failure.or(has_crashed.then_some(Failure::RuntimeError));
