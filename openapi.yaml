@@ -444,7 +444,7 @@ components:
           description: The grader's own answer. If it is not the true one, the error is `answer_mismatch`.
     Batch:
       type: object
-      description: Judging refuses other keys than `cases` and the `version`, `suite` and `seed` that `/v1/tests` writes.
+      description: Judging refuses other keys than these and the `version`, `suite` and `seed` that `/v1/tests` writes.
       required: [cases]
       properties:
         cases:
@@ -453,6 +453,12 @@ components:
           maxItems: 1000
           description: An element that is no case gets an `error` in its own result.
           items: { $ref: "#/components/schemas/Case" }
+        count:
+          type: [integer, string, "null"]
+          description: |
+            A whole number, which only judging reads. The batch is then `accepted` only if it has that many cases,
+            with distinct names.
+          examples: [50]
 
     # Replies
 
@@ -550,7 +556,7 @@ components:
       type: string
       description: |
         `accepted`, `wrong_answer`, or the case's `failure`.
-        In a batch, `error` says that a case could not be judged.
+        In a batch, `error` says that a case could not be judged, or that the cases do not match `count`.
     Suspects:
       type: array
       items:
@@ -611,9 +617,14 @@ components:
         clues: { $ref: "#/components/schemas/Clues" }
     JudgementBatch:
       type: object
-      required: [verdict, passed, total, suspects, clues, lesson, results]
+      required: [verdict, error, passed, total, suspects, clues, lesson, results]
       properties:
         verdict: { $ref: "#/components/schemas/Verdict" }
+        error:
+          description: A `count_mismatch`, if every case has passed but they are not those that `count` announces.
+          oneOf:
+            - $ref: "#/components/schemas/Diagnostic"
+            - type: "null"
         passed: { type: integer, minimum: 0 }
         total: { type: integer, minimum: 1 }
         suspects: { $ref: "#/components/schemas/Suspects" }
@@ -649,11 +660,12 @@ components:
     SuiteKind: { type: string, enum: [public, hidden, lessons] }
     Suite:
       type: object
-      required: [version, suite, seed, cases]
+      required: [version, suite, seed, count, cases]
       properties:
         version: { type: string }
         suite: { $ref: "#/components/schemas/SuiteKind" }
         seed: { type: integer, format: int64 }
+        count: { type: integer, minimum: 1, description: The number of cases. Send it back with them. }
         cases:
           type: array
           items:

@@ -1,6 +1,7 @@
 //! Reads what surrounds puzzles: a case with its program's output, and a batch of cases.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 
 use super::json::{self, Node, unknown_key};
 use super::reading::MAX_LISTED;
@@ -15,8 +16,8 @@ const MAX_NAME_BYTES: usize = 256;
 const KEYS: [&str; 6] = ["name", "input", "output", "failure", "exit_code", "expected"];
 /// `/v1/tests` emits it, and that reply is meant to be sent back as a batch.
 const SUITE_KEY: &str = "catches";
-/// All but the first come from `/v1/tests`, and are not read.
-const BATCH_KEYS: [&str; 4] = ["cases", "version", "suite", "seed"];
+/// `/v1/tests` writes all of these, and only the first two are read.
+const BATCH_KEYS: [&str; 5] = ["cases", "count", "version", "suite", "seed"];
 
 /// What a route does with a key beside `cases` that it does not know.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -192,19 +193,44 @@ pub fn case_of_json<'a>(source: &'a Source) -> Result<Case<'a>, Diagnostic> {
 /// A case's name, and what came of it.
 pub type Named<T> = (String, Result<T, Diagnostic>);
 
+pub struct CaseList<'a> {
+    pub cases: Vec<Named<Case<'a>>>,
+    count: Option<Node<'a>>,
+}
+
+impl CaseList<'_> {
+    /// Why the cases are not the whole suite that `count` announces, if they are not.
+    pub fn count_mismatch(&self) -> Result<Option<Diagnostic>, Diagnostic> {
+        let Some(node) = self.count else { return Ok(None) };
+        let (count, sent) = (node.integer()?, self.cases.len());
+        let mut seen = HashSet::new();
+        let detail = if count != sent as i64 {
+            format!(
+                "`count` is {count}, but the batch has {sent}; send every case, the failed ones too"
+            )
+        } else if let Some((name, _)) = self.cases.iter().find(|(name, _)| !seen.insert(name)) {
+            format!("two cases are named {}; send each of the {count} once", quote(name))
+        } else {
+            return Ok(None);
+        };
+        Ok(Some(Code::CountMismatch.because(detail).at(node.pointer.place())))
+    }
+}
+
 /// The cases of `{"cases": […]}`. A bad case does not spoil the others.
 pub fn batch_of_json<'a>(
     source: &'a Source,
     unknown_keys: UnknownKeys,
-) -> Result<Vec<Named<Case<'a>>>, Diagnostic> {
+) -> Result<CaseList<'a>, Diagnostic> {
     const FORM: &str = r#"{"cases": [{"input": PUZZLE, …}, …]}"#;
     let root = root(source, FORM)?;
     let [cases] = root.entries(["cases"], |_| Ok(()))?;
     let cases = Node::unless_null(cases)
         .ok_or_else(|| Code::BadRequest.because(format!("`cases` is missing; send {FORM}")))?;
-    if unknown_keys == UnknownKeys::Refuse {
-        root.fields(BATCH_KEYS)?;
-    }
+    let count = match unknown_keys {
+        UnknownKeys::Refuse => root.fields(BATCH_KEYS).map(|[_, count, ..]| count)?,
+        UnknownKeys::Skip => None,
+    };
 
     let mut batch = Vec::new();
     for (index, node) in cases.elements()?.enumerate() {
@@ -216,7 +242,7 @@ pub fn batch_of_json<'a>(
             Err(fault) => named(index, None, Err(fault)),
         });
     }
-    non_empty(batch)
+    Ok(CaseList { cases: non_empty(batch)?, count })
 }
 
 /// Each part, as a case that has only an input.

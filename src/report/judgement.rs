@@ -71,6 +71,8 @@ fn message(trial: &Trial) -> String {
 #[derive(Serialize)]
 pub struct JudgementBatch {
     pub verdict: Verdict,
+    /// Why the verdict is `error`, although every case has passed.
+    pub error: Option<Diagnostic>,
     pub passed: usize,
     pub total: usize,
     pub suspects: Vec<Suspect>,
@@ -137,6 +139,7 @@ impl JudgementBatch {
     pub fn of(results: Vec<JudgedCase>, batch: &Batch) -> Self {
         Self {
             verdict: batch.verdict,
+            error: None,
             passed: batch.passed,
             total: results.len(),
             suspects: batch.findings.suspects(),

@@ -9,6 +9,8 @@ pub struct Suite {
     pub version: &'static str,
     pub suite: SuiteKind,
     pub seed: i64,
+    /// With it, the judge can tell that a batch has lost cases.
+    pub count: usize,
     pub cases: Vec<SuiteCase>,
 }
 

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::harness::{ask, each, send};
 use crate::support::SAMPLES;
-use crate::support::http::{multipart, post};
+use crate::support::http::{get, multipart, post};
 
 const SAMPLE: &str = SAMPLES[0].0;
 
@@ -171,6 +171,47 @@ fn a_batch_that_judged_nothing_is_never_a_pass() {
         (SAMPLE, "400 bad_request"),
     ] {
         assert_eq!(send(post("/v1/judge/batch", body)).refusal(), refusal, "{body}");
+    }
+}
+
+#[test]
+fn a_batch_with_a_count_is_accepted_only_if_it_is_whole() {
+    let mut suite = send(get("/v1/tests?suite=hidden")).json();
+    let mut cases = suite["cases"].take().as_array().unwrap().clone();
+    cases.iter_mut().for_each(|case| case["output"] = case["expected"].clone());
+    let judge = |cases: &[Value]| {
+        let mut batch = suite.clone();
+        batch["cases"] = json!(cases);
+        ask("/v1/judge/batch", batch)
+    };
+    let whole = judge(&cases);
+    assert_eq!([&whole["verdict"], &whole["error"]], [&json!("accepted"), &Value::Null]);
+    for (sent, reason) in [
+        (cases[..46].to_vec(), "`count` is 50, but the batch has 46"),
+        ([&cases[..], &cases[..1]].concat(), "`count` is 50, but the batch has 51"),
+        (vec![cases[0].clone(); 50], "two cases are named `0001-"),
+    ] {
+        let reply = judge(&sent);
+        assert_eq!([&reply["verdict"], &reply["error"]["code"]], ["error", "count_mismatch"]);
+        assert!(reply["error"]["detail"].as_str().unwrap().contains(reason), "{}", reply["error"]);
+        assert_eq!(ask("/v1/judge/batch", json!({"cases": sent}))["verdict"], "accepted");
+    }
+
+    cases[2]["failure"] = json!("time_limit_exceeded");
+    let cut_short = judge(&cases[..3]);
+    assert_eq!(
+        [&cut_short["verdict"], &cut_short["error"]],
+        [&json!("time_limit_exceeded"), &Value::Null]
+    );
+    let in_words = json!({"count": "all", "cases": cases}).to_string();
+    assert_eq!(send(post("/v1/judge/batch", in_words)).refusal(), "422 bad_value");
+}
+
+#[test]
+fn a_suites_count_is_the_number_of_its_cases() {
+    for query in ["count=7", "suite=lessons&count=1000"] {
+        let suite = send(get(&format!("/v1/tests?{query}"))).json();
+        assert_eq!(suite["count"], suite["cases"].as_array().unwrap().len());
     }
 }
 

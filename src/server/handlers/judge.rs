@@ -7,7 +7,7 @@ use strum::VariantNames;
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::input::{self, Case, Field, Source, UnknownKeys};
-use crate::judge::{Attempt, Batch, Failure, LikelyCauses, Output, Trial, check_expected};
+use crate::judge::{Attempt, Batch, Failure, LikelyCauses, Output, Trial, Verdict, check_expected};
 use crate::quote::quote;
 use crate::report::{JudgedCase, Judgement, JudgementBatch};
 use crate::server::error::Refusal;
@@ -56,15 +56,23 @@ pub async fn batch(
 }
 
 fn judge_cases(source: &Source, meter: &mut Meter) -> Result<JudgementBatch, ApiError> {
+    let list = input::batch_of_json(source, UnknownKeys::Refuse)?;
+    let count_mismatch = list.count_mismatch()?;
     let mut cases = Vec::new();
-    for (name, case) in input::batch_of_json(source, UnknownKeys::Refuse)? {
+    for (name, case) in list.cases {
         meter.checkpoint()?;
         cases.push((name, case.and_then(|case| read_trial(&case))));
     }
     let trials: Vec<_> =
         cases.iter().map(|(_, case)| case.as_ref().ok().map(|(trial, _)| trial)).collect();
     let batch = Batch::judge(&trials, &[], || meter.checkpoint())?;
-    Ok(JudgementBatch::new(cases, &batch, || meter.checkpoint())?)
+    let mut report = JudgementBatch::new(cases, &batch, || meter.checkpoint())?;
+    // A failure stands, whatever the missing cases would have given.
+    if let (Verdict::Accepted, Some(reason)) = (report.verdict, count_mismatch) {
+        report.verdict = Verdict::Error;
+        report.error = Some(reason.with_place_in_detail());
+    }
+    Ok(report)
 }
 
 /// The trial that `case` describes, and the reader's warnings.

@@ -57,7 +57,7 @@ pub async fn batch(
             Some(parts) => play_cases(input::batch_of_files(&parts)?, meter)?,
             None => match Source::new(&upload.bytes) {
                 source if source.is_json() => {
-                    play_cases(input::batch_of_json(&source, UnknownKeys::Skip)?, meter)?
+                    play_cases(input::batch_of_json(&source, UnknownKeys::Skip)?.cases, meter)?
                 }
                 source => play_text(&source, meter)?,
             },

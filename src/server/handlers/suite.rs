@@ -48,7 +48,13 @@ pub async fn tests(
             let catches = caught_by(&puzzle, expected);
             cases.push(SuiteCase { name, input: puzzle.to_string(), expected, catches });
         }
-        Reply::json(&Suite { version: env!("CARGO_PKG_VERSION"), suite: kind, seed, cases })
+        Reply::json(&Suite {
+            version: env!("CARGO_PKG_VERSION"),
+            suite: kind,
+            seed,
+            count: cases.len(),
+            cases,
+        })
     };
     respond(&state, WORK_PER_TEST * count as u32, job).await
 }
