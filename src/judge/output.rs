@@ -7,6 +7,11 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::input::{decode, without_ctrl_z};
 use crate::quote::excerpt;
 
+/// This many characters are kept of each end of a long output. In JSON each may take six bytes, and the
+/// largest batch still has to fit the server's default limit.
+const KEPT_CHARACTERS: usize = 400;
+const BYTE_ORDER_MARK: char = '\u{feff}';
+
 /// Why an output is a wrong answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -52,6 +57,25 @@ impl Output {
         }
     }
 
+    /// A short text that is a right output only if `bytes` are, and a wrong one only if they are.
+    pub fn shorten(bytes: &[u8]) -> String {
+        let decoded = decode(bytes);
+        let is_long = |text: &str| text.chars().nth(2 * KEPT_CHARACTERS).is_some();
+        let text = if is_long(&decoded) { decoded.trim_matches(is_space) } else { &decoded };
+        let mut short = if is_long(text) {
+            let start: String = text.chars().take(KEPT_CHARACTERS).collect();
+            let end: String = text.chars().skip(text.chars().count() - KEPT_CHARACTERS).collect();
+            format!("{start}\n[…]\n{end}")
+        } else {
+            text.to_owned()
+        };
+        // Reading drops one such mark from the start, and this one belongs to the text.
+        if short.starts_with(BYTE_ORDER_MARK) {
+            short.insert(0, BYTE_ORDER_MARK);
+        }
+        short
+    }
+
     pub fn fault(&self, answer: i64) -> Option<Reason> {
         match self.value {
             Ok(number) => (number != answer).then_some(Reason::DifferentNumber),
@@ -80,6 +104,21 @@ fn is_space(character: char) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn shortening_changes_no_verdict() {
+        let (spaces, escapes) = ([b' '; 3000], [0x1b; 3000]);
+        let pieces: [&[u8]; 8] =
+            [b"", b"9", b"\n", &spaces, &escapes, b"\xef\xbb\xbf", b"\xff\xfe9\0", b"\xff"];
+        for number in 0..pieces.len().pow(4) {
+            let piece = |place| pieces[number / pieces.len().pow(place) % pieces.len()];
+            let bytes = [0, 1, 2, 3].map(piece).concat();
+            let short = Output::shorten(&bytes);
+            let is_right = |bytes| Output::read(bytes).fault(9).is_none();
+            assert_eq!(is_right(short.as_bytes()), is_right(&bytes), "{short:?}");
+            assert!(short.chars().count() < 3 * KEPT_CHARACTERS);
+        }
+    }
 
     #[test]
     fn only_the_answers_digits_are_accepted() {

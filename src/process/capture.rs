@@ -75,7 +75,7 @@ impl Capture {
 }
 
 /// `bytes` as text, without the middle if it is long.
-pub fn start_and_end(bytes: &[u8]) -> String {
+fn start_and_end(bytes: &[u8]) -> String {
     if bytes.len() <= 2 * PART_BYTES {
         return String::from_utf8_lossy(bytes).into_owned();
     }

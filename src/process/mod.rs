@@ -15,7 +15,7 @@ pub mod watchdog;
 
 use std::io;
 
-pub use capture::{CUT_MARK, start_and_end};
+pub use capture::CUT_MARK;
 pub use environment::STACK_BYTES;
 pub use limits::{Limit, Limits, LimitsFrom};
 pub use program::{Program, run};

@@ -1,7 +1,7 @@
 //! Runs a local solution on one puzzle.
 
 use crate::judge::{Attempt, Failure, MissingFile, Output, Trial, Verdict};
-use crate::process::{CUT_MARK, Process, Program, RunError, start_and_end};
+use crate::process::{CUT_MARK, Process, Program, RunError};
 use crate::puzzle::Puzzle;
 use crate::sandbox::{Sandbox, Scratch};
 
@@ -19,7 +19,7 @@ pub struct Solution {
 pub struct Run {
     pub trial: Trial,
     pub process: Process,
-    /// Without the middle, if it is long.
+    /// Without the middle, if it is long. It gets the same verdict as the whole.
     pub stdout: String,
 }
 
@@ -49,7 +49,7 @@ impl Solution {
         let mut trial = Trial::new(puzzle, attempt);
         trial.has_waited = process.has_waited();
         trial.missing_file = MissingFile::in_stderr(&process.stderr);
-        Ok(Run { trial, process, stdout: start_and_end(&stdout) })
+        Ok(Run { trial, process, stdout: Output::shorten(&stdout) })
     }
 }
 
