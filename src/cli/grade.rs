@@ -1,20 +1,16 @@
 use std::collections::BTreeMap;
-use std::fs::Permissions;
-use std::os::unix::fs::PermissionsExt;
+use std::fs;
 use std::path::PathBuf;
-use std::{env, fs};
 
-use anyhow::{Context, anyhow};
+use anyhow::Context;
 use encoding_rs::Encoding;
 
 use super::args::up_to;
-use super::programs::run_programs;
+use super::programs::{prepare_sandboxes, run_programs, start_watchdog};
 use super::{NEGATIVE, Outcome, SUCCESS, console};
 use crate::grade::{Class, Finished, Grader, Lms, Mode, Results, check_apart, grade_all};
 use crate::machine::cores;
-use crate::process::watchdog::Watchdog;
 use crate::quote::quote;
-use crate::sandbox::Sandboxes;
 
 /// Grade a class's submissions on the hidden suite, each in a sandbox
 #[derive(clap::Args)]
@@ -73,25 +69,11 @@ pub fn run(args: &Args) -> Outcome {
     }
     results.updates.iter().for_each(|message| console::print_stderr(message));
 
-    let scratch = tempfile::Builder::new()
-        .prefix("snake-judge-")
-        .permissions(Permissions::from_mode(0o700))
-        .tempdir();
-    let scratch =
-        scratch.context("cannot make a scratch folder; set TMPDIR to a writable folder")?;
-    let own_binary = env::current_exe().context("cannot find the judge's own binary")?;
-    let launcher = (!args.no_sandbox).then_some(own_binary.as_path());
-    let sandboxes = Sandboxes::new(launcher, scratch.path(), &args.path, &args.out)?;
-    sandboxes.check().map_err(|reason| {
-        anyhow!(
-            "cannot confine the submissions: {reason:#}; to run them unconfined, add --no-sandbox"
-        )
-    })?;
-
+    let (sandboxes, _scratch) = prepare_sandboxes(&args.path, Some(&args.out), args.no_sandbox)?;
     for warning in results.warnings()? {
         warn(&warning);
     }
-    let _watchdog = Watchdog::start(&own_binary).context("cannot start the judge's own binary")?;
+    let _watchdog = start_watchdog()?;
     let grader = Grader::new(sandboxes, hidden_tests, args.main.clone(), warn);
     let mut tally = Tally { total: submissions.len(), ..Tally::default() };
     let jobs = args.jobs.unwrap_or_else(cores);

@@ -18,6 +18,7 @@ mod solve;
 mod test;
 mod token;
 mod usage;
+mod user_command;
 mod validate;
 
 use std::ffi::OsString;

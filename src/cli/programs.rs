@@ -1,11 +1,20 @@
 //! What the commands that run other programs share.
 
-use anyhow::{Context, Result};
+use std::env;
+use std::fs::Permissions;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use tempfile::TempDir;
 use tokio::signal::unix::SignalKind;
 
 use super::signals;
 use crate::machine::ignores_signal;
 use crate::process;
+use crate::process::watchdog::Watchdog;
+use crate::sandbox::Sandboxes;
 
 pub struct Interrupted {
     pub exit_code: u8,
@@ -27,4 +36,39 @@ pub fn run_programs<T>(work: impl Future<Output = T>) -> Result<Result<T, Interr
             result = process::supervise(work) => Ok(Ok(result?)),
         }
     })
+}
+
+/// The sandboxes work for as long as the returned folder is kept.
+pub fn prepare_sandboxes(
+    untrusted: &Path,
+    secret: Option<&Path>,
+    no_sandbox: bool,
+) -> Result<(Sandboxes, TempDir)> {
+    let scratch = tempfile::Builder::new()
+        .prefix("snake-judge-")
+        .permissions(Permissions::from_mode(0o700))
+        .tempdir()
+        .context("cannot make a scratch folder; set TMPDIR to a writable folder")?;
+    let launcher = if no_sandbox { None } else { Some(own_binary()?) };
+    let sandboxes = Sandboxes::new(launcher.as_deref(), scratch.path(), untrusted, secret)?;
+    sandboxes.check().map_err(|reason| {
+        anyhow!("cannot confine a program: {reason:#}; to run it unconfined, add --no-sandbox")
+    })?;
+    Ok((sandboxes, scratch))
+}
+
+pub fn start_watchdog() -> Result<Watchdog> {
+    Watchdog::start(&own_binary()?).context("cannot start the judge's own binary")
+}
+
+fn own_binary() -> Result<PathBuf> {
+    env::current_exe().context("cannot find the judge's own binary")
+}
+
+/// It draws on standard error, and only if that is a terminal.
+pub fn progress_bar(length: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:40} {pos}/{len} {msg}");
+    ProgressBar::new(length as u64)
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+        .with_finish(ProgressFinish::AndClear)
 }

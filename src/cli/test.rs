@@ -4,15 +4,15 @@ use std::time::Duration;
 use std::{fs, io};
 
 use anyhow::Context;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::args::{SuiteArgs, up_to};
-use super::programs::run_programs;
-use super::{NEGATIVE, Outcome, SUCCESS, case_folder, command_hint, console};
+use super::programs::{progress_bar, run_programs};
+use super::user_command::{self, LimitArgs};
+use super::{NEGATIVE, Outcome, SUCCESS, case_folder, console};
 use crate::judge::Verdict;
-use crate::process::{Limits, LimitsFrom, Program, RunError};
+use crate::process::LimitsFrom;
 use crate::report::TestRun;
-use crate::runner::{self, Options, Progress, Run, Solution};
+use crate::runner::{self, Options, Progress, Run};
 use crate::suite;
 
 const SHRINKING_TIME: Duration = Duration::from_secs(10);
@@ -32,12 +32,8 @@ pub struct Args {
     /// Use this folder's *.in, input1.txt or name.in.1 files in place of the suite
     #[arg(long, value_name = "DIR", conflicts_with_all = ["suite", "seed", "count"])]
     cases: Option<PathBuf>,
-    /// Wall-clock time for one run
-    #[arg(long, value_name = "SECONDS", default_value = "2", value_parser = seconds)]
-    time_limit: Duration,
-    /// Resident memory for one run [default: no limit]
-    #[arg(long, value_name = "MIB", value_parser = up_to(1 << 24))]
-    memory_limit: Option<usize>,
+    #[command(flatten)]
+    limits: LimitArgs,
     /// How many runs at once; runs that share a file need 1
     #[arg(long, value_name = "N", default_value = "1", value_parser = up_to(1024))]
     jobs: usize,
@@ -67,11 +63,7 @@ pub fn run(args: &Args) -> Outcome {
         prepare_report_file(path).with_context(|| console::cannot_write(path))?;
     }
 
-    let (program, rest) = args.command.split_first().context("give a command after `--`")?;
-    let memory_bytes = args.memory_limit.map(|mebibytes| (mebibytes as u64) << 20);
-    let limits = Limits { memory_bytes, ..Limits::of_wall_time(args.time_limit) };
-    let program = Program { path: program.clone(), args: rest.to_vec(), limits };
-    let solution = Solution { program, sandbox: None, own_names: Vec::new() };
+    let solution = user_command::solution(&args.command, &args.limits)?;
     let options = Options {
         jobs: args.jobs,
         stops_at: if args.fail_fast { Run::has_failed } else { |_| false },
@@ -82,11 +74,7 @@ pub fn run(args: &Args) -> Outcome {
 
     let report = match run_programs(runner::test(&solution, &tests, options, show_progress))? {
         Ok(Ok(report)) => TestRun { seed, ..report },
-        Ok(Err(error)) => {
-            let cannot_start = matches!(error, RunError::Start { .. });
-            let hint = cannot_start.then(|| command_hint::explain(&args.command)).flatten();
-            return Err(hint.map_or(error.into(), anyhow::Error::msg));
-        }
+        Ok(Err(error)) => return Err(user_command::explain(error, "test", &args.command)),
         Err(interrupted) => return Ok(interrupted.exit_code),
     };
     if let Some(path) = &args.junit {
@@ -120,18 +108,4 @@ fn progress_display(tests: usize) -> impl Fn(Progress) {
         Progress::RunningLessons => bar.set_message("lessons"),
         Progress::Shrinking => bar.set_message("shrinking"),
     }
-}
-
-/// It draws on standard error, and only if that is a terminal.
-fn progress_bar(length: usize) -> ProgressBar {
-    let style = ProgressStyle::with_template("{bar:40} {pos}/{len} {msg}");
-    ProgressBar::new(length as u64)
-        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
-        .with_finish(ProgressFinish::AndClear)
-}
-
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.strip_suffix('s').unwrap_or(text).parse::<f64>().ok();
-    let seconds = seconds.filter(|seconds| (0.001..=86_400.0).contains(seconds));
-    seconds.map(Duration::from_secs_f64).ok_or("expected seconds from 0.001 to 86400, such as 0.5")
 }

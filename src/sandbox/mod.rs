@@ -76,10 +76,10 @@ impl Sandboxes {
         launcher: Option<&Path>,
         root: &Path,
         untrusted: &Path,
-        secret: &Path,
+        secret: Option<&Path>,
     ) -> io::Result<Self> {
         let untrusted = &untrusted.canonicalize()?;
-        let secrets = [untrusted, secret, root].into_iter().chain(launcher);
+        let secrets = [untrusted, root].into_iter().chain(secret).chain(launcher);
         Ok(Self {
             launcher: launcher.map(Path::to_owned),
             root: root.canonicalize()?,
