@@ -12,9 +12,11 @@ mod healthcheck;
 mod logging;
 mod programs;
 mod protocol;
+mod run;
 mod serve;
 mod signals;
 mod solve;
+mod suite_document;
 mod test;
 mod token;
 mod usage;
@@ -56,6 +58,7 @@ enum Command {
     Validate(validate::Args),
     Generate(generate::Args),
     Test(test::Args),
+    Run(run::Args),
     Grade(grade::Args),
     Healthcheck(healthcheck::Args),
 }
@@ -84,6 +87,7 @@ pub fn run(args: Vec<OsString>) -> u8 {
         Ok(Command::Validate(args)) => Ok(validate::run(&args)),
         Ok(Command::Generate(args)) => generate::run(&args),
         Ok(Command::Test(args)) => test::run(&args),
+        Ok(Command::Run(args)) => run::run(&args),
         Ok(Command::Grade(args)) => grade::run(&args),
         Ok(Command::Healthcheck(args)) => healthcheck::run(&args),
         Err(error) => usage::explain(&error),

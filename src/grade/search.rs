@@ -65,7 +65,8 @@ impl<'a> Search<'a> {
         let mut best = best.context("no candidate was tried")?;
         if let Some(solution) = best.build.solution.as_ref().filter(|_| best.hidden.is_empty()) {
             let toolchain = self.toolchains.get(best.build.language).await?;
-            best.hidden = runs::run(solution, &self.tests.hidden, MAX_TIME_OUTS, toolchain).await?;
+            best.hidden =
+                runs::run(solution, &self.tests.hidden, MAX_TIME_OUTS, toolchain, || {}).await?;
         }
 
         if best.candidate.is_named && named <= MAX_CANDIDATES && !best.is_no_program() {
@@ -115,11 +116,13 @@ impl<'a> Search<'a> {
             if let Some(solution) = &tried.build.solution {
                 let has_choice = self.project.files.len() > 1 || self.project.candidates.len() > 1;
                 if has_choice {
-                    tried.samples = runs::run(solution, &self.tests.samples, 1, toolchain).await?;
+                    tried.samples =
+                        runs::run(solution, &self.tests.samples, 1, toolchain, || {}).await?;
                 }
                 if passed(&tried.samples) == tried.samples.len() {
                     tried.hidden =
-                        runs::run(solution, &self.tests.hidden, MAX_TIME_OUTS, toolchain).await?;
+                        runs::run(solution, &self.tests.hidden, MAX_TIME_OUTS, toolchain, || {})
+                            .await?;
                 }
             }
             // Of two equal tries the later is kept, since the first may fail only for lack of the other files.

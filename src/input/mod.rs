@@ -36,6 +36,10 @@ impl<'a> Source<'a> {
         }
     }
 
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     pub fn is_json(&self) -> bool {
         json::is_json(&self.text)
     }

@@ -57,8 +57,26 @@ enum Storage {
     Zip { archive: Arc<Mutex<ZipArchive<BufReader<fs::File>>>>, name: Vec<u8> },
 }
 
+impl Content {
+    /// A folder, or a file that gets this name.
+    pub fn on_disk(
+        name: &[u8],
+        path: PathBuf,
+        file_type: fs::FileType,
+        zip_encoding: ZipEncoding,
+    ) -> Self {
+        let mut content = Self { folders: Vec::new(), entries: Vec::new(), zip_encoding };
+        if file_type.is_dir() {
+            content.folders.push(path);
+        } else {
+            content.entries.push(Entry::on_disk(name, path, file_type));
+        }
+        content
+    }
+}
+
 impl Entry {
-    pub fn on_disk(name: &[u8], storage: PathBuf, file_type: fs::FileType) -> Self {
+    fn on_disk(name: &[u8], storage: PathBuf, file_type: fs::FileType) -> Self {
         let kind = Kind::of(file_type.is_symlink(), file_type.is_file(), file_type.is_dir());
         Self { path: vec![name.to_vec()], kind, storage: Storage::Disk(storage) }
     }

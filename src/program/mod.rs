@@ -6,6 +6,7 @@ mod java;
 mod java_layouts;
 mod linker;
 mod listing;
+mod named;
 mod paths;
 mod second_names;
 mod source;
@@ -23,6 +24,7 @@ use files::{Content, Entry};
 pub use builder::Builder;
 use listing::language_of;
 pub use listing::{Doubts, Listing, is_code};
+pub use named::NamedProgram;
 use paths::distance;
 pub use source::Source;
 use tree::Tree;
@@ -45,6 +47,14 @@ pub struct Candidate {
     pub class: String,
     /// Whether the teacher's `--main` names it.
     pub is_named: bool,
+}
+
+impl Candidate {
+    /// Whether it is the Java class that is public, or has the name of its file.
+    fn is_the_files_own_class(&self) -> bool {
+        let class = self.class.rsplit('.').next().unwrap_or_default();
+        [self.source.java.file_stem(), paths::stem(&self.source.path)].contains(&class)
+    }
 }
 
 impl Project {

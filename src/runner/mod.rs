@@ -9,6 +9,6 @@ mod solution;
 mod test_run;
 
 pub use judging::judge;
-pub use rounds::MAX_TIME_OUTS;
+pub use rounds::{MAX_TIME_OUTS, run_tests};
 pub use solution::{Run, Solution};
 pub use test_run::{Options, Progress, test};

@@ -1,4 +1,4 @@
-//! Runs a solution on the hidden tests or the samples, and repeats a run that the machine has disturbed.
+//! Runs a built solution on tests, and repeats a run that the machine has disturbed.
 
 use anyhow::Result;
 
@@ -16,6 +16,7 @@ pub async fn run(
     tests: &[Test],
     max_time_outs: usize,
     toolchain: &Toolchain,
+    on_finished: impl Fn(),
 ) -> Result<Vec<Run>> {
     let (mut runs, mut time_outs, mut doubtful) = (Vec::new(), 0, 0);
     while runs.len() < tests.len() && time_outs < max_time_outs {
@@ -27,6 +28,7 @@ pub async fn run(
         }
         time_outs += usize::from(run.has_timed_out());
         runs.push(run);
+        on_finished();
     }
     Ok(runs)
 }

@@ -1,10 +1,11 @@
-//! What becomes of a program's processes under `test`. Only Linux lets the judge find them all.
+//! What becomes of a program's processes under `test` and `run`. Only Linux lets the judge find them all.
 
 use std::process::{Command, Stdio};
 
 use rustix::process::{Pid, Signal, kill_process, test_kill_process};
 
-use crate::harness::Folder;
+use crate::harness::{Folder, finish};
+use crate::running;
 use crate::support::process::{BINARY, eventually};
 use crate::testing::{arguments, test};
 
@@ -63,4 +64,25 @@ fn a_child_that_is_left_behind_is_reaped_when_it_ends() {
     let script = r#"(setsid true & echo $! > pid); while [ -e /proc/$(cat pid) ]; do sleep 0.01; done; "$0" solve"#;
     let outcome = test(&Folder::with(&[]), "--count 2 --jobs 1 --time-limit 30", script);
     assert_eq!(outcome.code, 0, "{outcome:?}");
+}
+
+#[test]
+fn run_ends_a_program_that_leaves_its_group_and_one_whose_job_is_cancelled() {
+    let (folder, suite) = (Folder::with(&[]), running::suite(1));
+    let leaves = format!(r#"{LITTER}; "$0" solve"#);
+    let outcome =
+        finish(&mut folder.command(&running::arguments("--time-limit 30", &leaves)), &suite);
+    assert_eq!(running::verdict(&outcome), "accepted");
+    assert_all_gone(&folder);
+
+    let folder = Folder::with(&[("pids", ""), ("tests.json", &suite)]);
+    let waits = format!("trap '' TERM; echo $$ >> pids; {LITTER}; wait");
+    let mut command = folder.command(&running::arguments("--time-limit 1000", &waits));
+    let stdin = std::fs::File::open(folder.path().join("tests.json")).unwrap();
+    let judge = command.stdin(stdin).spawn().unwrap();
+    eventually("the run starts", || (folder.read("pids").lines().count() == 3).then_some(()));
+    kill_process(Pid::from_child(&judge), Signal::TERM).unwrap();
+    let output = judge.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stdout.len()), (Some(143), 0));
+    assert_all_gone(&folder);
 }

@@ -11,9 +11,17 @@ use crate::support::{SAMPLES, shapes};
 #[test]
 fn every_help_has_examples_and_the_version_is_the_packages() {
     let folder = Folder::with(&[]);
-    for command in
-        ["", "serve ", "solve ", "check ", "validate ", "generate ", "test ", "healthcheck "]
-    {
+    for command in [
+        "",
+        "serve ",
+        "solve ",
+        "check ",
+        "validate ",
+        "generate ",
+        "test ",
+        "run ",
+        "healthcheck ",
+    ] {
         let outcome = folder.run(&format!("{command}--help"), "");
         assert!(outcome.code == 0 && outcome.stdout.contains("Examples:"), "{outcome:?}");
     }

@@ -22,6 +22,7 @@ mod limits;
 mod mutants;
 mod protocols;
 mod reading;
+mod running;
 mod server;
 mod sharing;
 mod shrinking;

@@ -158,7 +158,7 @@ fn each_commands_help() {
     let folder = Folder::with(&[]);
     assert_snapshot!("help", folder.run("--help", "").stdout);
     for command in
-        ["serve", "solve", "check", "validate", "generate", "test", "grade", "healthcheck"]
+        ["serve", "solve", "check", "validate", "generate", "test", "run", "grade", "healthcheck"]
     {
         let help = folder.run(&format!("{command} --help"), "").stdout;
         assert_snapshot!(format!("help_{command}"), help);

@@ -27,12 +27,7 @@ impl Item {
         file_type: fs::FileType,
         zip_encoding: ZipEncoding,
     ) -> Self {
-        let mut content = Content { folders: Vec::new(), entries: Vec::new(), zip_encoding };
-        if file_type.is_dir() {
-            content.folders.push(path);
-        } else {
-            content.entries.push(Entry::on_disk(name, path, file_type));
-        }
+        let content = Content::on_disk(name, path, file_type, zip_encoding);
         Self { name: name.to_vec(), is_folder: file_type.is_dir(), is_in_zip: false, content }
     }
 

@@ -149,6 +149,10 @@ impl Class {
         assert!(Command::new("cp").arg(BINARY).arg(self.path(to)).status().unwrap().success());
     }
 
+    pub fn is_another_user(&self) -> bool {
+        self.user.is_some()
+    }
+
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
         self.folder.path().join(name)
     }

@@ -12,6 +12,7 @@ mod machine_faults;
 mod programs;
 mod rerun;
 mod results;
+mod running;
 mod submissions;
 mod table;
 mod tools;

@@ -1,0 +1,116 @@
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+
+use super::programs::{prepare_sandboxes, progress_bar, run_programs, start_watchdog};
+use super::suite_document::SuiteDocument;
+use super::user_command::{self, LimitArgs};
+use super::{Outcome, SUCCESS, console};
+use crate::process::LimitsFrom;
+use crate::program::NamedProgram;
+use crate::quote::escaped_lines;
+use crate::runner::{self, MAX_TIME_OUTS, Options, Run};
+use crate::toolchain::{Toolchains, runs};
+
+/// Run a solution on a reply of /v1/tests, and print the body for /v1/judge/batch
+#[derive(clap::Args)]
+#[command(
+    override_usage = "snake-judge run [OPTIONS] <PATH>\n       snake-judge run [OPTIONS] -- <COMMAND>...",
+    after_help = "\
+The reply comes on standard input. PATH is built and confined as by `grade`, with its language's limits.
+COMMAND runs with your rights, and with the two limits that the flags set.
+The exit code is 0 if the body is written, whatever the solution did, and 2 if not.
+
+Examples:
+  curl -fsS \"$URL/v1/tests?suite=hidden\" | snake-judge run snake.py | curl -fsS --json @- \"$URL/v1/judge/batch\"
+  snake-judge run project.zip --main Main.java < tests.json
+  snake-judge run --time-limit 0.5 -- ./a.out < tests.json"
+)]
+pub struct Args {
+    /// One source in C, C++, Java, Python or JavaScript, or a folder or zip with --main
+    #[arg(required_unless_present = "command", conflicts_with_all = ["command", "time_limit", "memory_limit"])]
+    path: Option<PathBuf>,
+    /// The file that starts the program in a folder or zip
+    #[arg(long, value_name = "NAME", conflicts_with = "command")]
+    main: Option<String>,
+    /// Run PATH with your own rights, so that it could read your secrets or change your files
+    #[arg(long, conflicts_with = "command")]
+    no_sandbox: bool,
+    #[command(flatten)]
+    limits: LimitArgs,
+    /// A solution that is ready to run: it reads a puzzle on standard input and prints the answer
+    #[arg(value_name = "COMMAND", last = true)]
+    command: Vec<OsString>,
+}
+
+pub fn run(args: &Args) -> Outcome {
+    let suite = SuiteDocument::from_stdin()?;
+    let _watchdog = start_watchdog()?;
+    let work = async {
+        match &args.path {
+            Some(path) => run_source(args, path, suite)
+                .await
+                .with_context(|| format!("{}: cannot run it", path.display())),
+            None => run_command(args, suite).await,
+        }
+    };
+    match run_programs(work)? {
+        Ok(body) => console::print_json(&body?).map(|()| SUCCESS),
+        Err(interrupted) => Ok(interrupted.exit_code),
+    }
+}
+
+async fn run_source(args: &Args, path: &Path, suite: SuiteDocument) -> Result<Value> {
+    let program = NamedProgram::at(path, args.main.as_deref())?;
+    let (sandboxes, _scratch) = prepare_sandboxes(path, None, args.no_sandbox)?;
+    let toolchains = Toolchains::new(sandboxes);
+    let build = program.build(&toolchains).await?;
+    let toolchain = toolchains.get(build.language).await?;
+    if let Some(failure) = build.compile.describe_failure() {
+        console::print_stderr(&format!("the compiler, {}, {failure}", toolchain.version()));
+    }
+    print_indented(&build.compile.stderr);
+    let Some(solution) = &build.solution else { return Ok(suite.with_compile_error()) };
+
+    let bar = progress_bar(suite.tests.len());
+    let runs =
+        runs::run(solution, &suite.tests, MAX_TIME_OUTS, toolchain, move || bar.inc(1)).await?;
+    print_summary(&suite, &runs, LimitsFrom::Judge);
+    Ok(suite.with_runs(&runs))
+}
+
+async fn run_command(args: &Args, suite: SuiteDocument) -> Result<Value> {
+    let solution = user_command::solution(&args.command, &args.limits)?;
+    let limits_from = LimitsFrom::Flags;
+    let options =
+        Options { jobs: 1, stops_at: |_| false, shrinking_time: Duration::ZERO, limits_from };
+    let bar = progress_bar(suite.tests.len());
+    let round = runner::run_tests(&solution, &suite.tests, options, &move |_| bar.inc(1)).await;
+    let runs = round.map_err(|error| user_command::explain(error, "run", &args.command))?.runs;
+    print_summary(&suite, &runs, limits_from);
+    Ok(suite.with_runs(&runs))
+}
+
+fn print_summary(suite: &SuiteDocument, runs: &[Run], limits_from: LimitsFrom) {
+    let (made, total) = (runs.len(), suite.tests.len());
+    let reason = if made < total {
+        format!(", and stopped after {MAX_TIME_OUTS} time-outs")
+    } else {
+        String::new()
+    };
+    console::print_stderr(&format!("ran {made} of {total} cases{reason}"));
+    for (test, Run { process, .. }) in suite.tests.iter().zip(runs) {
+        if let Some(failure) = process.describe_failure_with(limits_from) {
+            console::print_stderr(&format!("in {}, the program {failure}", test.name));
+            print_indented(&process.stderr);
+            return;
+        }
+    }
+}
+
+fn print_indented(text: &str) {
+    escaped_lines(text).for_each(|line| console::print_stderr(&format!("  {line}")));
+}
