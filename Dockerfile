@@ -17,7 +17,7 @@ RUN touch src/main.rs src/lib.rs \
  && cargo build --release --locked \
  && cp target/*/release/snake-judge /snake-judge
 
-# For `snake-judge grade`. Build it with `--target grader`.
+# For `snake-judge grade` and `run`. Build it with `--target grader`.
 FROM ${GRADER_BASE} AS grader
 RUN apt-get update \
  && DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends \

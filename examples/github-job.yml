@@ -1,4 +1,4 @@
-# A workflow for a student's repository, which holds snake.py and grade_over_http.py.
+# A workflow for a student's repository, which holds snake.py and a copy of examples/gate.
 # The server draws a new seed for each run. A secret seed would not stay secret, because anyone
 # who can push can make this job print it. So the job is for practice, and not for grades.
 on: push
@@ -12,4 +12,6 @@ jobs:
         ports: ["8080:8080"]
     steps:
       - uses: actions/checkout@v6
-      - run: python3 grade_over_http.py --url http://localhost:8080 -- python3 snake.py
+      - run: >-
+          sh gate docker run --rm --interactive --network none --volume "$PWD:/work:ro"
+          YOUR_REGISTRY/snake-judge-grader:0.5.0 run snake.py

@@ -20,7 +20,8 @@ class Proxy(BaseHTTPRequestHandler):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0))) or None
         status, reply = next(refusals) if mode == "busy" else None, b""
         if mode == "lossy" and body:
-            body = json.dumps({"cases": json.loads(body)["cases"][:-1]}).encode()
+            batch = json.loads(body)
+            body = json.dumps({**batch, "cases": batch["cases"][:-1]}).encode()
         if status is None:
             reply = urllib.request.urlopen(f"{sys.argv[1]}/{path}", body).read()
         cut = next(cuts) if mode == "broken" else None

@@ -208,6 +208,16 @@ fn a_batch_with_a_count_is_accepted_only_if_it_is_whole() {
 }
 
 #[test]
+fn a_batch_as_the_python_script_of_0_5_0_sends_it_is_accepted() {
+    let mut cases = send(get("/v1/tests?suite=hidden")).json()["cases"].take();
+    for case in cases.as_array_mut().unwrap() {
+        case["output"] = json!(case["expected"].to_string());
+        case["failure"] = Value::Null;
+    }
+    assert_eq!(ask("/v1/judge/batch", json!({"cases": cases}))["verdict"], "accepted");
+}
+
+#[test]
 fn a_suites_count_is_the_number_of_its_cases() {
     for query in ["count=7", "suite=lessons&count=1000"] {
         let suite = send(get(&format!("/v1/tests?{query}"))).json();

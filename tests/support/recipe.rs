@@ -1,4 +1,4 @@
-//! The two calls that `examples/grade_over_http.py` makes.
+//! The two calls that `examples/gate` makes.
 
 use std::net::SocketAddr;
 
