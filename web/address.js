@@ -20,11 +20,8 @@ let timer = 0;
 /** Of the entry whose puzzle is shown. On Back, `history.state` is already that of the next one. */
 let entryId = "";
 
-/**
- * @param {string} defaultText
- * @param {string} earlyText What the user entered before the scripts had loaded.
- */
-export function startAddress(defaultText, earlyText) {
+/** @param {string} defaultText */
+export function startAddress(defaultText) {
   addEventListener("popstate", () => {
     leaveEntry();
     openEntry(history.state?.id ?? newId(), defaultText);
@@ -39,7 +36,6 @@ export function startAddress(defaultText, earlyText) {
     writeAddressLater();
   });
   openEntry(history.state?.id ?? idBeforeReload() ?? newId(), defaultText);
-  if (earlyText) setPuzzle(earlyText);
 }
 
 /** Leaves the present puzzle in the history, for Back to return to. */

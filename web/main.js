@@ -2,7 +2,6 @@
 
 import { startAddress } from "./address.js";
 import { startBoard } from "./board.js";
-import { byId } from "./dom.js";
 import { SAMPLES, startEditor } from "./editor.js";
 import { startFacts } from "./facts.js";
 import { startPlayer } from "./player.js";
@@ -17,5 +16,7 @@ startPlayer();
 startBoard();
 startFacts();
 startVerdict();
-startAddress(SAMPLES[0], byId("puzzle", HTMLTextAreaElement).value);
+startAddress(SAMPLES[0]);
+// Any earlier, a key would replace the saved puzzle, and Enter would send the form and stop the loading.
+for (const control of document.querySelectorAll("[data-until-started]")) control.removeAttribute("disabled");
 document.body.dataset.hasStarted = "true";
