@@ -13,7 +13,7 @@ import { forget, keep, recall } from "./storage.js";
 const MAX_FRAGMENT_LENGTH = 500_000;
 /** WebKit allows 100 changes in 30 seconds. */
 const PAUSE_MS = 400;
-const LAST_ENTRY_KEY = "snake-judge-last-entry";
+const LAST_ENTRY_KEY = "snake-judge-left-entry";
 
 const copyButton = byId("copy-link", HTMLButtonElement);
 let timer = 0;
@@ -26,9 +26,12 @@ export function startAddress(defaultText) {
     leaveEntry();
     openEntry(history.state?.id ?? newId(), defaultText);
   });
+  // The address may still change between the start of a reload and its arrival.
+  let hashAtStart = location.hash;
+  addEventListener("beforeunload", () => (hashAtStart = location.hash));
   addEventListener("pagehide", () => {
     leaveEntry();
-    keep(LAST_ENTRY_KEY, entryId);
+    keep(LAST_ENTRY_KEY, JSON.stringify({ id: entryId, hashes: [hashAtStart, location.hash] }));
   });
   copyButton.addEventListener("click", async () => (copyButton.textContent = await copyLink()));
   watch(["text", "second"], () => {
@@ -50,11 +53,14 @@ export function startNewEntry() {
 /**
  * Chromium drops `history.state` if the address changes during a reload. It does so after a failed
  * reload too, but the next try looks like a followed link, and then the address decides.
+ * The entry that was left last may be another link's, if this one never started.
  */
 function idBeforeReload() {
   const [arrival] = performance.getEntriesByType("navigation");
   const isReload = arrival instanceof PerformanceNavigationTiming && arrival.type === "reload";
-  return isReload ? recall(LAST_ENTRY_KEY) : null;
+  /** @type {{id: string, hashes: string[]} | null} */
+  const last = JSON.parse(recall(LAST_ENTRY_KEY) ?? "null");
+  return isReload && last?.hashes.includes(location.hash) ? last.id : null;
 }
 
 /**

@@ -79,16 +79,53 @@ pageTest("a link that is followed again shows its own puzzle and second", async 
   }
 });
 
-pageTest("text that is pasted before the scripts have loaded is kept", async (page, server) => {
-  let letScriptLoad;
-  const isPasted = new Promise((resolve) => (letScriptLoad = resolve));
-  await page.route("**/board.js", (route) => isPasted.then(() => route.continue()));
+/** Keeps the page from starting until the returned function is called. */
+async function holdScripts(page) {
+  let release;
+  const isReleased = new Promise((resolve) => (release = resolve));
+  await page.route("**/board.js", (route) => isReleased.then(() => route.continue()).catch(() => {}));
+  return release;
+}
+
+/** As a user does, who does not wait for a field to be ready. */
+async function clickAndPress(page, selector, key) {
+  await page.locator(selector).click({ force: true });
+  await page.keyboard.press(key);
+}
+
+pageTest("Enter while the scripts load does not stop them", async (page, server) => {
   await page.goto("about:blank");
+  const release = await holdScripts(page);
   await page.goto(server.url, { waitUntil: "commit" });
+  await clickAndPress(page, "#output", "Enter");
+  await clickAndPress(page, "#judge-form button", "Enter");
+  release();
+  await shows(page, "#ending", "second 9");
+  await judge(page, "9");
+  await shows(page, "#verdict", "Accepted");
+});
+
+pageTest("a key during a reload leaves the saved puzzle", async (page) => {
+  await isAt(page, 0);
   await page.locator("#puzzle").fill("7 0 0");
-  letScriptLoad();
+  const release = await holdScripts(page);
+  await page.reload({ waitUntil: "commit" });
+  await clickAndPress(page, "#puzzle", "x");
+  release();
   await shows(page, "#ending", "second 7");
   assert.equal(await editorText(page), "7 0 0");
+});
+
+pageTest("a link that is reloaded before its scripts have started shows its own puzzle", async (page, server) => {
+  await isAt(page, 0);
+  await page.locator("#puzzle").fill("7 0 0");
+  await page.goto("about:blank");
+  const release = await holdScripts(page);
+  await page.goto(`${server.url}/#puzzle=8+0+0`, { waitUntil: "commit" });
+  await shows(page, "#ending", "Loading");
+  await page.reload({ waitUntil: "commit" });
+  release();
+  await shows(page, "#ending", "second 8");
 });
 
 pageTest("typing survives Back at once and then Forward", async (page) => {
