@@ -402,20 +402,24 @@ components:
         input: { $ref: "#/components/schemas/Puzzle" }
     Files:
       type: object
-      description: One part for each puzzle, under any name.
+      description: One part for each puzzle. The server takes a part under any other name too.
+      required: [input]
       properties:
-        input: { type: string, format: binary }
+        input: { type: string, format: binary, description: The puzzle. }
       examples: [{ input: "6 0 1 3 D" }]
     CaseParts:
       type: object
-      description: A case's fields as parts. The output may be any bytes.
-      required: [input]
+      description: A case's fields as parts. Leave out a part that you don't need, since an empty `exit_code` is refused.
+      required: [input, output]
       properties:
-        input: { type: string, format: binary }
-        output: { type: string, format: binary }
-        failure: { type: string }
-        exit_code: { type: integer }
-        expected: { type: string }
+        input: { type: string, format: binary, description: The puzzle. }
+        output:
+          type: string
+          format: binary
+          description: What the program printed, as any bytes. With a failure, the server does without it.
+        failure: { type: string, description: "Why it did not finish, such as `time_limit_exceeded`." }
+        exit_code: { type: integer, description: Anything but 0 is a `runtime_error`. }
+        expected: { type: string, description: "Your own answer, which is refused if it is not the true one." }
     Failure:
       type: string
       description: Why a program did not finish.
