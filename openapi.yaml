@@ -4,6 +4,13 @@ info:
   version: 0.5.0
   summary: Plays and judges the Snake puzzle (Baekjoon 3190).
   description: |
+    A puzzle is one game of Snake: the size N of a square board, the apples on it, and the seconds at which the snake
+    turns left (`L`) or right (`D`). The snake starts at (1, 1), heads right, and grows with each apple. The answer is
+    the second at which it hits a wall or itself. As text, `6  1 3 4  2 3 D 15 L` is a board of 6, one apple
+    at (3, 4), and two turns. Watch any game on the [replay page](./).
+
+    If the server has a token, send it as `Authorization: Bearer TOKEN`. On `/docs`, enter it under Authorize.
+
     The bytes of a body decide whether it is text or JSON. Only a multipart `Content-Type` matters.
     Except on `/`, `/docs` and `/healthz`, an unknown or repeated query parameter is refused.
     Every reply has an `X-Request-Id`.
@@ -77,7 +84,7 @@ paths:
             example: "6 0 1 3 D\n4 0 0\n"
           application/json:
             schema: { $ref: "#/components/schemas/Batch" }
-            example: { cases: [{ name: a, input: "6 0 1 3 D" }, { name: b, input: { size: 4 } }] }
+            example: { cases: [{ input: "6 0 1 3 D" }, { input: { size: 4 } }] }
           multipart/form-data: { schema: { $ref: "#/components/schemas/Files" } }
       responses:
         "200":
@@ -85,6 +92,10 @@ paths:
           content:
             application/json:
               schema: { $ref: "#/components/schemas/SimulationBatch" }
+              example:
+                results:
+                  - { name: "1", error: null, end_second: 9, cause: wall, crash_cell: { row: 7, col: 4 }, length: 1, warnings: [] }
+                  - { name: "2", error: null, end_second: 4, cause: wall, crash_cell: { row: 1, col: 5 }, length: 1, warnings: [] }
             text/plain:
               schema: { type: string, description: "One line a case: the answer, or `error: …`." }
               example: "9\n4\n"
@@ -143,8 +154,9 @@ paths:
           application/json:
             schema: { $ref: "#/components/schemas/Batch" }
             example:
+              count: 2
               cases:
-                - { name: a, input: "6 0 1 3 D", output: 8 }
+                - { name: a, input: "6 0 1 3 D", output: "9\n", exit_code: 0 }
                 - { name: b, input: "4 0 1 9 L", failure: time_limit_exceeded }
       responses:
         "200":
@@ -152,6 +164,35 @@ paths:
           content:
             application/json:
               schema: { $ref: "#/components/schemas/JudgementBatch" }
+              example:
+                verdict: time_limit_exceeded
+                error: null
+                passed: 1
+                total: 2
+                suspects: []
+                clues: []
+                lesson: null
+                results:
+                  - name: a
+                    error: null
+                    verdict: accepted
+                    reason: null
+                    expected: 9
+                    found: "9"
+                    message: the answer is 9
+                    warnings: []
+                    suspects: []
+                    clues: []
+                  - name: b
+                    error: null
+                    verdict: time_limit_exceeded
+                    reason: null
+                    expected: 4
+                    found: null
+                    message: expected 4, but the program ran out of time
+                    warnings: []
+                    suspects: []
+                    clues: []
         4XX: { $ref: "#/components/responses/Refused" }
         5XX: { $ref: "#/components/responses/Unavailable" }
 
@@ -200,6 +241,7 @@ paths:
         - name: count
           in: query
           schema: { type: integer, minimum: 1, maximum: 1000, default: 50 }
+          example: 1
         - name: suite
           in: query
           description: |
@@ -212,6 +254,18 @@ paths:
           content:
             application/json:
               schema: { $ref: "#/components/schemas/Suite" }
+              example:
+                version: 0.5.0
+                suite: public
+                seed: 0
+                count: 1
+                cases:
+                  - name: 0001-sample-1
+                    input: "6\n3\n3 4\n2 5\n5 3\n3\n3 D\n15 L\n17 D\n"
+                    expected: 9
+                    catches:
+                      [turn_table_wrong, turns_too_early, fatal_second_not_counted, wall_off_by_one, left_right_swapped,
+                       turns_too_late, extra_second_counted, turns_ignored]
         4XX: { $ref: "#/components/responses/Refused" }
         5XX: { $ref: "#/components/responses/Unavailable" }
 
@@ -239,7 +293,9 @@ paths:
       responses:
         "200":
           description: Requests, latency, refusals, verdicts, the pool and memory.
-          content: { application/openmetrics-text: { schema: { type: string } } }
+          content:
+            application/openmetrics-text:
+              schema: { type: string, examples: ["# TYPE snake_judge_pool_workers gauge\nsnake_judge_pool_workers 2\n…"] }
         4XX: { $ref: "#/components/responses/Refused" }
 
   /openapi.yaml:
@@ -261,7 +317,7 @@ paths:
       responses:
         "200":
           description: The page, on which a request can be tried.
-          content: { text/html: { schema: { type: string } } }
+          content: { text/html: { schema: { type: string, examples: ["<!doctype html>…"] } } }
         4XX: { $ref: "#/components/responses/Refused" }
 
   /:
@@ -272,7 +328,7 @@ paths:
       responses:
         "200":
           description: The page. Its fragment may be `#puzzle=TEXT&second=N`, URL-encoded.
-          content: { text/html: { schema: { type: string } } }
+          content: { text/html: { schema: { type: string, examples: ["<!doctype html>…"] } } }
         4XX: { $ref: "#/components/responses/Refused" }
 
   /assets/{file}:
@@ -287,9 +343,9 @@ paths:
         "200":
           description: The file.
           content:
-            text/css: { schema: { type: string } }
-            text/javascript: { schema: { type: string } }
-            image/svg+xml: { schema: { type: string } }
+            text/css: { schema: { type: string, examples: ["#controls:disabled { opacity: 0.45; }…"] } }
+            text/javascript: { schema: { type: string, examples: ["// Starts each part of the page.…"] } }
+            image/svg+xml: { schema: { type: string, examples: ["<svg …"] } }
         4XX: { $ref: "#/components/responses/Refused" }
 
 components:
@@ -331,8 +387,12 @@ components:
       headers:
         Retry-After: { description: "Seconds to wait, with `busy`.", schema: { type: integer } }
       content:
-        application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } }
-        text/plain: { schema: { $ref: "#/components/schemas/ErrorLine" } }
+        application/problem+json:
+          schema: { $ref: "#/components/schemas/Problem" }
+          example: { title: Service Unavailable, status: 503, code: busy, detail: the queue of 2048 jobs is full; try again shortly }
+        text/plain:
+          schema: { $ref: "#/components/schemas/ErrorLine" }
+          example: "error: busy: the queue of 2048 jobs is full; try again shortly\n"
 
   schemas:
     # Requests
@@ -493,6 +553,7 @@ components:
     ErrorLine:
       type: string
       description: "With `Accept: text/plain`, one line: `error: CODE: DETAIL`."
+      examples: ["error: count_mismatch: line 6: K is 3, but `4 4` looks like apple 4; correct K or remove the line\n"]
     Warnings:
       type: array
       description: "The codes are `skipped_note`, `skipped_key`, `duplicate_apple` and `r_read_as_right`."

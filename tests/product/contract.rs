@@ -189,7 +189,17 @@ fn the_examples_are_accepted_and_fit_their_schemas() {
 
 /// A request for each example of the operation's body, or the one request if it has no body.
 fn example_requests(path: &str, operation: &Value) -> Vec<Request> {
-    let Some(body) = operation.get("requestBody") else { return vec![get(path)] };
+    let Some(body) = operation.get("requestBody") else {
+        let parameters = operation["parameters"].as_array().into_iter().flatten();
+        let in_query = parameters.filter(|parameter| parameter["in"] == "query");
+        let pair = |parameter: &Value| {
+            Some(format!("{}={}", parameter["name"].as_str()?, parameter.get("example")?))
+        };
+        return vec![get(&format!(
+            "{path}?{}",
+            in_query.filter_map(pair).collect::<Vec<_>>().join("&")
+        ))];
+    };
     let examples = entries(&body["content"])
         .filter_map(|(media_type, content)| Some((media_type.as_str(), content.get("example")?)));
     let request = |(media_type, example): (&str, &Value)| match media_type {
@@ -223,7 +233,7 @@ fn each_example_request_gets_each_example_reply() {
             }
         }
     }
-    assert!(pairs >= 10, "{pairs}");
+    assert!(pairs >= 14, "{pairs}");
 }
 
 #[test]
