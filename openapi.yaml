@@ -345,6 +345,7 @@ paths:
           content:
             text/css: { schema: { type: string, examples: ["#controls:disabled { opacity: 0.45; }…"] } }
             text/javascript: { schema: { type: string, examples: ["// Starts each part of the page.…"] } }
+            text/plain: { schema: { type: string, examples: ["swagger-ui\nCopyright 2020-2021 SmartBear Software Inc.\n"] } }
             image/svg+xml: { schema: { type: string, examples: ["<svg …"] } }
         4XX: { $ref: "#/components/responses/Refused" }
 

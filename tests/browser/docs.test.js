@@ -13,6 +13,86 @@ async function tryOperation(page, operation, text) {
   await block.locator(".live-responses-table", { hasText: text }).waitFor();
 }
 
+const file = (text) => ({ name: "file.txt", mimeType: "text/plain", buffer: Buffer.from(text) });
+
+/** Opens `/docs` at the operation, with its form chosen and these texts picked as its files. */
+async function openForm(page, server, operation, files) {
+  await page.goto(`${server.url}/docs`);
+  const block = page.locator(`#operations-default-${operation}`);
+  await block.locator(".opblock-summary-control").click();
+  await block.getByLabel("Request content type").selectOption("multipart/form-data");
+  for (const [name, text] of Object.entries(files)) await field(block, name).setInputFiles(file(text));
+  return block;
+}
+
+const field = (block, name) => block.locator(`[data-property-name=${name}] input:not([type=checkbox])`);
+
+/** A box passes its text on when it loses the focus. */
+async function enter(block, name, text) {
+  await field(block, name).fill(text);
+  await field(block, name).blur();
+}
+
+/** Returns the JSON of the reply, which has to be a 200. */
+async function execute(block) {
+  const [reply] = await Promise.all([
+    block.page().waitForResponse(/\/v1\//),
+    block.getByRole("button", { name: "Execute" }).click(),
+  ]);
+  assert.equal(reply.status(), 200, await reply.text());
+  return reply.json();
+}
+
+pageTest("every form works with only its required fields", async (page, server) => {
+  for (const [operation, pick, expected] of [
+    ["simulate", (reply) => reply.end_second, 7],
+    ["simulateBatch", (reply) => reply.results[0].end_second, 7],
+    ["validate", (reply) => reply.canonical, "7\n0\n0\n"],
+    ["judge", (reply) => reply.verdict, "accepted"],
+  ]) {
+    const files = operation === "judge" ? { input: "7 0 0", output: "7" } : { input: "7 0 0" };
+    const block = await openForm(page, server, operation, files);
+    const required = block.locator("tr[data-property-name]", { has: page.locator(".required") });
+    assert.deepEqual(await required.evaluateAll((rows) => rows.map((row) => row.dataset.propertyName)), Object.keys(files));
+    assert.equal(pick(await execute(block)), expected);
+  }
+});
+
+pageTest("a box is sent while it is filled, and Reset keeps the files that are shown", async (page, server) => {
+  const block = await openForm(page, server, "judge", { input: "7 0 0", output: "7" });
+  for (const empty of [() => enter(block, "exit_code", ""), () => block.getByRole("button", { name: "Reset" }).click()]) {
+    await enter(block, "exit_code", "3");
+    assert.equal((await execute(block)).verdict, "runtime_error");
+    await empty();
+    assert.equal(await field(block, "exit_code").inputValue(), "");
+    const { verdict, expected } = await execute(block);
+    assert.deepEqual([verdict, expected], ["accepted", 7]);
+  }
+});
+
+pageTest("a long trace is shown as plain text, with no element for each word", async (page, server) => {
+  const block = await openForm(page, server, "simulate", { input: "1000 0 0" });
+  await block.locator("[data-param-name=trace] select").selectOption("true");
+  assert.equal((await execute(block)).trace.length, 1000);
+  const shown = block.locator(".live-responses-table pre", { hasText: '"second": 1000' });
+  await shown.waitFor();
+  assert.equal(await shown.locator("span").count(), 0);
+});
+
+pageTest("the introduction explains a puzzle and the token, and no example is a placeholder", async (page, server) => {
+  await page.goto(`${server.url}/docs`);
+  for (const words of ["A puzzle is", "Authorize"]) await shows(page, ".info", words);
+  for (const block of await page.locator(".opblock").all()) {
+    await block.locator(".opblock-summary-control").click();
+    await block.locator(".responses-table").waitFor();
+    for (const example of await block.locator(".example").allTextContents()) assert.doesNotMatch(example, /^string$|"string"/);
+  }
+  const target = (name) => page.getByRole("link", { name }).evaluate((link) => link.href);
+  assert.equal(await target("replay page"), `${server.url}/`);
+  assert.match(await (await fetch(await target("Apache licence"))).text(), /Apache License\s+Version 2.0/);
+  assert.match(await (await fetch(await target("notice"))).text(), /SmartBear/);
+});
+
 pageTest(
   "the page links to the viewer, where a request can be tried with the token",
   async (page) => {
@@ -48,6 +128,7 @@ pageTest("the viewer works behind a proxy's sub-path", async (firstPage, server,
   await page.goto(base);
   await page.getByRole("link", { name: "API" }).click();
   await shows(page, ".title", "snake-judge");
+  assert.equal(await page.getByRole("link", { name: "replay page" }).evaluate((link) => link.href), base);
   await tryOperation(page, "simulate", '"end_second": 9');
   assert.deepEqual(outside, []);
 });

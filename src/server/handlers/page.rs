@@ -69,6 +69,7 @@ pub async fn asset(uri: Uri, _: Query<NoParams>) -> Result<impl IntoResponse, Ap
     };
     let content_type = match name.rsplit_once('.') {
         Some((_, "css")) => "text/css; charset=utf-8",
+        Some((_, "txt")) => "text/plain; charset=utf-8",
         Some((_, "svg")) => "image/svg+xml",
         _ => "text/javascript; charset=utf-8",
     };
