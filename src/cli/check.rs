@@ -29,7 +29,7 @@ Examples:
   python3 snake.py < 1.in | snake-judge check 1.in -
   oj test --command 'python3 snake.py' --judge-command 'snake-judge check'"
 )]
-pub struct Args {
+pub struct CheckArgs {
     /// How the files are given and what the exit code means
     #[arg(long, default_value = "testlib")]
     protocol: Protocol,
@@ -48,7 +48,7 @@ struct Files<'a> {
     report: Option<PathBuf>,
 }
 
-pub fn run(args: &Args) -> u8 {
+pub fn run(args: &CheckArgs) -> u8 {
     let files = match arrange(args) {
         Ok(files) => files,
         Err(error) => return fail(&error),
@@ -75,7 +75,7 @@ pub fn fail(error: &anyhow::Error) -> u8 {
     JURY_FAULT
 }
 
-fn arrange(args: &Args) -> Result<Files<'_>> {
+fn arrange(args: &CheckArgs) -> Result<Files<'_>> {
     let files = match (args.protocol, args.files.as_slice()) {
         (Protocol::Testlib, [input, output, rest @ ..]) if rest.len() <= 2 => {
             let answer = rest.first().map(PathBuf::as_path);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 
 use super::args::SuiteArgs;
-use super::{Outcome, SUCCESS, console};
+use super::{CommandResult, SUCCESS, console};
 use crate::game::Game;
 use crate::suite::{self, COUNTS, Test};
 
@@ -15,7 +15,7 @@ use crate::suite::{self, COUNTS, Test};
 Examples:
   snake-judge generate --out data/secret --suite hidden
   snake-judge generate --out test --answer-ext out --seed 7 --count 200")]
-pub struct Args {
+pub struct GenerateArgs {
     /// The folder to write to, which is created if need be
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -29,7 +29,7 @@ pub struct Args {
     force: bool,
 }
 
-pub fn run(args: &Args) -> Outcome {
+pub fn run(args: &GenerateArgs) -> CommandResult {
     let mut files = Vec::new();
     for Test { name, puzzle } in
         suite::generate(args.suite.suite, args.suite.choose_seed()?, args.suite.count)

@@ -7,7 +7,7 @@ use encoding_rs::Encoding;
 
 use super::args::up_to;
 use super::programs::{prepare_sandboxes, run_programs, start_watchdog};
-use super::{NEGATIVE, Outcome, SUCCESS, console};
+use super::{CommandResult, NEGATIVE, SUCCESS, console};
 use crate::grade::{Class, Finished, Grader, Lms, Mode, Results, check_apart, grade_all};
 use crate::machine::cores;
 use crate::quote::quote;
@@ -21,7 +21,7 @@ The exit code is 0 if every submission has a grade and its feedback, and 1 if no
 Examples:
   snake-judge grade submissions.zip --lms canvas --out grades
   snake-judge grade late/main.py --single --name kim --out grades")]
-pub struct Args {
+pub struct GradeArgs {
     /// A folder or a zip; each entry in it is one submission
     path: PathBuf,
     /// The folder for the seed, table.csv and the feedback; rows of other submissions are kept
@@ -53,13 +53,13 @@ pub struct Args {
     no_sandbox: bool,
 }
 
-pub fn run(args: &Args) -> Outcome {
+pub fn run(args: &GradeArgs) -> CommandResult {
     let Class { submissions, messages } = list_submissions(args)
         .with_context(|| format!("{}: cannot grade it", args.path.display()))?;
     messages.iter().for_each(|message| console::print_stderr(message));
     let mode = match args {
-        Args { single: true, .. } => Mode::Single,
-        Args { regrade: true, .. } => Mode::Regrade,
+        GradeArgs { single: true, .. } => Mode::Single,
+        GradeArgs { regrade: true, .. } => Mode::Regrade,
         _ => Mode::Changed,
     };
     let (results, hidden_tests) = Results::open(&args.out, &submissions, mode)?;
@@ -96,7 +96,7 @@ pub fn run(args: &Args) -> Outcome {
     Ok(exit_code)
 }
 
-fn list_submissions(args: &Args) -> anyhow::Result<Class> {
+fn list_submissions(args: &GradeArgs) -> anyhow::Result<Class> {
     // Once it is there, it can be told from the submissions. If it can't be made, `Results` says so.
     if args.path.is_dir() {
         let _ = fs::create_dir_all(&args.out);

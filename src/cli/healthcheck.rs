@@ -3,7 +3,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpStream};
 use std::time::Duration;
 
 use super::args::Address;
-use super::{NEGATIVE, Outcome, SUCCESS, console};
+use super::{CommandResult, NEGATIVE, SUCCESS, console};
 
 const TIMEOUT: Duration = Duration::from_secs(2);
 
@@ -13,12 +13,12 @@ const TIMEOUT: Duration = Duration::from_secs(2);
 Examples:
   snake-judge healthcheck
   snake-judge healthcheck --listen 127.0.0.1:9000")]
-pub struct Args {
+pub struct HealthcheckArgs {
     #[command(flatten)]
     address: Address,
 }
 
-pub fn run(args: &Args) -> Outcome {
+pub fn run(args: &HealthcheckArgs) -> CommandResult {
     let mut address = args.address.listen;
     if address.ip().is_unspecified() {
         address.set_ip(match address.ip() {

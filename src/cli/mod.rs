@@ -36,7 +36,7 @@ const NEGATIVE: u8 = 1;
 const ERROR: u8 = 2;
 
 /// A command's exit code, or why it could not do its job.
-type Outcome = anyhow::Result<u8>;
+type CommandResult = anyhow::Result<u8>;
 
 /// A judge for the Snake puzzle (Baekjoon 3190).
 #[derive(Parser)]
@@ -52,15 +52,15 @@ Examples:
   snake-judge grade class --out grades   grade every submission in a folder"
 )]
 enum Command {
-    Serve(serve::Args),
-    Solve(solve::Args),
-    Check(check::Args),
-    Validate(validate::Args),
-    Generate(generate::Args),
-    Test(test::Args),
-    Run(run::Args),
-    Grade(grade::Args),
-    Healthcheck(healthcheck::Args),
+    Serve(serve::ServeArgs),
+    Solve(solve::SolveArgs),
+    Check(check::CheckArgs),
+    Validate(validate::ValidateArgs),
+    Generate(generate::GenerateArgs),
+    Test(test::TestArgs),
+    Run(run::RunArgs),
+    Grade(grade::GradeArgs),
+    Healthcheck(healthcheck::HealthcheckArgs),
 }
 
 /// Runs the command that `args` names, and returns the exit code.

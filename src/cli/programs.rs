@@ -16,12 +16,12 @@ use crate::process;
 use crate::process::watchdog::Watchdog;
 use crate::sandbox::Sandboxes;
 
-pub struct Interrupted {
+pub struct Signalled {
     pub exit_code: u8,
 }
 
 /// Does `work` until it ends or a signal asks to stop. Either way, none of its programs is left.
-pub fn run_programs<T>(work: impl Future<Output = T>) -> Result<Result<T, Interrupted>> {
+pub fn run_programs<T>(work: impl Future<Output = T>) -> Result<Result<T, Signalled>> {
     let mut stop = vec![SignalKind::interrupt(), SignalKind::terminate(), SignalKind::quit()];
     // A handler would undo `nohup`.
     if !ignores_signal(SignalKind::hangup().as_raw_value()) {
@@ -32,7 +32,7 @@ pub fn run_programs<T>(work: impl Future<Output = T>) -> Result<Result<T, Interr
         tokio::select! {
             // The signal may have ended the programs too, and that is no result.
             biased;
-            signal = signals::first_of(&stop)? => Ok(Err(Interrupted { exit_code: 128 + signal as u8 })),
+            signal = signals::first_of(&stop)? => Ok(Err(Signalled { exit_code: 128 + signal as u8 })),
             result = process::supervise(work) => Ok(Ok(result?)),
         }
     })

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::programs::{prepare_sandboxes, progress_bar, run_programs, start_watchdog};
 use super::suite_document::SuiteDocument;
 use super::user_command::{self, LimitArgs};
-use super::{Outcome, SUCCESS, console};
+use super::{CommandResult, SUCCESS, console};
 use crate::process::LimitsFrom;
 use crate::program::NamedProgram;
 use crate::quote::escaped_lines;
@@ -29,7 +29,7 @@ Examples:
   snake-judge run project.zip --main Main.java < tests.json
   snake-judge run --time-limit 0.5 -- ./a.out < tests.json"
 )]
-pub struct Args {
+pub struct RunArgs {
     /// One source in C, C++, Java, Python or JavaScript, or a folder or zip with --main
     #[arg(required_unless_present = "command", conflicts_with_all = ["command", "time_limit", "memory_limit"])]
     path: Option<PathBuf>,
@@ -46,7 +46,7 @@ pub struct Args {
     command: Vec<OsString>,
 }
 
-pub fn run(args: &Args) -> Outcome {
+pub fn run(args: &RunArgs) -> CommandResult {
     let suite = SuiteDocument::from_stdin()?;
     let _watchdog = start_watchdog()?;
     let work = async {
@@ -63,7 +63,7 @@ pub fn run(args: &Args) -> Outcome {
     }
 }
 
-async fn run_source(args: &Args, path: &Path, suite: SuiteDocument) -> Result<Value> {
+async fn run_source(args: &RunArgs, path: &Path, suite: SuiteDocument) -> Result<Value> {
     let program = NamedProgram::at(path, args.main.as_deref())?;
     let (sandboxes, _scratch) = prepare_sandboxes(path, None, args.no_sandbox)?;
     let toolchains = Toolchains::new(sandboxes);
@@ -82,7 +82,7 @@ async fn run_source(args: &Args, path: &Path, suite: SuiteDocument) -> Result<Va
     Ok(suite.with_runs(&runs))
 }
 
-async fn run_command(args: &Args, suite: SuiteDocument) -> Result<Value> {
+async fn run_command(args: &RunArgs, suite: SuiteDocument) -> Result<Value> {
     let solution = user_command::solution(&args.command, &args.limits)?;
     let limits_from = LimitsFrom::Flags;
     let options =

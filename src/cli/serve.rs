@@ -2,7 +2,7 @@ use anyhow::Context;
 use tokio::signal::unix::SignalKind;
 
 use super::args::{Address, up_to};
-use super::{Outcome, SUCCESS, allocator, logging, signals, token};
+use super::{CommandResult, SUCCESS, allocator, logging, signals, token};
 use crate::machine::raise_descriptor_limit;
 use crate::server::{self, CorsOrigins, Settings};
 
@@ -16,7 +16,7 @@ Examples:
   snake-judge serve
   snake-judge serve --listen 0.0.0.0:8080 --workers 4 --log-format json
   curl --data-binary @1.in http://127.0.0.1:8080/v1/simulate")]
-pub struct Args {
+pub struct ServeArgs {
     #[command(flatten)]
     address: Address,
     /// Threads that parse, play and serialise, for each of the four queues [default: one a core]
@@ -38,7 +38,7 @@ pub struct Args {
     log_level: logging::Level,
 }
 
-pub fn run(args: Args) -> Outcome {
+pub fn run(args: ServeArgs) -> CommandResult {
     let defaults = Settings::default();
     let settings = Settings {
         workers: args.workers.unwrap_or(defaults.workers),
@@ -56,7 +56,7 @@ pub fn run(args: Args) -> Outcome {
     outcome
 }
 
-async fn serve(args: &Args, settings: Settings) -> Outcome {
+async fn serve(args: &ServeArgs, settings: Settings) -> CommandResult {
     let stop = signals::first_of(&[SignalKind::terminate(), SignalKind::interrupt()])?;
     let wanted = args.address.listen;
     let cannot_listen = || format!("cannot listen on {wanted} (set by --listen)");

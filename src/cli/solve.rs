@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use clap::value_parser;
 
-use super::{ERROR, Outcome, SUCCESS, console};
+use super::{CommandResult, ERROR, SUCCESS, console};
 use crate::input::{Reading, Source};
 use crate::report::{Simulation, TracePage, TraceRange};
 
@@ -13,7 +13,7 @@ Examples:
   snake-judge solve 1.in 2.in
   echo '{\"size\": 6, \"turns\": [[3, \"D\"]]}' | snake-judge solve --json
   snake-judge solve --trace-from 9990 long.in")]
-pub struct Args {
+pub struct SolveArgs {
     /// Text or JSON; a text may hold several puzzles, in up to 64 MiB
     #[arg(value_name = "FILE", default_value = console::STDIN)]
     files: Vec<PathBuf>,
@@ -31,7 +31,7 @@ pub struct Args {
     trace_limit: Option<i64>,
 }
 
-pub fn run(args: &Args) -> Outcome {
+pub fn run(args: &SolveArgs) -> CommandResult {
     let mut code = SUCCESS;
     for path in &args.files {
         match read_checked(path) {
@@ -55,7 +55,7 @@ fn read_checked(path: &Path) -> anyhow::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn solve(args: &Args, path: &Path, reading: Reading) -> anyhow::Result<()> {
+fn solve(args: &SolveArgs, path: &Path, reading: Reading) -> anyhow::Result<()> {
     console::warn(path, &reading.warnings);
     let Some(range) = TraceRange::requested(args.trace, args.trace_from, args.trace_limit) else {
         let simulation = Simulation::play(reading);

@@ -8,7 +8,7 @@ use anyhow::Context;
 use super::args::{SuiteArgs, up_to};
 use super::programs::{progress_bar, run_programs};
 use super::user_command::{self, LimitArgs};
-use super::{NEGATIVE, Outcome, SUCCESS, case_folder, console};
+use super::{CommandResult, NEGATIVE, SUCCESS, case_folder, console};
 use crate::judge::Verdict;
 use crate::process::LimitsFrom;
 use crate::report::TestRun;
@@ -26,7 +26,7 @@ Examples:
   snake-judge test -- python3 snake.py
   snake-judge test --count 1000 --time-limit 0.5 -- ./a.out
   snake-judge test --cases tests --json -- java Main")]
-pub struct Args {
+pub struct TestArgs {
     #[command(flatten)]
     suite: SuiteArgs,
     /// Use this folder's *.in, input1.txt or name.in.1 files in place of the suite
@@ -51,7 +51,7 @@ pub struct Args {
     command: Vec<OsString>,
 }
 
-pub fn run(args: &Args) -> Outcome {
+pub fn run(args: &TestArgs) -> CommandResult {
     let (tests, seed) = match &args.cases {
         Some(folder) => (case_folder::read(folder)?, None),
         None => {

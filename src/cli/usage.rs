@@ -3,10 +3,10 @@
 use clap::CommandFactory;
 use clap::error::{ContextKind, ErrorKind};
 
-use super::{Command, ERROR, Outcome, SUCCESS};
+use super::{Command, CommandResult, ERROR, SUCCESS};
 
 /// Prints help or the version. A real error becomes one line, which suits a container's log.
-pub fn explain(error: &clap::Error) -> Outcome {
+pub fn explain(error: &clap::Error) -> CommandResult {
     if !error.use_stderr() || error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand {
         let _ = error.print();
         return Ok(if error.use_stderr() { ERROR } else { SUCCESS });

@@ -13,7 +13,7 @@ Exit codes, for valid and invalid: 0 and 1; testlib 0 and 3; kattis 42 and 43.
 Examples:
   snake-judge validate tests/*.in
   snake-judge validate --protocol kattis < 1.in")]
-pub struct Args {
+pub struct ValidateArgs {
     /// Use another judge's exit codes
     #[arg(long)]
     protocol: Option<Protocol>,
@@ -22,7 +22,7 @@ pub struct Args {
     files: Vec<PathBuf>,
 }
 
-pub fn run(args: &Args) -> u8 {
+pub fn run(args: &ValidateArgs) -> u8 {
     let (valid, invalid, unreadable) = match args.protocol {
         None => (SUCCESS, NEGATIVE, ERROR),
         Some(Protocol::Testlib) => (SUCCESS, JURY_FAULT, JURY_FAULT),

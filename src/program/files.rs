@@ -33,10 +33,10 @@ pub enum Kind {
 
 /// The files of one submission.
 #[derive(Clone)]
-pub struct Content {
+pub struct FileSet {
     /// The folders are read only during grading, so a fault in one affects only this submission.
     pub folders: Vec<PathBuf>,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<FileEntry>,
     pub zip_encoding: ZipEncoding,
 }
 
@@ -44,7 +44,7 @@ pub struct Content {
 pub type ZipEncoding = Option<&'static Encoding>;
 
 #[derive(Clone)]
-pub struct Entry {
+pub struct FileEntry {
     /// The path has the names of the folders, and then the entry's own.
     pub path: Vec<Vec<u8>>,
     pub kind: Kind,
@@ -57,7 +57,7 @@ enum Storage {
     Zip { archive: Arc<Mutex<ZipArchive<BufReader<fs::File>>>>, name: Vec<u8> },
 }
 
-impl Content {
+impl FileSet {
     /// A folder, or a file that gets this name.
     pub fn on_disk(
         name: &[u8],
@@ -69,13 +69,13 @@ impl Content {
         if file_type.is_dir() {
             content.folders.push(path);
         } else {
-            content.entries.push(Entry::on_disk(name, path, file_type));
+            content.entries.push(FileEntry::on_disk(name, path, file_type));
         }
         content
     }
 }
 
-impl Entry {
+impl FileEntry {
     fn on_disk(name: &[u8], storage: PathBuf, file_type: fs::FileType) -> Self {
         let kind = Kind::of(file_type.is_symlink(), file_type.is_file(), file_type.is_dir());
         Self { path: vec![name.to_vec()], kind, storage: Storage::Disk(storage) }
@@ -100,7 +100,7 @@ impl Entry {
     }
 
     /// Lists the zip, and adds its size to `used_bytes`, which counts all of a submission's zips.
-    pub fn open_zip(&self, encoding: ZipEncoding, used_bytes: &mut u64) -> Result<Vec<Entry>> {
+    pub fn open_zip(&self, encoding: ZipEncoding, used_bytes: &mut u64) -> Result<Vec<FileEntry>> {
         // Reading a zip needs seeking, which a zip inside another does not allow.
         let mut copy = tempfile::tempfile().context("cannot make a temporary file")?;
         let max_bytes = MAX_ZIP_MIB << 20;
@@ -156,7 +156,7 @@ pub fn in_folder(
     folder: &Path,
     max_entries: usize,
     mut is_skipped: impl FnMut(&Path) -> bool,
-) -> Result<Vec<Entry>> {
+) -> Result<Vec<FileEntry>> {
     let is_wanted = |entry: &DirEntry| {
         let is_ignored = names::is_ignored(entry.file_name().as_bytes());
         !(is_ignored || entry.file_type().is_dir() && is_skipped(entry.path()))
@@ -169,7 +169,7 @@ pub fn in_folder(
         let path = entry.path().strip_prefix(folder)?.iter().map(|name| name.as_bytes().to_vec());
         let file_type = entry.file_type();
         let kind = Kind::of(file_type.is_symlink(), file_type.is_file(), file_type.is_dir());
-        entries.push(Entry {
+        entries.push(FileEntry {
             path: path.collect(),
             kind,
             storage: Storage::Disk(entry.path().to_owned()),
@@ -178,7 +178,7 @@ pub fn in_folder(
     Ok(entries)
 }
 
-pub fn in_zip(mut file: fs::File, encoding: ZipEncoding) -> Result<Vec<Entry>> {
+pub fn in_zip(mut file: fs::File, encoding: ZipEncoding) -> Result<Vec<FileEntry>> {
     // `ZipArchive` lists a repeated name once, which would hide that there are several sources.
     let mut listing = ZipIterable::try_new(BufReader::new(&file), Default::default())?;
     let listed = listing.files()?.collect::<Result<Vec<_>, _>>()?;
@@ -207,7 +207,7 @@ pub fn in_zip(mut file: fs::File, encoding: ZipEncoding) -> Result<Vec<Entry>> {
             let kind = Kind::of(entry.is_symlink(), !is_folder, is_folder);
             let storage =
                 Storage::Zip { archive: archive.clone(), name: entry.name_raw().to_vec() };
-            entries.push(Entry { path, kind, storage });
+            entries.push(FileEntry { path, kind, storage });
         }
     }
     Ok(entries)

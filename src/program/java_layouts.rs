@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::files::separate_faults;
 use super::tokens::tokens;
 use super::tree::make;
-use super::{Candidate, Project, Source, Tree, paths};
+use super::{Candidate, Project, SourceFile, Tree, paths};
 use crate::sandbox::Sandboxes;
 use crate::toolchain::{Layout, SourceFolder};
 
@@ -31,7 +31,7 @@ impl Tree {
         near.retain(|helper| helper.java.root_of(&helper.path) == main.java.root_of(&main.path));
 
         // javac can't find a file's further classes by their names, so such a file has to be given to it.
-        let layout = |sought: &[&Source], given: &[&Source]| -> Result<Layout> {
+        let layout = |sought: &[&SourceFile], given: &[&SourceFile]| -> Result<Layout> {
             let (folder, mut layout) =
                 (SourceFolder::new(sandboxes)?, main.alone(&candidate.class)?);
             layout.arguments.extend(["-sourcepath".into(), folder.path_of("").into()]);
@@ -61,10 +61,10 @@ impl Tree {
 }
 
 /// For each class that `main` mentions and does not declare, the first of the `helpers` that has it.
-fn used_by<'a>(main: &Source, helpers: &[&'a Source]) -> Result<Vec<&'a Source>> {
+fn used_by<'a>(main: &SourceFile, helpers: &[&'a SourceFile]) -> Result<Vec<&'a SourceFile>> {
     let text = String::from_utf8_lossy(&main.content()?).into_owned();
     let mut missing: HashSet<_> = tokens(&text).collect();
-    let mut take_classes_of = |source: &Source| {
+    let mut take_classes_of = |source: &SourceFile| {
         source.java.classes.iter().filter(|class| missing.remove(class.as_str())).count()
     };
     take_classes_of(main);

@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use anyhow::{Result, ensure};
 
-use super::{Candidate, Doubts, Project, Source, Tree, distance};
+use super::{Candidate, Doubts, Project, SourceFile, Tree, distance};
 use crate::names;
 use crate::toolchain::{Build, Language, Layout, Toolchains, messages};
 
@@ -35,7 +35,7 @@ pub struct Objects<'a> {
 
 /// A source that has been compiled by itself, or has failed to compile.
 struct Object<'a> {
-    source: &'a Source,
+    source: &'a SourceFile,
     build: Build,
     /// The archive and the linker's trace know it by this name of its file.
     name: String,
@@ -111,7 +111,7 @@ impl<'a> Linker<'a, '_> {
 
     async fn compile_all(
         &mut self,
-        sources: &[&'a Source],
+        sources: &[&'a SourceFile],
         main: &Object<'a>,
     ) -> Result<Vec<Rc<Object<'a>>>> {
         let mut objects = Vec::new();
@@ -125,7 +125,7 @@ impl<'a> Linker<'a, '_> {
 
     async fn compile(
         &mut self,
-        source: &'a Source,
+        source: &'a SourceFile,
         language: &'static Language,
     ) -> Result<Rc<Object<'a>>> {
         let key = (source.path.as_str(), language.name);

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::files::{self, Content, Entry, Kind, ZipEncoding};
+use super::files::{self, FileEntry, FileSet, Kind, ZipEncoding};
 use crate::names::{self, extension};
 use crate::toolchain::{LANGUAGES, Language};
 
@@ -44,7 +44,7 @@ impl Doubts {
 #[derive(Default)]
 pub struct Listing {
     /// The files are in the order of their paths.
-    pub files: Vec<Entry>,
+    pub files: Vec<FileEntry>,
     pub doubts: Doubts,
     keeps_installed_files: bool,
     /// The two counts include what is in the zips.
@@ -53,7 +53,7 @@ pub struct Listing {
 }
 
 impl Listing {
-    pub fn of(content: &Content) -> Result<Self> {
+    pub fn of(content: &FileSet) -> Result<Self> {
         let listing = Self::default().with(content)?;
         if listing.sources() > 0 {
             return Ok(listing);
@@ -63,7 +63,7 @@ impl Listing {
         Ok(wider.ok().filter(|wider| wider.sources() == 1).unwrap_or(listing))
     }
 
-    fn with(mut self, content: &Content) -> Result<Self> {
+    fn with(mut self, content: &FileSet) -> Result<Self> {
         self.add(content.entries.clone())?;
         for top in &content.folders {
             let entries = files::in_folder(top, MAX_ENTRIES + 1, |folder| {
@@ -97,7 +97,7 @@ impl Listing {
     /// A zip among other sources becomes a folder of its own name.
     fn add_zip(
         &mut self,
-        zip: &Entry,
+        zip: &FileEntry,
         encoding: ZipEncoding,
         is_the_submission: bool,
     ) -> Result<()> {
@@ -108,7 +108,7 @@ impl Listing {
         self.add(entries)
     }
 
-    fn add(&mut self, mut entries: Vec<Entry>) -> Result<()> {
+    fn add(&mut self, mut entries: Vec<FileEntry>) -> Result<()> {
         let is_too_deep = entries.iter().any(|entry| entry.folders().len() > MAX_FOLDER_DEPTH);
         ensure!(!is_too_deep, "its folders are nested more than {MAX_FOLDER_DEPTH} deep");
         let environments: HashSet<_> = entries.iter().filter_map(environment_marked_by).collect();
@@ -141,19 +141,19 @@ impl Listing {
     }
 }
 
-pub fn language_of(entry: &Entry) -> Option<&'static Language> {
+pub fn language_of(entry: &FileEntry) -> Option<&'static Language> {
     let name = entry.name();
     let may_hold_code = entry.kind == Kind::File && !JAVA_DECLARATIONS.contains(&name.as_str());
     Language::of_file(&name).filter(|_| may_hold_code)
 }
 
 /// Whether it is a source or a header.
-pub fn is_code(entry: &Entry) -> bool {
+pub fn is_code(entry: &FileEntry) -> bool {
     language_of(entry).is_some() || HEADERS.contains(&extension(&entry.name()).as_str())
 }
 
 /// The folder that holds a mark, if `entry` is one or lies in one.
-fn environment_marked_by(entry: &Entry) -> Option<Vec<Vec<u8>>> {
+fn environment_marked_by(entry: &FileEntry) -> Option<Vec<Vec<u8>>> {
     let starts_with_mark = |path: &[Vec<u8>]| {
         let is_at_start = |mark: &&str| {
             mark.split('/')
@@ -166,7 +166,7 @@ fn environment_marked_by(entry: &Entry) -> Option<Vec<Vec<u8>>> {
     Some(entry.path[..depth].to_vec())
 }
 
-pub fn explain_no_source(files: &[Entry], doubts: &Doubts) -> String {
+pub fn explain_no_source(files: &[FileEntry], doubts: &Doubts) -> String {
     if let Some(doubt) = doubts.0.first() {
         return doubt.clone();
     }
@@ -176,7 +176,7 @@ pub fn explain_no_source(files: &[Entry], doubts: &Doubts) -> String {
     }
     let found = match files {
         [] => String::new(),
-        _ => format!(", only {}", names::list(files.iter().map(Entry::shown_path))),
+        _ => format!(", only {}", names::list(files.iter().map(FileEntry::shown_path))),
     };
     let extensions: Vec<_> =
         LANGUAGES.iter().flat_map(|language| language.extensions).copied().collect();

@@ -19,21 +19,21 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 
 use crate::toolchain::{Language, Syntax};
-use files::{Content, Entry};
+use files::{FileEntry, FileSet};
 
 pub use builder::Builder;
 use listing::language_of;
 pub use listing::{Doubts, Listing, is_code};
 pub use named::NamedProgram;
 use paths::distance;
-pub use source::Source;
+pub use source::SourceFile;
 use tree::Tree;
 
 pub const MAX_CANDIDATES: usize = 10;
 
 pub struct Project {
-    pub files: Vec<Entry>,
-    pub sources: Vec<Arc<Source>>,
+    pub files: Vec<FileEntry>,
+    pub sources: Vec<Arc<SourceFile>>,
     /// The candidates are in the order in which they are tried.
     pub candidates: Vec<Candidate>,
     pub doubts: Doubts,
@@ -41,7 +41,7 @@ pub struct Project {
 
 /// One way in which the program may start.
 pub struct Candidate {
-    pub source: Arc<Source>,
+    pub source: Arc<SourceFile>,
     pub language: &'static Language,
     /// In Java, the class to run.
     pub class: String,
@@ -58,7 +58,7 @@ impl Candidate {
 }
 
 impl Project {
-    pub fn read(content: &Content) -> Result<Self> {
+    pub fn read(content: &FileSet) -> Result<Self> {
         Self::of(Listing::of(content)?, None)
     }
 
@@ -70,7 +70,7 @@ impl Project {
         for file in &files {
             if let Some(language) = language_of(file) {
                 sources.extend(
-                    doubts.check(Source::read(file, language, &mut read_bytes))?.map(Arc::new),
+                    doubts.check(SourceFile::read(file, language, &mut read_bytes))?.map(Arc::new),
                 );
             }
         }
@@ -89,7 +89,7 @@ impl Project {
     }
 }
 
-fn candidates_in(source: &Arc<Source>, main_name: Option<&str>) -> Vec<Candidate> {
+fn candidates_in(source: &Arc<SourceFile>, main_name: Option<&str>) -> Vec<Candidate> {
     let is_file_named = main_name.is_some_and(|name| paths::has_name(&source.path, name));
     let candidate = |language, class: String| Candidate {
         is_named: is_file_named

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::files::{Content, Entry};
+use super::files::{FileEntry, FileSet};
 use super::{Builder, Listing, Project};
 use crate::names;
 use crate::quote::quote;
@@ -20,8 +20,8 @@ impl NamedProgram {
     pub fn at(path: &Path, main_name: Option<&str>) -> Result<Self> {
         let name = path.file_name().unwrap_or_default().as_bytes();
         let file_type = path.metadata()?.file_type();
-        let content = Content::on_disk(name, path.to_owned(), file_type, None);
-        let has_many_files = file_type.is_dir() || content.entries.iter().any(Entry::is_zip);
+        let content = FileSet::on_disk(name, path.to_owned(), file_type, None);
+        let has_many_files = file_type.is_dir() || content.entries.iter().any(FileEntry::is_zip);
         ensure!(main_name.is_some() || !has_many_files, "name the program in it with --main NAME");
 
         let mut project = Project::of(Listing::of(&content)?, main_name)?;

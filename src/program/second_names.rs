@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::files::Entry;
+use super::files::FileEntry;
 use super::paths;
 use crate::toolchain::Syntax;
 
@@ -16,9 +16,9 @@ pub struct SecondNames {
 }
 
 impl SecondNames {
-    pub fn among(files: &[Entry]) -> Self {
+    pub fn among(files: &[FileEntry]) -> Self {
         let (mut by_loose_name, mut found) = (HashMap::<_, Vec<_>>::new(), BTreeMap::new());
-        for path in files.iter().map(Entry::shown_path) {
+        for path in files.iter().map(FileEntry::shown_path) {
             let first_name = paths::as_first_named(&path);
             if first_name != path {
                 found.insert(first_name, path.clone());

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::files::Entry;
+use super::files::FileEntry;
 use super::java::Declarations;
 use super::paths;
 use super::tokens::tokens;
@@ -14,7 +14,7 @@ const MAX_FILE_MIB: u64 = 1;
 const MAX_TOTAL_MIB: u64 = 64;
 
 /// What is known of a source. Its text is not kept, since a submission may have thousands.
-pub struct Source {
+pub struct SourceFile {
     pub path: String,
     pub language: &'static Language,
     pub bytes: usize,
@@ -24,7 +24,7 @@ pub struct Source {
     pub has_lost_characters: bool,
     /// The declarations are empty unless the source is in Java.
     pub(super) java: Declarations,
-    entry: Entry,
+    entry: FileEntry,
 }
 
 /// A file as a tool gets it.
@@ -34,9 +34,9 @@ pub struct Text {
     has_lost_characters: bool,
 }
 
-impl Source {
+impl SourceFile {
     pub(super) fn read(
-        entry: &Entry,
+        entry: &FileEntry,
         language: &'static Language,
         read_bytes: &mut u64,
     ) -> Result<Self> {
@@ -76,7 +76,7 @@ impl Source {
 
 impl Text {
     /// Adds the file's size to `read_bytes`, which counts all of a submission's files.
-    pub fn read(entry: &Entry, syntax: Syntax, read_bytes: &mut u64) -> Result<Self> {
+    pub fn read(entry: &FileEntry, syntax: Syntax, read_bytes: &mut u64) -> Result<Self> {
         ensure!(
             *read_bytes < MAX_TOTAL_MIB << 20,
             "its files together are larger than {MAX_TOTAL_MIB} MiB"

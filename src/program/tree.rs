@@ -9,10 +9,10 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use super::files::{Entry, Kind, separate_faults};
+use super::files::{FileEntry, Kind, separate_faults};
 use super::second_names::SecondNames;
 use super::source::Text;
-use super::{Doubts, Project, Source, is_code, language_of, paths};
+use super::{Doubts, Project, SourceFile, is_code, language_of, paths};
 use crate::toolchain::{Layout, SourceFolder, Syntax};
 
 const MAX_INCLUDE_FOLDERS: usize = 50;
@@ -23,12 +23,12 @@ pub struct Tree {
 }
 
 impl Tree {
-    pub fn copy(files: &[Entry], folder: SourceFolder) -> Result<(Self, Doubts)> {
+    pub fn copy(files: &[FileEntry], folder: SourceFolder) -> Result<(Self, Doubts)> {
         let (code, others): (Vec<_>, Vec<_>) =
             files.iter().filter(|file| file.kind == Kind::File).partition(|file| is_code(file));
         let mut second_names = SecondNames::among(files);
         let (mut copied, mut doubts, mut read_bytes) = (BTreeSet::new(), Doubts::default(), 0);
-        let mut copy = |file: &Entry| -> Result<()> {
+        let mut copy = |file: &FileEntry| -> Result<()> {
             let syntax = language_of(file).map_or(Syntax::C, |language| language.syntax);
             let (path, Text { content, .. }) =
                 (file.shown_path(), Text::read(file, syntax, &mut read_bytes)?);
@@ -56,11 +56,11 @@ impl Tree {
         Ok((Self { folder: Arc::new(folder), copied }, doubts))
     }
 
-    pub fn has(&self, source: &Source) -> bool {
+    pub fn has(&self, source: &SourceFile) -> bool {
         self.copied.contains(&source.path)
     }
 
-    pub fn helpers_of<'a>(&self, project: &'a Project, main: &Source) -> Vec<&'a Source> {
+    pub fn helpers_of<'a>(&self, project: &'a Project, main: &SourceFile) -> Vec<&'a SourceFile> {
         let others =
             project.sources.iter().map(Arc::as_ref).filter(|other| other.path != main.path);
         others
@@ -69,7 +69,7 @@ impl Tree {
     }
 
     /// The source in its place. A compiler also looks in the nearest folders, since an IDE may have added any.
-    pub fn layout(&self, source: &Source) -> Layout {
+    pub fn layout(&self, source: &SourceFile) -> Layout {
         let mut arguments = vec![self.folder.path_of(&source.path).into()];
         if source.language.syntax == Syntax::C {
             let folders: BTreeSet<_> =

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use rustix::process::{Resource, getrlimit};
 
-use super::tools::Search;
+use super::tools::ToolSearch;
 use crate::names::extension;
 use crate::process::{Limits, STACK_BYTES};
 
@@ -25,7 +25,7 @@ pub struct Language {
     pub name: &'static str,
     pub syntax: Syntax,
     pub extensions: &'static [&'static str],
-    pub(super) search: Search,
+    pub(super) search: ToolSearch,
     /// The version of the tool in the `grader` image.
     pub(super) image_version: &'static str,
     /// The commands are tried in order. In them, `{sources}` are the layout's arguments and `{script}`
@@ -50,7 +50,7 @@ pub static LANGUAGES: [Language; 5] = [
         name: "C",
         syntax: Syntax::C,
         extensions: &["c"],
-        search: Search::Gcc("gcc"),
+        search: ToolSearch::Gcc("gcc"),
         compile: &[
             "gcc -std=gnu11 -O2 -DONLINE_JUDGE -DBOJ -o Main {sources} -lm",
             "gcc -std=gnu2x -include stdbool.h -O2 -DONLINE_JUDGE -DBOJ -o Main {sources} -lm",
@@ -71,7 +71,7 @@ pub static LANGUAGES: [Language; 5] = [
         name: "C++",
         syntax: Syntax::C,
         extensions: &["cc", "cpp", "cxx", "c++"],
-        search: Search::Gcc("g++"),
+        search: ToolSearch::Gcc("g++"),
         leniency: "",
         compile: &[
             "g++ -std=gnu++17 -O2 -DONLINE_JUDGE -DBOJ -o Main {sources} -lm",
@@ -93,7 +93,7 @@ pub static LANGUAGES: [Language; 5] = [
         name: "Java",
         syntax: Syntax::Java,
         extensions: &["java"],
-        search: Search::Java,
+        search: ToolSearch::Java,
         leniency: "",
         // Without `-Xms`, a large machine's first heap would pass the kernel's limit.
         compile: &[
@@ -121,7 +121,7 @@ pub static LANGUAGES: [Language; 5] = [
         name: "Python",
         syntax: Syntax::Python,
         extensions: &["py"],
-        search: Search::Python,
+        search: ToolSearch::Python,
         leniency: "",
         compile: &["python3 -I -W ignore -X pycache_prefix=. -m py_compile {sources}"],
         run: "python3 -W ignore {script}",
@@ -136,7 +136,7 @@ pub static LANGUAGES: [Language; 5] = [
         name: "JavaScript",
         syntax: Syntax::JavaScript,
         extensions: &["js", "cjs", "mjs"],
-        search: Search::Node,
+        search: ToolSearch::Node,
         leniency: "",
         // Node.js does not start if it is refused the system's OpenSSL settings.
         compile: &["node --openssl-config=/dev/null --check {sources}"],

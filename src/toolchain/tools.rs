@@ -21,7 +21,7 @@ const LINKER_SETTINGS: &str = "/etc/ld.so*";
 
 /// A command on the `PATH` may be a script or a link that stands in for the real program, as with
 /// pyenv and ccache. So the command is asked where the real one is.
-pub enum Search {
+pub enum ToolSearch {
     Gcc(&'static str),
     Java,
     Python,
@@ -45,7 +45,7 @@ pub struct Installation {
     pub variables: Vec<(&'static str, PathBuf)>,
 }
 
-impl Search {
+impl ToolSearch {
     pub async fn find(&self, sandboxes: &Sandboxes) -> Result<Installation> {
         match *self {
             Self::Gcc(name) => find_gcc(name, sandboxes).await,

@@ -10,24 +10,24 @@ use walkdir::WalkDir;
 
 use crate::grade::results::is_results_folder;
 use crate::names;
-use crate::program::files::{Content, Entry, Kind, ZipEncoding};
+use crate::program::files::{FileEntry, FileSet, Kind, ZipEncoding};
 
-pub struct Item {
+pub struct ClassItem {
     pub name: Vec<u8>,
     pub is_folder: bool,
     pub is_in_zip: bool,
     /// For a folder, the paths in it do not include the folder's own name.
-    pub content: Content,
+    pub content: FileSet,
 }
 
-impl Item {
+impl ClassItem {
     pub fn on_disk(
         name: &[u8],
         path: PathBuf,
         file_type: fs::FileType,
         zip_encoding: ZipEncoding,
     ) -> Self {
-        let content = Content::on_disk(name, path, file_type, zip_encoding);
+        let content = FileSet::on_disk(name, path, file_type, zip_encoding);
         Self { name: name.to_vec(), is_folder: file_type.is_dir(), is_in_zip: false, content }
     }
 
@@ -37,7 +37,7 @@ impl Item {
 
     /// Lists what a folder or a zip holds, and leaves out any results folder.
     pub fn children(&self, results_folder: Option<&Path>) -> Result<Vec<Self>> {
-        let Content { folders, entries, zip_encoding } = &self.content;
+        let FileSet { folders, entries, zip_encoding } = &self.content;
         match (&folders[..], &entries[..]) {
             ([folder], _) => in_folder(folder, results_folder, *zip_encoding),
             _ if self.is_folder => Ok(in_zip(entries.clone(), *zip_encoding)),
@@ -53,27 +53,27 @@ pub fn in_folder(
     folder: &Path,
     results_folder: Option<&Path>,
     zip_encoding: ZipEncoding,
-) -> Result<Vec<Item>> {
+) -> Result<Vec<ClassItem>> {
     let mut entries = fs::read_dir(folder)?.collect::<Result<Vec<_>, _>>()?;
     entries.sort_by_key(fs::DirEntry::file_name);
     let mut items = Vec::new();
     for entry in entries {
         let (name, path) = (entry.file_name(), entry.path());
         if !names::is_ignored(name.as_bytes()) && !holds_only_results(&path, results_folder) {
-            items.push(Item::on_disk(name.as_bytes(), path, entry.file_type()?, zip_encoding));
+            items.push(ClassItem::on_disk(name.as_bytes(), path, entry.file_type()?, zip_encoding));
         }
     }
     Ok(items)
 }
 
-pub fn in_zip(entries: Vec<Entry>, zip_encoding: ZipEncoding) -> Vec<Item> {
+pub fn in_zip(entries: Vec<FileEntry>, zip_encoding: ZipEncoding) -> Vec<ClassItem> {
     let mut by_name = BTreeMap::new();
     for mut entry in entries {
-        let item = by_name.entry(entry.path[0].clone()).or_insert_with_key(|name| Item {
+        let item = by_name.entry(entry.path[0].clone()).or_insert_with_key(|name| ClassItem {
             name: name.clone(),
             is_folder: false,
             is_in_zip: true,
-            content: Content { folders: Vec::new(), entries: Vec::new(), zip_encoding },
+            content: FileSet { folders: Vec::new(), entries: Vec::new(), zip_encoding },
         });
         if entry.path.len() > 1 || entry.kind == Kind::Folder {
             item.is_folder = true;

@@ -17,7 +17,7 @@ pub enum Lms {
 }
 
 /// What an exported name says.
-struct Upload<'a> {
+struct ExportedFile<'a> {
     /// The student's name is the same in every download.
     student: String,
     /// Later attempts sort later.
@@ -52,7 +52,7 @@ impl Lms {
 
     /// The students, with the files of their latest attempts. Names that don't fit are left out.
     pub fn students(self, names: &[String]) -> Vec<Student<'_>> {
-        let mut by_student: BTreeMap<String, Vec<(usize, Upload)>> = BTreeMap::new();
+        let mut by_student: BTreeMap<String, Vec<(usize, ExportedFile)>> = BTreeMap::new();
         for (position, name) in names.iter().enumerate() {
             if let Some(upload) = self.read(name) {
                 by_student.entry(upload.student.clone()).or_default().push((position, upload));
@@ -64,7 +64,7 @@ impl Lms {
         by_student.into_iter().map(|(name, uploads)| latest_of(name, &uploads)).collect()
     }
 
-    fn read(self, name: &str) -> Option<Upload<'_>> {
+    fn read(self, name: &str) -> Option<ExportedFile<'_>> {
         match self {
             Self::Moodle => moodle(name),
             Self::Blackboard => blackboard(name),
@@ -74,7 +74,7 @@ impl Lms {
 }
 
 /// After a group's name such as `Team_1`, the user's id looks like a file's. But no two files have one id.
-fn skip_shared_id(uploads: &mut [(usize, Upload)]) {
+fn skip_shared_id(uploads: &mut [(usize, ExportedFile)]) {
     let ids: Vec<_> = uploads.iter().map(|(_, upload)| upload.file_id).collect();
     for (_, upload) in uploads {
         let is_shared = ids.iter().filter(|&&id| id == upload.file_id).count() > 1;
@@ -89,8 +89,8 @@ fn file_id_at_start(text: &str) -> Option<(u128, &str)> {
     Some((id.parse().ok()?, file))
 }
 
-fn latest_of<'a>(name: String, uploads: &[(usize, Upload<'a>)]) -> Student<'a> {
-    let is_outdated = |upload: &Upload| {
+fn latest_of<'a>(name: String, uploads: &[(usize, ExportedFile<'a>)]) -> Student<'a> {
+    let is_outdated = |upload: &ExportedFile| {
         uploads.iter().any(|(_, later)| {
             let is_same_file =
                 later.file == upload.file || without_copy_number(later.file) == upload.file;
@@ -112,28 +112,28 @@ fn latest_of<'a>(name: String, uploads: &[(usize, Upload<'a>)]) -> Student<'a> {
 }
 
 /// `Full Name_ID_assignsubmission_file`, and then `_snake.c` unless it is a folder. A group may have no id.
-fn moodle(name: &str) -> Option<Upload<'_>> {
+fn moodle(name: &str) -> Option<ExportedFile<'_>> {
     let (student, rest) = name.split_once("_assignsubmission_")?;
     let file = rest.split_once('_').map_or("", |(_kind, file)| file);
-    Some(Upload { student: student.to_owned(), attempt: "", file_id: 0, file })
+    Some(ExportedFile { student: student.to_owned(), attempt: "", file_id: 0, file })
 }
 
 /// `Title_USER_attempt_2026-11-06-10-15-00_snake.c`, with `attempt` in the teacher's language. The title
 /// stays in the student's name, since both it and the user's name may hold underscores.
-fn blackboard(name: &str) -> Option<Upload<'_>> {
+fn blackboard(name: &str) -> Option<ExportedFile<'_>> {
     const TIME: &str = "0000-00-00-00-00-00";
     name.match_indices('_').find_map(|(end, _)| {
         let (student, _word) = name[..end].rsplit_once('_')?;
         let (attempt, rest) = name[end + 1..].split_at_checked(TIME.len())?;
         let file = if rest == ".txt" { "" } else { rest.strip_prefix('_')? };
         let is_time = attempt.replace(|character: char| character.is_ascii_digit(), "0") == TIME;
-        is_time.then(|| Upload { student: student.to_owned(), attempt, file_id: 0, file })
+        is_time.then(|| ExportedFile { student: student.to_owned(), attempt, file_id: 0, file })
     })
 }
 
 /// `NAME_LATE_USERID_FILEID_snake.c` or `NAME_USERID_text.html`, where `anon_ID` can stand for the
 /// name and the user's id.
-fn canvas(name: &str) -> Option<Upload<'_>> {
+fn canvas(name: &str) -> Option<ExportedFile<'_>> {
     name.match_indices('_').find_map(|(end, _)| {
         let (start, rest) = (&name[..end], &name[end + 1..]);
         let (file_id, file) = match rest {
@@ -147,7 +147,7 @@ fn canvas(name: &str) -> Option<Upload<'_>> {
             _ => false,
         };
         let attempt = late.first().copied().unwrap_or_default();
-        is_student.then(|| Upload { student: words.join("_"), attempt, file_id, file })
+        is_student.then(|| ExportedFile { student: words.join("_"), attempt, file_id, file })
     })
 }
 

@@ -12,9 +12,9 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use crate::names;
-use crate::program::files::{self, Content, ZipEncoding};
+use crate::program::files::{self, FileSet, ZipEncoding};
 use crate::quote::quote;
-use items::Item;
+use items::ClassItem;
 use lms::Student;
 
 pub use lms::Lms;
@@ -23,7 +23,7 @@ pub struct Submission {
     /// No two submissions of a class have the same name.
     pub name: String,
     pub(super) notes: Vec<String>,
-    pub(super) content: Content,
+    pub(super) content: FileSet,
 }
 
 pub struct Class {
@@ -38,7 +38,8 @@ impl Class {
         let real_path = path.canonicalize()?;
         let name = path.file_name().or(real_path.file_name()).context("it has no name")?;
         let file_type = real_path.metadata()?.file_type();
-        let mut item = Item::on_disk(name.as_bytes(), real_path.clone(), file_type, zip_encoding);
+        let mut item =
+            ClassItem::on_disk(name.as_bytes(), real_path.clone(), file_type, zip_encoding);
         if let Some(row_name) = row_name {
             item.name = row_name.into();
         }
@@ -66,7 +67,7 @@ impl Class {
         items.retain(|item| item.name != wrapping::METADATA);
         ensure!(!items.is_empty(), "it holds no submission");
 
-        let names: Vec<_> = items.iter().map(Item::shown_name).collect();
+        let names: Vec<_> = items.iter().map(ClassItem::shown_name).collect();
         if let Some(likeliest) = Lms::likeliest(&names).filter(|&likeliest| Some(likeliest) != lms)
         {
             messages.push(format!(
@@ -92,7 +93,7 @@ fn top_items(
     path: &Path,
     results_folder: Option<&Path>,
     zip_encoding: ZipEncoding,
-) -> Result<Vec<Item>> {
+) -> Result<Vec<ClassItem>> {
     if path.is_dir() {
         return items::in_folder(path, results_folder, zip_encoding);
     }
@@ -102,16 +103,16 @@ fn top_items(
 }
 
 impl Submission {
-    fn of_item(item: &Item) -> Self {
+    fn of_item(item: &ClassItem) -> Self {
         let notes = note_on_name(item).into_iter().collect();
         Self { name: item.shown_name(), notes, content: item.content.clone() }
     }
 
-    fn of_student(Student { name, files, mut notes }: Student, items: &[Item]) -> Self {
+    fn of_student(Student { name, files, mut notes }: Student, items: &[ClassItem]) -> Self {
         let zip_encoding = items[0].content.zip_encoding;
-        let mut content = Content { folders: Vec::new(), entries: Vec::new(), zip_encoding };
+        let mut content = FileSet { folders: Vec::new(), entries: Vec::new(), zip_encoding };
         for &(position, own_name) in &files {
-            let Item { is_folder, content: part, .. } = &items[position];
+            let ClassItem { is_folder, content: part, .. } = &items[position];
             content.folders.extend_from_slice(&part.folders);
             for mut entry in part.entries.iter().cloned() {
                 if !is_folder && !own_name.is_empty() {
@@ -126,7 +127,7 @@ impl Submission {
     }
 }
 
-fn note_on_name(item: &Item) -> Option<String> {
+fn note_on_name(item: &ClassItem) -> Option<String> {
     let advice = if item.is_in_zip { "; --zip-encoding, such as cp949, can read it" } else { "" };
     let is_utf8 = str::from_utf8(&item.name).is_ok();
     (!is_utf8).then(|| format!("its name is not UTF-8, so bytes are shown{advice}"))

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use super::items::Item;
+use super::items::ClassItem;
 use super::lms::Lms;
 use crate::program::Project;
 
@@ -12,11 +12,18 @@ pub const METADATA: &[u8] = b"submission_metadata.yml";
 const MAX_DEPTH: usize = 10;
 
 /// The path to the class within `lone` and the class's items, unless `lone` is one submission.
-pub fn class_in(lone: &Item, results_folder: Option<&Path>) -> Option<(String, Vec<Item>)> {
+pub fn class_in(
+    lone: &ClassItem,
+    results_folder: Option<&Path>,
+) -> Option<(String, Vec<ClassItem>)> {
     search(lone, results_folder, MAX_DEPTH)
 }
 
-fn search(lone: &Item, results_folder: Option<&Path>, depth: usize) -> Option<(String, Vec<Item>)> {
+fn search(
+    lone: &ClassItem,
+    results_folder: Option<&Path>,
+    depth: usize,
+) -> Option<(String, Vec<ClassItem>)> {
     let name = lone.shown_name();
     if depth == 0 || Lms::Moodle.fits(&name) {
         return None;
@@ -31,8 +38,8 @@ fn search(lone: &Item, results_folder: Option<&Path>, depth: usize) -> Option<(S
     Some((format!("{name}/{path}"), items))
 }
 
-fn is_an_export(items: &[Item]) -> bool {
-    let names: Vec<_> = items.iter().map(Item::shown_name).collect();
+fn is_an_export(items: &[ClassItem]) -> bool {
+    let names: Vec<_> = items.iter().map(ClassItem::shown_name).collect();
     let is_all_from = |lms: Lms| names.iter().all(|name| lms.fits(name));
     items.iter().any(|item| item.name == METADATA)
         || Lms::likeliest(&names).is_some_and(is_all_from)
@@ -40,7 +47,7 @@ fn is_an_export(items: &[Item]) -> bool {
 
 /// A folder is a class if two of its items hold a program that is no test, and that no other imports. A zip
 /// also needs a zipped program inside it, since several sources in a zip are usually one student's.
-fn holds_several_programs(lone: &Item, items: &[Item]) -> bool {
+fn holds_several_programs(lone: &ClassItem, items: &[ClassItem]) -> bool {
     let Ok(project) = Project::read(&lone.content) else {
         // A class can be past the limits of one submission.
         let mut with_source = items.iter().filter(|item| Project::read(&item.content).is_ok());

@@ -41,16 +41,16 @@ pub fn remove_if_present(path: &Path) -> Result<()> {
 }
 
 pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
-    Draft::write(path, content, path)?.finish()
+    UnfinishedFile::write(path, content, path)?.finish()
 }
 
 /// A file's new content, written beside it.
-pub struct Draft {
+pub struct UnfinishedFile {
     file: File,
     path: PathBuf,
 }
 
-impl Draft {
+impl UnfinishedFile {
     /// The new file gets the owner and the permissions of `model`, if that exists.
     pub fn write(path: &Path, content: &[u8], model: &Path) -> Result<Self> {
         let write = || -> io::Result<File> {

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::cells::{self, Column};
-use super::disk::{self, Draft};
+use super::disk::{self, UnfinishedFile};
 use super::index::{Index, SuiteId};
 use super::origin::Mode;
 use super::sheet::Sheet;
@@ -209,7 +209,7 @@ impl Gradebook {
         let path = path.canonicalize().unwrap_or(path);
         self.keep_replaced_rows(table, &path)?;
         let content = table.sheet.to_csv()?;
-        let draft = Draft::write(&path, &content, &path)?;
+        let draft = UnfinishedFile::write(&path, &content, &path)?;
         draft.sync()?;
         ensure!(disk::read_if_present(&path)? == read, "{}: it keeps changing", path.display());
         self.written_bytes = content;
@@ -227,7 +227,8 @@ impl Gradebook {
         }
         // A write that is tried again brings the same row again.
         sheet.rows.dedup();
-        let draft = Draft::write(&self.folder.join(REPLACED), &sheet.to_csv()?, table_path)?;
+        let draft =
+            UnfinishedFile::write(&self.folder.join(REPLACED), &sheet.to_csv()?, table_path)?;
         draft.sync()?;
         draft.finish()
     }
@@ -241,7 +242,8 @@ impl Gradebook {
     fn write_index(&self) -> Result<()> {
         // The index holds grades too, so it gets the table's permissions.
         let content = serde_json::to_vec(&self.index)?;
-        Draft::write(&self.folder.join(INDEX), &content, &self.folder.join(TABLE))?.finish()
+        UnfinishedFile::write(&self.folder.join(INDEX), &content, &self.folder.join(TABLE))?
+            .finish()
     }
 }
 
