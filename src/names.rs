@@ -2,9 +2,19 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-/// Whether the operating system or an editor has added this name to a folder. `..` is ignored too.
+/// Whether a class or a folder is listed without this name.
 pub fn is_ignored(name: &[u8]) -> bool {
-    name.starts_with(b".") || [&b"__MACOSX"[..], b"Thumbs.db", b"desktop.ini"].contains(&name)
+    is_hidden(name) || is_from_the_system(name)
+}
+
+pub fn is_hidden(name: &[u8]) -> bool {
+    name.starts_with(b".")
+}
+
+/// Whether macOS or Windows has added this name to a folder.
+pub fn is_from_the_system(name: &[u8]) -> bool {
+    let names: [&[u8]; 4] = [b"__MACOSX", b".DS_Store", b"Thumbs.db", b"desktop.ini"];
+    name.starts_with(b"._") || names.contains(&name)
 }
 
 /// A name as one line of text. Bytes that are not UTF-8 are escaped, so different names stay different.

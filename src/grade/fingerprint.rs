@@ -2,8 +2,9 @@
 
 use sha2::{Digest, Sha256};
 
+use crate::program::Listing;
+use crate::program::file_kinds::{is_code, is_other_archive};
 use crate::program::files::Kind;
-use crate::program::{Listing, is_code};
 
 /// Both limits are above what grading reads.
 const MAX_FILE_BYTES: u64 = 2 << 20;
@@ -18,11 +19,13 @@ pub struct Fingerprint {
 
 /// The digest of a submission's files. A zip counts by the files in it, since its own bytes change with
 /// each download.
-pub fn of_upload(Listing { files, doubts, .. }: &Listing) -> String {
+pub fn of_upload(Listing { files, unopened, .. }: &Listing) -> String {
+    let has_deep_zip = files.iter().any(|file| file.is_zip());
+    let archives = files.iter().filter(|file| is_other_archive(file)).count();
+    let closed = unopened.len() + usize::from(has_deep_zip) + archives;
     let mut files: Vec<_> = files.iter().collect();
     files.sort_by_cached_key(|file| !is_code(file));
-    // The doubts are only counted, since their wording may change and the digest has to outlast a version.
-    let (mut lines, mut read_bytes) = (format!("{}\n", doubts.0.len()), 0);
+    let (mut lines, mut read_bytes) = (format!("{}\n", closed), 0);
     for file in files {
         let mut bytes = Sha256::new();
         if file.kind == Kind::File && read_bytes < MAX_TOTAL_BYTES {

@@ -118,7 +118,7 @@ impl Grader {
         }
         let of_build = evidence::of_build(&remarks.file, toolchain.version(), &best.build);
         remarks.evidence = Some(of_build + &evidence::of_runs(&self.tests.hidden, &best.hidden));
-        if !doubts.0.is_empty() {
+        if doubts.reasons().len() > 0 {
             return Ok(Outcome::SubmissionFault(explain_doubts(&doubts, &marks)));
         }
         self.explain(&best, &mut marks, remarks).await?;
@@ -195,7 +195,7 @@ fn note_on_others(project: &Project, file: &str) -> Option<String> {
 }
 
 fn explain_doubts(doubts: &Doubts, Marks { verdict, passed, total, .. }: &Marks) -> String {
-    let reasons: Vec<_> = doubts.0.iter().take(MAX_SHOWN_DOUBTS).map(String::as_str).collect();
+    let reasons: Vec<_> = doubts.reasons().take(MAX_SHOWN_DOUBTS).collect();
     format!(
         "the best result so far is {verdict}, with {passed} of {total} tests passed, but {}; name the \
          program with --main, or grade a corrected copy with --single",

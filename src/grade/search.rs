@@ -73,7 +73,7 @@ impl<'a> Search<'a> {
             return Ok((best, Doubts::default()));
         }
         let mut doubts = self.builder.doubts;
-        doubts.0.extend(self.project.doubts.0.clone());
+        doubts.extend(&self.project.doubts);
         if end < candidates.len() {
             doubts.add(format!("only {end} of its {} programs were tried", candidates.len()));
         }

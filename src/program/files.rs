@@ -16,8 +16,8 @@ use zip::unstable::read::ZipIterable;
 use crate::names;
 
 const MAX_ZIP_MIB: u64 = 100;
-/// This limit also counts the entries that are skipped.
-const MAX_ZIP_ENTRIES: usize = 100_000;
+/// This limit on a zip or a folder also counts the entries that are skipped later.
+pub const MAX_LISTED: usize = 100_000;
 const UNICODE_FLAG: u16 = 1 << 11;
 /// Every entry of a zip starts with this.
 const ENTRY_MARK: [u8; 4] = *b"PK\x03\x04";
@@ -107,16 +107,10 @@ impl FileEntry {
         *used_bytes += self.copy_start((max_bytes + 1).saturating_sub(*used_bytes), &mut copy)?;
         ensure!(*used_bytes <= max_bytes, "its zips are larger than {MAX_ZIP_MIB} MiB");
 
-        let open = || {
-            // The entries are counted first, without keeping them in memory.
-            let count = ZipIterable::try_new(BufReader::new(&copy), Default::default())?.len();
-            ensure!(
-                count <= MAX_ZIP_ENTRIES,
-                "it has more than {MAX_ZIP_ENTRIES} files and folders"
-            );
-            in_zip(copy, encoding)
-        };
-        open().with_context(|| format!("cannot open `{}`", self.shown_path()))
+        // The entries are counted first, without keeping them in memory.
+        let count = ZipIterable::try_new(BufReader::new(&copy), Default::default())?.len();
+        ensure!(count <= MAX_LISTED, "it has more than {MAX_LISTED} files and folders");
+        in_zip(copy, encoding)
     }
 
     /// Copies at most `max_bytes` of the file, whatever size a zip claims, and returns the count.
@@ -151,19 +145,16 @@ impl Kind {
     }
 }
 
-/// The first `max_entries` in a folder and its subfolders. Links are not followed.
-pub fn in_folder(
-    folder: &Path,
-    max_entries: usize,
-    mut is_skipped: impl FnMut(&Path) -> bool,
-) -> Result<Vec<FileEntry>> {
+/// What a folder and its subfolders hold, up to one entry past the limit. Links are not followed.
+/// `is_skipped` gets the name of each subfolder.
+pub fn in_folder(folder: &Path, is_skipped: impl Fn(&[u8]) -> bool) -> Result<Vec<FileEntry>> {
     let is_wanted = |entry: &DirEntry| {
-        let is_ignored = names::is_ignored(entry.file_name().as_bytes());
-        !(is_ignored || entry.file_type().is_dir() && is_skipped(entry.path()))
+        let (name, is_folder) = (entry.file_name().as_bytes(), entry.file_type().is_dir());
+        is_listed(name, is_folder) && !(is_folder && is_skipped(name))
     };
     let mut entries = Vec::new();
     for entry in
-        WalkDir::new(folder).min_depth(1).into_iter().filter_entry(is_wanted).take(max_entries)
+        WalkDir::new(folder).min_depth(1).into_iter().filter_entry(is_wanted).take(MAX_LISTED + 1)
     {
         let entry = entry.map_err(io::Error::from).context("cannot read all of its folder")?;
         let path = entry.path().strip_prefix(folder)?.iter().map(|name| name.as_bytes().to_vec());
@@ -176,6 +167,11 @@ pub fn in_folder(
         });
     }
     Ok(entries)
+}
+
+/// Hidden folders, such as `.git` and `.idea`, belong to tools.
+fn is_listed(name: &[u8], is_folder: bool) -> bool {
+    !(names::is_from_the_system(name) || is_folder && names::is_hidden(name))
 }
 
 pub fn in_zip(mut file: fs::File, encoding: ZipEncoding) -> Result<Vec<FileEntry>> {
@@ -198,16 +194,18 @@ pub fn in_zip(mut file: fs::File, encoding: ZipEncoding) -> Result<Vec<FileEntry
         });
         // The name is decoded before it is split, since a letter in Big5 can hold the byte of a backslash.
         let name = decoded.as_deref().map_or(entry.name_raw(), str::as_bytes);
-        // Some Windows tools write backslashes, and some others start every name with `./`.
+        // Some Windows tools write backslashes. Others start a name with `./` or `../`, which leads nowhere here.
         let names = name.split(|byte| matches!(byte, b'/' | b'\\'));
-        let path: Vec<_> =
-            names.filter(|name| !matches!(*name, b"" | b".")).map(<[u8]>::to_vec).collect();
-        if !path.is_empty() && !path.iter().any(|name| names::is_ignored(name)) {
-            let is_folder = matches!(name.last(), Some(b'/' | b'\\'));
-            let kind = Kind::of(entry.is_symlink(), !is_folder, is_folder);
-            let storage =
-                Storage::Zip { archive: archive.clone(), name: entry.name_raw().to_vec() };
-            entries.push(FileEntry { path, kind, storage });
+        let path = names.filter(|name| !matches!(*name, b"" | b"." | b"..")).map(<[u8]>::to_vec);
+        let is_folder = matches!(name.last(), Some(b'/' | b'\\'));
+        let entry = FileEntry {
+            path: path.collect(),
+            kind: Kind::of(entry.is_symlink(), !is_folder, is_folder),
+            storage: Storage::Zip { archive: archive.clone(), name: entry.name_raw().to_vec() },
+        };
+        let has_listed_name = entry.path.last().is_some_and(|name| is_listed(name, is_folder));
+        if has_listed_name && entry.folders().iter().all(|name| is_listed(name, true)) {
+            entries.push(entry);
         }
     }
     Ok(entries)

@@ -1,7 +1,10 @@
 //! Lists the sources of a submission that could start its program, and copies the files around them.
 
 mod builder;
+mod doubts;
+pub mod file_kinds;
 pub mod files;
+mod installed;
 mod java;
 mod java_layouts;
 mod linker;
@@ -18,12 +21,15 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use crate::toolchain::{Language, Syntax};
-use files::{FileEntry, FileSet};
+use crate::names;
+use crate::toolchain::{LANGUAGES, Language, Syntax};
+use files::{FileEntry, FileSet, Kind, separate_faults};
 
 pub use builder::Builder;
-use listing::language_of;
-pub use listing::{Doubts, Listing, is_code};
+pub use doubts::Doubts;
+use doubts::Omission;
+use file_kinds::{is_built, language_of};
+pub use listing::Listing;
 pub use named::NamedProgram;
 use paths::distance;
 pub use source::SourceFile;
@@ -68,13 +74,19 @@ impl Project {
         files.sort_by_cached_key(|file| Reverse(paths::puzzle_words(&file.shown_path())));
         let (mut sources, mut read_bytes) = (Vec::new(), 0);
         for file in &files {
-            if let Some(language) = language_of(file) {
-                sources.extend(
-                    doubts.check(SourceFile::read(file, language, &mut read_bytes))?.map(Arc::new),
-                );
+            match language_of(file) {
+                Some(language) => {
+                    match separate_faults(SourceFile::read(file, language, &mut read_bytes))? {
+                        Ok(source) => sources.push(Arc::new(source)),
+                        Err(error) => doubts.leave_out(file, Omission::Unusable(error)),
+                    }
+                }
+                // The tree accounts for the headers, and the listing has done so for the zips.
+                None if is_built(file) || file.is_zip() => {}
+                None => doubts.leave_out(file, Omission::NoSource),
             }
         }
-        ensure!(!sources.is_empty(), listing::explain_no_source(&files, &doubts));
+        ensure!(!sources.is_empty(), explain_no_source(&files, &doubts));
 
         // If no source mentions `main`, all are tried, since it may be in a header.
         let has_no_start = !sources.iter().any(|source| source.can_start);
@@ -111,4 +123,21 @@ fn candidates_in(source: &Arc<SourceFile>, main_name: Option<&str>) -> Vec<Candi
             .into(),
         _ => vec![candidate(source.language, String::new())],
     }
+}
+
+fn explain_no_source(files: &[FileEntry], doubts: &Doubts) -> String {
+    if let Some(doubt) = doubts.reasons().next() {
+        return doubt.to_owned();
+    }
+    if let Some(link) = files.iter().find(|file| file.kind == Kind::Link) {
+        let link = link.shown_path();
+        return format!("it has no source file: `{link}` is a link, and links are not followed");
+    }
+    let found = match files {
+        [] => String::new(),
+        _ => format!(", only {}", names::list(files.iter().map(FileEntry::shown_path))),
+    };
+    let extensions: Vec<_> =
+        LANGUAGES.iter().flat_map(|language| language.extensions).copied().collect();
+    format!("it has no source file{found}; submit one that ends in .{}", extensions.join(", ."))
 }

@@ -54,7 +54,7 @@ impl NamedProgram {
                 1 => vec![builder.alone(candidate).await?],
                 _ => builder.among_files(candidate).await?,
             };
-            if let Some(doubt) = builder.doubts.0.first() {
+            if let Some(doubt) = builder.doubts.reasons().next() {
                 bail!("{doubt}");
             }
             for build in builds {

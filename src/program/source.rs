@@ -24,7 +24,7 @@ pub struct SourceFile {
     pub has_lost_characters: bool,
     /// The declarations are empty unless the source is in Java.
     pub(super) java: Declarations,
-    entry: FileEntry,
+    pub(super) entry: FileEntry,
 }
 
 /// A file as a tool gets it.
@@ -79,7 +79,8 @@ impl Text {
     pub fn read(entry: &FileEntry, syntax: Syntax, read_bytes: &mut u64) -> Result<Self> {
         ensure!(
             *read_bytes < MAX_TOTAL_MIB << 20,
-            "its files together are larger than {MAX_TOTAL_MIB} MiB"
+            "`{}` is left out, as its files together are larger than {MAX_TOTAL_MIB} MiB",
+            entry.shown_path()
         );
         let mut bytes = Vec::new();
         // Two more bytes are read, since a Ctrl-Z at the end does not count.

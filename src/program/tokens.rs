@@ -1,4 +1,4 @@
-//! Splits C, C++ and Java into words.
+//! Splits C, C++ and Java into words, and finds the imports of any source.
 
 /// A longer name could not be that of a class's file.
 const MAX_NAME_BYTES: usize = 240;
@@ -50,4 +50,14 @@ fn after_closing<'a>(quote: &str, quoted: &'a str) -> &'a str {
             None => return "",
         }
     }
+}
+
+/// The lines with which a source in any of the languages uses another file.
+pub fn import_lines(source: &str) -> impl Iterator<Item = &str> {
+    source.lines().map(str::trim_start).filter(|line| {
+        let is_include =
+            line.strip_prefix('#').is_some_and(|rest| rest.trim_start().starts_with("include"));
+        let is_comment = line.starts_with('#') || line.starts_with("//");
+        is_include || !is_comment && (line.contains("import ") || line.contains("require("))
+    })
 }

@@ -1,18 +1,21 @@
 //! A copy of a submission's files, in which the tools resolve names as they do on the student's machine.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fs::{self, File};
 use std::io::Write;
 use std::os::unix::fs::symlink;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
+use super::doubts::{Doubts, Omission};
+use super::file_kinds::{is_built, is_document, language_of};
 use super::files::{FileEntry, Kind, separate_faults};
 use super::second_names::SecondNames;
 use super::source::Text;
-use super::{Doubts, Project, SourceFile, is_code, language_of, paths};
+use super::tokens::import_lines;
+use super::{Project, SourceFile, paths};
 use crate::toolchain::{Layout, SourceFolder, Syntax};
 
 const MAX_INCLUDE_FOLDERS: usize = 50;
@@ -23,30 +26,36 @@ pub struct Tree {
 }
 
 impl Tree {
+    /// Also returns the doubts about the files that a build could need, and that it lacks.
     pub fn copy(files: &[FileEntry], folder: SourceFolder) -> Result<(Self, Doubts)> {
-        let (code, others): (Vec<_>, Vec<_>) =
-            files.iter().filter(|file| file.kind == Kind::File).partition(|file| is_code(file));
         let mut second_names = SecondNames::among(files);
-        let (mut copied, mut doubts, mut read_bytes) = (BTreeSet::new(), Doubts::default(), 0);
+        let (mut copied, mut included, mut read_bytes) = (BTreeSet::new(), HashSet::new(), 0);
         let mut copy = |file: &FileEntry| -> Result<()> {
             let syntax = language_of(file).map_or(Syntax::C, |language| language.syntax);
-            let (path, Text { content, .. }) =
-                (file.shown_path(), Text::read(file, syntax, &mut read_bytes)?);
-            // A file that is neither code nor text is a document, or something that was built.
-            if is_code(file) || !content.contains(&0) {
-                make(&folder.path_of(&path), |new| File::create_new(new)?.write_all(&content))
-                    .with_context(|| format!("cannot copy `{path}`"))?;
-                second_names.add_those_in(&path, &String::from_utf8_lossy(&content), syntax);
-                copied.insert(path);
-            }
+            let path = file.shown_path();
+            let Text { content, .. } = Text::read(file, syntax, &mut read_bytes)?;
+            ensure!(is_built(file) || !content.contains(&0), "`{path}` is not text");
+            make(&folder.path_of(&path), |new| File::create_new(new)?.write_all(&content))
+                .with_context(|| format!("cannot copy `{path}`"))?;
+            let text = String::from_utf8_lossy(&content);
+            second_names.add_those_in(&path, &text, syntax);
+            included.extend(names_included_by(&text));
+            copied.insert(path);
             Ok(())
         };
-        for file in code {
-            doubts.check(copy(file))?;
+
+        // What a build is likeliest to need comes first, since the files have a limit together.
+        let mut files: Vec<_> = files.iter().filter(|file| file.kind == Kind::File).collect();
+        files.sort_by_cached_key(|file| (!is_built(file), is_document(file)));
+        let mut failures = Vec::new();
+        for file in files {
+            failures.extend(separate_faults(copy(file))?.err().map(|error| (file, error)));
         }
-        for file in others {
-            // A large picture or video casts no doubt on a grade.
-            let _ = separate_faults(copy(file))?;
+        let mut doubts = Doubts::default();
+        for (file, error) in failures {
+            if is_built(file) || included.contains(&paths::loose_name(&file.name())) {
+                doubts.leave_out(file, Omission::Unusable(error));
+            }
         }
         for (name, file) in second_names.found.iter().filter(|(_, file)| copied.contains(*file)) {
             let linked = make(&folder.path_of(name), |new| symlink(folder.path_of(file), new));
@@ -84,6 +93,11 @@ impl Tree {
         let (own_paths, folder) = (vec![source.path.clone()], Some(Arc::clone(&self.folder)));
         Layout { arguments, own_paths, folder, ..Layout::default() }
     }
+}
+
+fn names_included_by(source: &str) -> impl Iterator<Item = String> {
+    let written = import_lines(source).flat_map(|line| line.split(['"', '\'', '<', '>']));
+    written.filter(|piece| piece.contains('.')).map(paths::loose_name)
 }
 
 pub(super) fn make(path: &Path, create: impl FnOnce(&Path) -> std::io::Result<()>) -> Result<()> {

@@ -68,7 +68,7 @@ pub fn in_folder(
 
 pub fn in_zip(entries: Vec<FileEntry>, zip_encoding: ZipEncoding) -> Vec<ClassItem> {
     let mut by_name = BTreeMap::new();
-    for mut entry in entries {
+    for mut entry in entries.into_iter().filter(|entry| !names::is_ignored(&entry.path[0])) {
         let item = by_name.entry(entry.path[0].clone()).or_insert_with_key(|name| ClassItem {
             name: name.clone(),
             is_folder: false,

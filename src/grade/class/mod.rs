@@ -121,7 +121,7 @@ impl Submission {
                 content.entries.push(entry);
             }
         }
-        content.entries.retain(|entry| !names::is_ignored(&entry.path[0]));
+        content.entries.retain(|entry| !names::is_from_the_system(&entry.path[0]));
         notes.extend(files.iter().find_map(|&(position, _)| note_on_name(&items[position])));
         Self { name, notes, content }
     }

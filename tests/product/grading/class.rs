@@ -12,8 +12,8 @@ use std::sync::LazyLock;
 use rustix::process::{Pid, geteuid};
 use serde_json::Value;
 use tempfile::TempDir;
-use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipWriter};
 
 use crate::harness::{Folder, Outcome, finish, wait_for};
 use crate::support::process::{BINARY, eventually};
@@ -76,9 +76,18 @@ pub fn submit_all(class: &Class, files: &[(&str, &str)]) {
 }
 
 pub fn zip(entries: &[(&str, &[u8])]) -> Vec<u8> {
+    zip_with(entries, CompressionMethod::Deflated)
+}
+
+/// It is not compressed, which is quicker for many files.
+pub fn stored_zip(entries: &[(&str, &[u8])]) -> Vec<u8> {
+    zip_with(entries, CompressionMethod::Stored)
+}
+
+fn zip_with(entries: &[(&str, &[u8])], method: CompressionMethod) -> Vec<u8> {
     let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in entries {
-        writer.start_file(name, SimpleFileOptions::default()).unwrap();
+        writer.start_file(name, SimpleFileOptions::default().compression_method(method)).unwrap();
         writer.write_all(content).unwrap();
     }
     writer.finish().unwrap().into_inner()

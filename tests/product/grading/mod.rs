@@ -7,6 +7,7 @@ mod exports;
 mod feedback;
 mod languages;
 mod learners;
+mod left_out;
 mod limits;
 mod machine_faults;
 mod programs;
