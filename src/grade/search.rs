@@ -50,12 +50,8 @@ impl<'a> Search<'a> {
     pub async fn run(mut self) -> Result<(Tried<'a>, Doubts)> {
         let candidates = &self.project.candidates;
         let named = candidates.iter().filter(|candidate| candidate.is_named).count();
-        let mut end = named.min(MAX_CANDIDATES);
-        self.try_each(0..end).await;
-        if !self.best.values().any(Tried::gives_an_answer) {
-            let start = std::mem::replace(&mut end, candidates.len().min(MAX_CANDIDATES));
-            self.try_each(start..end).await;
-        }
+        let eligible = if named > 0 { named } else { candidates.len() };
+        self.try_each(0..eligible.min(MAX_CANDIDATES)).await;
         if let Some(fault) = self.fault.take().filter(|_| !self.has_accepted()) {
             return Err(fault);
         }
@@ -69,13 +65,14 @@ impl<'a> Search<'a> {
                 runs::run(solution, &self.tests.hidden, MAX_TIME_OUTS, toolchain, || {}).await?;
         }
 
-        if best.candidate.is_named && named <= MAX_CANDIDATES && !best.is_no_program() {
-            return Ok((best, Doubts::default()));
-        }
         let mut doubts = self.builder.doubts;
+        if named > 0 {
+            // The teacher has settled which program it is, but not what it lacks.
+            doubts.keep_files(|_| true);
+        }
         doubts.extend(&self.project.doubts);
-        if end < candidates.len() {
-            doubts.add(format!("only {end} of its {} programs were tried", candidates.len()));
+        if eligible > MAX_CANDIDATES {
+            doubts.add(format!("only {MAX_CANDIDATES} of its {eligible} programs were tried"));
         }
         Ok((best, doubts))
     }
@@ -177,8 +174,8 @@ impl Tried<'_> {
     }
 
     fn rank_among_candidates(&self) -> impl Ord + use<> {
-        let Candidate { source, is_named, .. } = self.candidate;
-        let likeness = (!self.is_no_program(), *is_named, source.puzzle_words(), source.bytes);
+        let source = &self.candidate.source;
+        let likeness = (!self.is_no_program(), source.puzzle_words(), source.bytes);
         (passed(&self.hidden), passed(&self.samples), likeness, self.rank())
     }
 }

@@ -17,6 +17,7 @@ mod tokens;
 mod tree;
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
@@ -88,11 +89,26 @@ impl Project {
         }
         ensure!(!sources.is_empty(), explain_no_source(&files, &doubts));
 
+        let all_paths: Vec<_> =
+            sources.iter().map(|source| &*source.path).chain(doubts.paths()).collect();
+        let named = main_name.map(|name| paths::named(&all_paths, name)).unwrap_or_default();
+        let named: HashSet<_> = named.into_iter().map(str::to_owned).collect();
+
         // If no source mentions `main`, all are tried, since it may be in a header.
         let has_no_start = !sources.iter().any(|source| source.can_start);
-        let starts = sources.iter().filter(|source| source.can_start || has_no_start);
-        let mut candidates: Vec<_> =
-            starts.flat_map(|source| candidates_in(source, main_name)).collect();
+        let mut candidates = Vec::new();
+        for source in &sources {
+            let is_file_named = named.contains(&source.path);
+            if source.can_start || has_no_start || is_file_named {
+                candidates.extend(candidates_in(source, is_file_named, main_name));
+            }
+        }
+        let has_named_candidate = candidates.iter().any(|candidate| candidate.is_named);
+        if has_named_candidate || !named.is_empty() {
+            // No other file could be the program.
+            doubts.keep_files(|path| named.contains(path));
+            ensure!(has_named_candidate, explain_no_source(&files, &doubts));
+        }
         candidates.sort_by_cached_key(|Candidate { source, is_named, .. }| {
             let is_main = source.has_main || paths::name(&source.path).contains("main");
             Reverse((*is_named, source.puzzle_words(), is_main, source.bytes))
@@ -101,8 +117,11 @@ impl Project {
     }
 }
 
-fn candidates_in(source: &Arc<SourceFile>, main_name: Option<&str>) -> Vec<Candidate> {
-    let is_file_named = main_name.is_some_and(|name| paths::has_name(&source.path, name));
+fn candidates_in(
+    source: &Arc<SourceFile>,
+    is_file_named: bool,
+    main_name: Option<&str>,
+) -> Vec<Candidate> {
     let candidate = |language, class: String| Candidate {
         is_named: is_file_named
             || main_name.is_some_and(|name| class.rsplit('.').next() == Some(name)),

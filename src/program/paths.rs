@@ -51,11 +51,17 @@ pub fn puzzle_words(path: &str) -> (bool, bool) {
     (has_word(path), has_word(name(path)))
 }
 
-/// `wanted` may lack the extension, or start with folders.
-pub fn has_name(path: &str, wanted: &str) -> bool {
-    let loose = loose_name(path);
-    let is_its_end = format!("/{path}").ends_with(&format!("/{}", wanted.trim_start_matches("./")));
-    is_its_end || [&loose, stem(&loose)].contains(&&*wanted.to_lowercase())
+/// The paths that end in `wanted`. If there are none, its letter case, its extension and Canvas's number
+/// may differ.
+pub fn named<'a>(paths: &[&'a str], wanted: &str) -> Vec<&'a str> {
+    let end = format!("/{}", wanted.trim_start_matches("./"));
+    let is_exact = |path: &&str| format!("/{path}").ends_with(&end);
+    let is_loose = |path: &&str| {
+        let loose = loose_name(path);
+        [&loose, stem(&loose)].contains(&&*wanted.to_lowercase())
+    };
+    let exact: Vec<_> = paths.iter().copied().filter(is_exact).collect();
+    if exact.is_empty() { paths.iter().copied().filter(is_loose).collect() } else { exact }
 }
 
 /// The path without Canvas's number, and with its extension in lower case.

@@ -156,10 +156,10 @@ fn the_other_languages_find_their_files_too() {
         let solution = INTELLIJ.edited("Main", &format!("BOJ_{number}")) + &" ".repeat(2_000);
         class.submit(format!("repository/gold/BOJ_{number}.java"), solution);
     }
-    for flag in ["", " --main Main.java"] {
-        assert_eq!(class.run(&format!("class --out out{flag}")).code, 0);
-        class.assert_all_accepted(9);
-    }
+    class.grade(0);
+    class.assert_all_accepted(9);
+    assert_eq!(class.run("class/intellij --single --main Main.java --out out").code, 0);
+    assert_eq!(class.cells("intellij", "file,score"), "src/Main.java,0");
 }
 
 #[test]
@@ -208,28 +208,35 @@ fn if_none_passes_the_likeliest_is_graded_and_explained() {
 }
 
 #[test]
-fn the_named_file_alone_counts_unless_it_gives_no_answer() {
+fn the_named_file_alone_counts() {
     let class = as_this_user();
     submit_all(
         &class,
         &[
-            ("counts/main.py", "for i in range(1, 6): print('i =', i)"),
-            ("counts/snake.py", PYTHON),
-            ("greeting/main.py", PYCHARM),
-            ("greeting/snake.py", PYTHON),
-            ("other.py", PYTHON),
-            ("wrong/main.py", &keeps_its_apples(PYTHON)),
-            ("wrong/snake.py", PYTHON),
+            ("broken/main.c", "int main( {"),
+            ("broken/main-2.c", RIGHT),
+            ("broken/reference.c", RIGHT),
+            ("empty/main.c", ""),
+            ("empty/snake.c", RIGHT),
+            ("greeting/main.c", "int main() { puts(\"Hi\"); }"),
+            ("greeting/snake.c", RIGHT),
+            ("large/main.c", &" ".repeat(2 << 20)),
+            ("large/snake.c", RIGHT),
+            ("other.c", RIGHT),
+            ("wrong/main.c", &keeps_its_apples(RIGHT)),
+            ("wrong/snake.c", RIGHT),
+            ("wrong/Main.kt", ""),
         ],
     );
-    let outcome = class.run("class --out out --main main.py");
-    assert!(outcome.code == 0 && !outcome.stderr.contains("warning: --main"), "{outcome:?}");
-    assert_eq!(class.column("score"), ["100", "100", "100", "0"]);
-    assert_eq!(class.cells("wrong", "file,note"), "main.py,it also has `snake.py`");
+    let outcome = class.run("class --out out --main main.c");
+    assert!(outcome.code == 1 && !outcome.stderr.contains("warning: --main"), "{outcome:?}");
+    assert_eq!(class.column("score"), ["0", "0", "0", "", "100", "0"]);
+    assert_eq!(class.cells("wrong", "file,note"), "main.c,it also has `snake.c`");
+    class.assert_not_graded("large", "`main.c` is larger than 1 MiB");
 
-    let outcome = class.run("class --out out --main mian.py");
-    assert!(outcome.stderr.contains("warning: --main `mian.py` names no program"), "{outcome:?}");
-    class.assert_all_accepted(4);
+    let outcome = class.run("class --out out --main mian.c");
+    assert!(outcome.stderr.contains("warning: --main `mian.c` names no program"), "{outcome:?}");
+    class.assert_all_accepted(6);
 }
 
 #[test]
