@@ -11,11 +11,11 @@ use super::explainer::{Explainer, Explanation};
 use super::fingerprint::{self, Fingerprint};
 use super::marks::{Grade, Marks, Outcome, Remarks};
 use super::results::{evidence, feedback};
-use super::search::{Search, Tests, Tried};
+use super::search::{Choice, Search, Tests, Tried};
 use crate::judge::Verdict;
 use crate::names;
 use crate::program::files::separate_faults;
-use crate::program::{Doubts, Listing, Project};
+use crate::program::{Candidate, Doubts, Listing, Project};
 use crate::retry::retry;
 use crate::sandbox::Sandboxes;
 use crate::suite::{SuiteKind, Test, generate};
@@ -99,8 +99,12 @@ impl Grader {
 
     /// An error is a fault of the machine.
     async fn find_and_mark(&self, project: &Project, remarks: &mut Remarks) -> Result<Outcome> {
-        let (best, doubts) = Search::new(project, &self.toolchains, &self.tests).run().await?;
+        let Choice { best, doubts, passed_over } =
+            Search::new(project, &self.toolchains, &self.tests).run().await?;
         remarks.file = best.candidate.source.path.clone();
+        if let Some(Candidate { source, .. }) = passed_over {
+            remarks.notes.push(format!("`{}` is named for the puzzle, and failed", source.path));
+        }
         remarks.notes.extend(note_on_others(project, &remarks.file));
         let mut marks = match best.build.solution {
             Some(_) => Marks::of(&best.hidden, self.tests.hidden.len()),

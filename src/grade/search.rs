@@ -23,6 +23,15 @@ pub struct Tried<'a> {
     pub hidden: Vec<Run>,
 }
 
+pub struct Choice<'a> {
+    /// The try that counts.
+    pub best: Tried<'a>,
+    /// Why a better one may exist.
+    pub doubts: Doubts,
+    /// A program that is named for the puzzle, and has lost to one that is not.
+    pub passed_over: Option<&'a Candidate>,
+}
+
 pub struct Search<'a> {
     project: &'a Project,
     toolchains: &'a Toolchains,
@@ -46,16 +55,24 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The try that counts, and why a better one may exist. An error is a fault of the machine.
-    pub async fn run(mut self) -> Result<(Tried<'a>, Doubts)> {
+    /// An error is a fault of the machine.
+    pub async fn run(mut self) -> Result<Choice<'a>> {
         let candidates = &self.project.candidates;
         let named = candidates.iter().filter(|candidate| candidate.is_named).count();
         let eligible = if named > 0 { named } else { candidates.len() };
-        self.try_each(0..eligible.min(MAX_CANDIDATES)).await;
+        // Those that are named for the puzzle are tried in every way before the others.
+        let are_named_alike =
+            |a: &Candidate, b: &Candidate| a.source.puzzle_words() == b.source.puzzle_words();
+        let mut start = 0;
+        for group in candidates[..eligible.min(MAX_CANDIDATES)].chunk_by(are_named_alike) {
+            self.try_each(start..start + group.len()).await;
+            start += group.len();
+        }
         if let Some(fault) = self.fault.take().filter(|_| !self.has_accepted()) {
             return Err(fault);
         }
 
+        let first = self.best.values().next().map(|tried| tried.candidate);
         // Of equals, `max_by_key` takes the last.
         let best = self.best.into_values().rev().max_by_key(Tried::rank_among_candidates);
         let mut best = best.context("no candidate was tried")?;
@@ -74,7 +91,11 @@ impl<'a> Search<'a> {
         if eligible > MAX_CANDIDATES {
             doubts.add(format!("only {MAX_CANDIDATES} of its {eligible} programs were tried"));
         }
-        Ok((best, doubts))
+        let passed_over = first.filter(|first| {
+            first.source.puzzle_words() > best.puzzle_words()
+                && !best.build.layout.own_paths.contains(&first.source.path)
+        });
+        Ok(Choice { best, doubts, passed_over })
     }
 
     fn has_accepted(&self) -> bool {
@@ -173,9 +194,16 @@ impl Tried<'_> {
         )
     }
 
+    /// A program that imports a file of such a name counts as named so itself.
+    fn puzzle_words(&self) -> (bool, bool) {
+        let source = &self.candidate.source;
+        if source.imports_the_puzzle { (true, true) } else { source.puzzle_words() }
+    }
+
     fn rank_among_candidates(&self) -> impl Ord + use<> {
         let source = &self.candidate.source;
-        let likeness = (!self.is_no_program(), source.puzzle_words(), source.bytes);
+        let likeness =
+            (self.puzzle_words(), !self.is_no_program(), source.puzzle_words(), source.bytes);
         (passed(&self.hidden), passed(&self.samples), likeness, self.rank())
     }
 }

@@ -36,7 +36,7 @@ use paths::distance;
 pub use source::SourceFile;
 use tree::Tree;
 
-pub const MAX_CANDIDATES: usize = 10;
+pub const MAX_CANDIDATES: usize = 50;
 
 pub struct Project {
     pub files: Vec<FileEntry>,

@@ -47,8 +47,12 @@ pub fn distance(path: &str, other: &str) -> impl Ord + use<> {
 
 /// Whether a word for the puzzle is in the path, and whether it is in the file's own name.
 pub fn puzzle_words(path: &str) -> (bool, bool) {
-    let has_word = |text: &str| PUZZLE_WORDS.iter().any(|word| text.to_lowercase().contains(word));
-    (has_word(path), has_word(name(path)))
+    (has_puzzle_word(path), has_puzzle_word(name(path)))
+}
+
+pub fn has_puzzle_word(text: &str) -> bool {
+    let text = text.to_lowercase();
+    PUZZLE_WORDS.iter().any(|word| text.contains(word))
 }
 
 /// The paths that end in `wanted`. If there are none, its letter case, its extension and Canvas's number

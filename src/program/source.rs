@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use super::files::FileEntry;
 use super::java::Declarations;
 use super::paths;
-use super::tokens::tokens;
+use super::tokens::{import_lines, tokens};
 use crate::input::without_ctrl_z;
 use crate::names::extension;
 use crate::toolchain::{Language, Layout, Syntax};
@@ -21,6 +21,8 @@ pub struct SourceFile {
     /// Whether `main` is a word of its code, and not only of a comment.
     pub has_main: bool,
     pub can_start: bool,
+    /// Whether it imports a file that is named for the puzzle.
+    pub imports_the_puzzle: bool,
     pub has_lost_characters: bool,
     /// The declarations are empty unless the source is in Java.
     pub(super) java: Declarations,
@@ -48,13 +50,25 @@ impl SourceFile {
         } else {
             text.contains("main") || paths::name(&path).to_lowercase().contains("main")
         };
+        let imports_the_puzzle = import_lines(&text).any(paths::has_puzzle_word);
         let is_java = language.syntax == Syntax::Java;
         let java = if is_java { Declarations::in_source(&text) } else { Declarations::default() };
         let (bytes, entry) = (content.len(), entry.clone());
-        Ok(Self { path, language, bytes, has_main, can_start, has_lost_characters, java, entry })
+        Ok(Self {
+            path,
+            language,
+            bytes,
+            has_main,
+            can_start,
+            imports_the_puzzle,
+            has_lost_characters,
+            java,
+            entry,
+        })
     }
 
-    pub fn puzzle_words(&self) -> impl Ord + use<> {
+    /// Whether a word for the puzzle is in its path, and whether it is in its own name.
+    pub fn puzzle_words(&self) -> (bool, bool) {
         paths::puzzle_words(&self.path)
     }
 

@@ -197,14 +197,53 @@ fn if_none_passes_the_likeliest_is_graded_and_explained() {
             ("name/b.py", "print(2) # longer"),
             ("samples/a.c", &keeps_its_apples(RIGHT)),
             ("samples/snake.c", &off_by_one()),
+            ("unfinished/1000.py", "a, b = map(int, input().split())\nprint(a + b)"),
+            ("unfinished/3190.py", "n = input()"),
         ],
     );
     class.grade(0);
-    assert_eq!(class.column("file").join(" "), "main.c work.py main.py b.py 3190.py a.c");
-    assert_eq!(class.column("score"), ["0"; 6]);
+    assert_eq!(class.column("file").join(" "), "main.c work.py main.py b.py 3190.py a.c 3190.py");
+    assert_eq!(class.column("score"), ["0"; 7]);
     assert_eq!(class.cells("guard", "cause"), "fatal_second_not_counted");
     let feedback = class.feedback("broken-helper");
     assert!(feedback.contains("\n  play.c:1:") && !feedback.contains("submission/"), "{feedback}");
+}
+
+#[test]
+fn a_solution_among_twelve_other_scripts_gets_its_grade() {
+    let class = as_this_user();
+    for (student, solution) in [("right", RIGHT), ("wrong", &keeps_its_apples(RIGHT))] {
+        class.submit(format!("{student}/work.c"), solution);
+        for number in 0..12 {
+            class.submit(
+                format!("{student}/main{number}.py"),
+                format!("print(1){}", " ".repeat(2_000)),
+            );
+        }
+    }
+    class.grade(0);
+    assert_eq!([class.column("file"), class.column("score")], [["work.c"; 2], ["100", "0"]]);
+}
+
+#[test]
+fn the_note_says_when_the_file_that_is_named_for_the_puzzle_has_failed() {
+    let class = as_this_user();
+    submit_all(
+        &class,
+        &[
+            ("book/3190.c", &off_by_one()),
+            ("book/book_answer.c", RIGHT),
+            ("library/main.py", "import snake\nsnake.play()"),
+            ("library/snake.py", &python_library()),
+        ],
+    );
+    class.grade(0);
+    class.assert_all_accepted(2);
+    let notes = [
+        "`3190.c` is named for the puzzle, and failed; it also has `3190.c`",
+        "it also has `snake.py`",
+    ];
+    assert_eq!(class.column("note"), notes);
 }
 
 #[test]
@@ -255,7 +294,7 @@ fn a_0_means_that_everything_was_tried() {
             ("right/final.zip", "not a zip"),
         ],
     );
-    (0..10).for_each(|number| class.submit(format!("many/{number}.py"), "print(1)"));
+    (0..50).for_each(|number| class.submit(format!("many/{number}.py"), "("));
     let archives = ["7z", "egg", "rar", "tar.gz", "zip"];
     for ending in archives {
         class.submit(format!("{ending}/main.c"), off_by_one());
@@ -266,7 +305,7 @@ fn a_0_means_that_everything_was_tried() {
     class.assert_not_graded("helpers", "the linker had to choose among `a.c`, `b.c`");
     class.assert_not_graded(
         "many",
-        "wrong_answer, with 0 of 50 tests passed, but only 10 of its 11 programs",
+        "wrong_answer, with 0 of 50 tests passed, but only 50 of its 51 programs",
     );
     for ending in archives {
         class.assert_not_graded(ending, &format!("`final.{ending}`"));
