@@ -130,6 +130,9 @@ impl<'a> Search<'a> {
         };
 
         for build in builds {
+            if self.has_accepted() {
+                break;
+            }
             let mut tried = Tried { candidate, build, samples: Vec::new(), hidden: Vec::new() };
             if let Some(solution) = &tried.build.solution {
                 let has_choice = self.project.files.len() > 1 || self.project.candidates.len() > 1;

@@ -5,17 +5,24 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsString;
-use std::fs;
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
 use std::rc::Rc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow};
 
-use super::{Candidate, Doubts, Project, SourceFile, Tree, distance};
+use super::{Candidate, Doubts, Omission, Project, SourceFile, Tree, distance};
 use crate::names;
 use crate::toolchain::{Build, Language, Layout, Toolchains, messages};
 
 const MAX_HELPERS: usize = 50;
 const MAX_OBJECTS_MIB: u64 = 256;
+/// Older compilers let two C files declare one global, and give a plain `inline` function a definition.
+/// Either can break a newer program, so C is compiled in these ways only if it does not link as it is.
+const C_DIALECTS: [&str; 3] = ["", "-fcommon", "-fcommon -fgnu89-inline"];
+/// An object that runs code before `main` has a section of this name.
+const INITIALISER_SECTION: &[u8] = b".init_array";
 
 pub struct Linker<'a, 'b> {
     pub project: &'a Project,
@@ -28,33 +35,41 @@ pub struct Linker<'a, 'b> {
 /// What has been compiled for all of a project's candidates.
 #[derive(Default)]
 pub struct Objects<'a> {
-    /// The key is the source's path and the language's name.
-    compiled: HashMap<(&'a str, &'static str), Rc<Object<'a>>>,
+    /// The key is the source's path, the language's name and the dialect.
+    compiled: HashMap<(&'a str, &'static str, &'static str), Rc<Object<'a>>>,
     bytes: u64,
 }
 
 /// A source that has been compiled by itself, or has failed to compile.
+#[derive(Clone)]
 struct Object<'a> {
     source: &'a SourceFile,
     build: Build,
     /// The archive and the linker's trace know it by this name of its file.
     name: String,
+    /// The dialect that was asked for, which its helpers get too.
+    dialect: &'static str,
+    has_initialiser: bool,
 }
 
 impl<'a> Linker<'a, '_> {
     /// Each different program that can be linked, or else one failure.
     pub async fn build(&mut self, candidate: &'a Candidate) -> Result<Vec<Build>> {
+        let has_c = self.project.sources.iter().any(|source| source.language == Language::c());
+        let dialects = if has_c { &C_DIALECTS[..] } else { &C_DIALECTS[..1] };
         let mut builds = Vec::new();
-        for language in self.languages_for(candidate.language, candidate.language) {
-            let main = self.compile(&candidate.source, language).await?;
-            if main.build.has_compiled() {
-                builds.extend(self.link_with_helpers(&main).await?);
-            } else {
-                builds.push(main.build.clone());
-            }
-            if builds.iter().any(Build::has_compiled) {
-                builds.retain(Build::has_compiled);
-                return Ok(builds);
+        for dialect in dialects {
+            for language in self.languages_for(candidate.language, candidate.language) {
+                let main = self.compile(&candidate.source, language, dialect).await?;
+                if main.build.has_compiled() {
+                    builds.extend(self.link_with_helpers(&main).await?);
+                } else {
+                    builds.push(main.build.clone());
+                }
+                if builds.iter().any(Build::has_compiled) {
+                    builds.retain(Build::has_compiled);
+                    return Ok(builds);
+                }
             }
         }
         builds.truncate(1);
@@ -79,11 +94,24 @@ impl<'a> Linker<'a, '_> {
         // The sources with a `main` are mostly other programs, so they are compiled only if a helper is needed.
         let plain: Vec<_> = sources.iter().copied().filter(|source| !source.has_main).collect();
         let plain = self.compile_all(&plain, main).await?;
-        let (build, used) = self.link(main, &plain).await?;
-        if build.has_compiled() && used.is_empty()
-            || messages::reports_no_main(&build.compile.stderr)
-        {
+        let (build, used) = self.link(main, &[], &plain).await?;
+        if messages::reports_no_main(&build.compile.stderr) {
             return Ok(vec![build]);
+        }
+
+        // Nothing refers to a helper that only registers itself, so the linker would not take it.
+        let mut unused: Vec<_> =
+            plain.iter().filter(|helper| helper.has_initialiser).cloned().collect();
+        unused.retain(|helper| !used.contains(&helper.source.path));
+        unused.dedup_by_key(|helper| &helper.source.path);
+        let mut builds = Vec::new();
+        if !unused.is_empty() {
+            let (with_all, _) = self.link(main, &unused, &plain).await?;
+            builds.extend(Some(with_all).filter(Build::has_compiled));
+        }
+        if build.has_compiled() && used.is_empty() {
+            builds.push(build);
+            return Ok(builds);
         }
         if has_too_many {
             self.doubts.add(format!("the linker got only {MAX_HELPERS} of its other sources"));
@@ -91,14 +119,15 @@ impl<'a> Linker<'a, '_> {
 
         // Of two helpers that define one name, the linker takes the first. So both orders are tried.
         let mut helpers = self.compile_all(&sources, main).await?;
-        let (mut first, used) = self.link(main, &helpers).await?;
+        let (mut first, used) = self.link(main, &[], &helpers).await?;
         helpers.reverse();
-        let (second, used_instead) = self.link(main, &helpers).await?;
+        let (second, used_instead) = self.link(main, &[], &helpers).await?;
         if used != used_instead {
             let choices = names::list(used.symmetric_difference(&used_instead).cloned());
             self.doubts.add(format!("the linker had to choose among {choices}"));
         } else if first.has_compiled() {
-            return Ok(vec![first]);
+            builds.push(first);
+            return Ok(builds);
         }
 
         // A helper that does not compile is the likeliest reason for a missing name.
@@ -106,7 +135,8 @@ impl<'a> Linker<'a, '_> {
         if let Some(helper) = broken.filter(|_| !first.has_compiled()) {
             first.compile.stderr.insert_str(0, &helper.build.compile.stderr);
         }
-        Ok(vec![first, second])
+        builds.extend([first, second]);
+        Ok(builds)
     }
 
     async fn compile_all(
@@ -117,7 +147,7 @@ impl<'a> Linker<'a, '_> {
         let mut objects = Vec::new();
         for source in sources {
             for language in self.languages_for(source.language, main.build.language) {
-                objects.push(self.compile(source, language).await?);
+                objects.push(self.compile(source, language, main.dialect).await?);
             }
         }
         Ok(objects)
@@ -127,32 +157,59 @@ impl<'a> Linker<'a, '_> {
         &mut self,
         source: &'a SourceFile,
         language: &'static Language,
+        dialect: &'static str,
     ) -> Result<Rc<Object<'a>>> {
-        let key = (source.path.as_str(), language.name);
+        let key = (source.path.as_str(), language.name, dialect);
         if let Some(object) = self.objects.compiled.get(&key) {
             return Ok(Rc::clone(object));
         }
+        let usual = self.objects.compiled.get(&(key.0, key.1, C_DIALECTS[0]));
+        // A dialect changes neither C++ nor whether a source compiles.
+        if let Some(usual) =
+            usual.filter(|usual| language != Language::c() || !usual.build.has_compiled())
+        {
+            return Ok(Rc::new(Object { dialect, ..Object::clone(usual) }));
+        }
+
         let mut layout = self.tree.layout(source);
         let flags = ["-c", "-x", &language.name.to_lowercase()].map(OsString::from);
         layout.arguments.splice(..0, flags);
-        let build = self.toolchains.get(language).await?.build(&[layout]).await?;
+        if language == Language::c() {
+            layout.flags = dialect;
+        }
+        let mut build = self.toolchains.get(language).await?.build(&[layout]).await?;
 
         let name = format!("object-{}.o", self.objects.compiled.len());
-        if build.has_compiled() {
-            self.objects.bytes += build.output().metadata()?.len();
-            let has_room = self.objects.bytes <= MAX_OBJECTS_MIB << 20;
-            ensure!(has_room, "its sources compile to more than {MAX_OBJECTS_MIB} MiB");
-            fs::rename(build.output(), self.tree.folder.top().join(&name))?;
-        }
-        let object = Rc::new(Object { source, build, name });
+        let has_initialiser = build.has_compiled() && self.keep(source, &mut build, &name)?;
+        let object = Rc::new(Object { source, build, name, dialect, has_initialiser });
         self.objects.compiled.insert(key, Rc::clone(&object));
         Ok(object)
     }
 
-    /// Also returns the paths of the helpers that the linker took.
+    /// Moves a new object into the tree, and returns whether it has an initialiser. One that has no room
+    /// counts as not compiled.
+    fn keep(&mut self, source: &SourceFile, build: &mut Build, name: &str) -> Result<bool> {
+        self.objects.bytes += build.output().metadata()?.len();
+        if self.objects.bytes > MAX_OBJECTS_MIB << 20 {
+            let path = &source.path;
+            let error = anyhow!(
+                "`{path}` is left out, as its sources compile to more than {MAX_OBJECTS_MIB} MiB"
+            );
+            self.doubts.leave_out(&source.entry, Omission::Unusable(error));
+            fs::remove_file(build.output())?;
+            build.solution = None;
+            return Ok(false);
+        }
+        let place = self.tree.folder.top().join(name);
+        fs::rename(build.output(), &place)?;
+        Ok(has_initialiser(&place)?)
+    }
+
+    /// Links all of `forced`, and what is needed of `helpers`. Also returns the paths of those that it took.
     async fn link(
         &self,
         main: &Object<'a>,
+        forced: &[Rc<Object<'a>>],
         helpers: &[Rc<Object<'a>>],
     ) -> Result<(Build, BTreeSet<String>)> {
         let helpers = || helpers.iter().filter(|helper| helper.build.has_compiled());
@@ -160,12 +217,14 @@ impl<'a> Linker<'a, '_> {
         let driver = if has_cpp { Language::cpp() } else { main.build.language };
         let toolchain = self.toolchains.get(driver).await?;
         let file = |name: &str| OsString::from(self.tree.folder.top().join(name));
-        let with = |arguments| Layout { arguments, ..main.build.layout.clone() };
+        let with = |arguments| Layout { arguments, flags: "", ..main.build.layout.clone() };
 
         let objects = with(helpers().map(|helper| file(&helper.name)).collect());
         fs::rename(toolchain.archive(&objects).await?.output(), file("helpers.a"))?;
         // With `-t` twice, the linker prints the name of each object that it takes from an archive.
-        let inputs = vec![file(&main.name), file("helpers.a"), "-Wl,-t,-t".into()];
+        let mut inputs = vec![file(&main.name)];
+        inputs.extend(forced.iter().map(|helper| file(&helper.name)));
+        inputs.extend([file("helpers.a"), "-Wl,-t,-t".into()]);
         let linked = toolchain.link(with(inputs)).await?;
         let used = helpers().filter(|helper| linked.printed.contains(&helper.name));
         let used: BTreeSet<_> = used.map(|helper| helper.source.path.clone()).collect();
@@ -175,4 +234,13 @@ impl<'a> Linker<'a, '_> {
         layout.own_paths.extend(used.iter().cloned());
         Ok((Build { language, command, layout, ..linked }, used))
     }
+}
+
+/// The names of an object's sections are near its end.
+fn has_initialiser(object: &Path) -> io::Result<bool> {
+    const SEARCHED_BYTES: u64 = 4 << 20;
+    let (mut file, mut end) = (File::open(object)?, Vec::new());
+    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(SEARCHED_BYTES)))?;
+    file.read_to_end(&mut end)?;
+    Ok(end.windows(INITIALISER_SECTION.len()).any(|bytes| bytes == INITIALISER_SECTION))
 }

@@ -36,7 +36,8 @@ impl Build {
             shell_word(&format!("{folder}{path}"))
         };
         let sources: Vec<_> = self.layout.own_paths.iter().map(as_argument).collect();
-        self.command.replace("{sources}", &sources.join(" "))
+        let arguments = format!("{} {}", self.layout.flags, sources.join(" "));
+        self.command.replace("{sources}", arguments.trim_start())
     }
 
     /// The file that a command for C or C++ has made.

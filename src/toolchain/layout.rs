@@ -19,6 +19,8 @@ pub struct Layout {
     /// The tool gets these, and a script's path is the first. No argument starts with a student's name for
     /// a file, so no such name is taken for an option.
     pub arguments: Vec<OsString>,
+    /// The compiler gets these too, and the student is shown them.
+    pub flags: &'static str,
     /// The student's own paths of the sources, with the main file first.
     pub own_paths: Vec<String>,
     pub main_class: String,
@@ -31,6 +33,7 @@ impl Layout {
             own_paths: vec![name.clone()],
             copy: Some((name, content)),
             folder: None,
+            flags: "",
             main_class: "Main".to_owned(),
         }
     }

@@ -109,9 +109,10 @@ impl Toolchain {
         retry(async || self.build_with(&self.language.compile[..1], &layouts).await).await
     }
 
+    /// The archive only refers to the objects, so it fits the scratch folder however large they are.
     pub async fn archive(&self, objects: &Layout) -> Result<Build> {
         retry(async || {
-            let build = self.compile("ar rcs Main {sources}", "", objects).await?;
+            let build = self.compile("ar rcsT Main {sources}", "", objects).await?;
             ensure!(build.has_compiled(), "`ar` {}", trouble(&build.compile));
             Ok(build)
         })
@@ -167,7 +168,12 @@ impl Toolchain {
             fs::write(scratch.path().join(name), content).context("cannot copy the source")?;
         }
         let limits = self.language.compile_limits();
-        let compiler = self.program(&format!("{command} {flags}"), layout, scratch.path(), limits);
+        let compiler = self.program(
+            &format!("{command} {flags} {}", layout.flags),
+            layout,
+            scratch.path(),
+            limits,
+        );
         let (printed, mut compile) = compiler.run("", Some(&scratch)).await?;
         ensure!(
             !compile.may_be_disturbed() && !messages::reports_a_killed_helper(&compile.stderr),

@@ -115,6 +115,59 @@ fn the_compiler_and_the_linker_find_a_c_programs_files() {
 }
 
 #[test]
+fn c_links_as_older_and_newer_compilers_link_it() {
+    let (class, play) = (as_this_user(), play_in_c());
+    let with_header = |source: &str| format!("#include \"a.h\"\n{source}");
+    // A call through this pointer is never inlined.
+    let calls_one = |source: &str| {
+        source.edited("    int size,", "int (*volatile f)(void) = one; f(); int size,")
+    };
+    let inline = "inline int one(void) { return 1; }\n";
+    submit_all(
+        &class,
+        &[
+            ("common/a.h", "int calls;"),
+            ("common/main.c", &with_header(CALLS_PLAY)),
+            ("common/play.c", &with_header(&play)),
+            ("inline.c", &format!("{inline}{}", calls_one(RIGHT))),
+            ("inline/main.c", CALLS_PLAY),
+            ("inline/play.c", &format!("{inline}{}", calls_one(&play))),
+            ("inline-of-c99/a.h", inline),
+            ("inline-of-c99/main.c", &with_header(&format!("extern int one(void);\n{CALLS_PLAY}"))),
+            ("inline-of-c99/play.c", &with_header(&calls_one(&play))),
+            ("initialiser/main.c", "int (*game)(void);\nint main(void) { return game(); }"),
+            (
+                "initialiser/play.c",
+                &format!(
+                    "{play}extern int (*game)(void);\n__attribute__((constructor)) void f(void) {{ game = play; }}"
+                ),
+            ),
+            ("initialiser/unused.c", "int play(void) { return 1; }"),
+        ],
+    );
+    class.grade(0);
+    class.assert_all_accepted(5);
+}
+
+#[test]
+#[ignore = "writes 300 MiB"]
+fn objects_past_their_limit_are_the_submissions_fault() {
+    let class = as_this_user();
+    class.submit("kim/main.c", RIGHT);
+    class.grade(0);
+    class.submit("kim/main.c", CALLS_PLAY);
+    for name in ["a", "b", "play"] {
+        class.submit(format!("kim/{name}.c"), format!("char {name}[100 << 20] = {{1}};"));
+    }
+    class.grade(1);
+    class.assert_not_graded(
+        "kim",
+        "`play.c` is left out, as its sources compile to more than 256 MiB",
+    );
+    assert!(!class.feedback("kim").contains("machine"));
+}
+
+#[test]
 #[ignore = "needs the five languages"]
 fn the_other_languages_find_their_files_too() {
     let class = as_this_user();
@@ -129,6 +182,12 @@ fn the_other_languages_find_their_files_too() {
             ("cpp-helper/play.cpp", &CPP.edited("int main()", "extern \"C\" int play()")),
             ("all-cpp/main.c", CALLS_PLAY),
             ("all-cpp/play.cpp", &play_in_c()),
+            ("initialiser/main.cpp", "int (*game)();\nint main() { return game(); }"),
+            (
+                "initialiser/play.cpp",
+                &(CPP.edited("int main()", "int play()")
+                    + "extern int (*game)();\nstatic auto registered = game = play;"),
+            ),
             ("deque/Deque.java", "public class Deque {"),
             ("deque/Game.java", &format!("import java.util.Deque;\n{game}")),
             ("deque/Start.java", calls_game),
@@ -157,7 +216,7 @@ fn the_other_languages_find_their_files_too() {
         class.submit(format!("repository/gold/BOJ_{number}.java"), solution);
     }
     class.grade(0);
-    class.assert_all_accepted(9);
+    class.assert_all_accepted(10);
     assert_eq!(class.run("class/intellij --single --main Main.java --out out").code, 0);
     assert_eq!(class.cells("intellij", "file,score"), "src/Main.java,0");
 }
