@@ -24,6 +24,8 @@ use crate::toolchain::{Language, Toolchains, messages, runs};
 /// The samples are the first tests of the public suite.
 const SAMPLES: i64 = 3;
 const MAX_SHOWN_DOUBTS: usize = 3;
+const HOW_TO_SETTLE: &str =
+    "type a score, name the program with --main, or grade a corrected copy with --single";
 
 pub struct Grader {
     toolchains: Toolchains,
@@ -92,7 +94,11 @@ impl Grader {
         let mut remarks = Remarks { notes: submission.notes, ..Remarks::default() };
         let outcome = match project {
             Ok(project) => self.find_and_mark(&project, &mut remarks).await,
-            Err(reason) => Ok(Outcome::SubmissionFault(format!("{reason:#}"))),
+            Err(reason) => {
+                let reason = format!("{reason:#}");
+                remarks.feedback = feedback::not_graded(&reason);
+                Ok(Outcome::SubmissionFault(reason))
+            }
         };
         grade_of(submission.name, outcome, remarks)
     }
@@ -122,9 +128,6 @@ impl Grader {
         }
         let of_build = evidence::of_build(&remarks.file, toolchain.version(), &best.build);
         remarks.evidence = Some(of_build + &evidence::of_runs(&self.tests.hidden, &best.hidden));
-        if doubts.reasons().len() > 0 {
-            return Ok(Outcome::SubmissionFault(explain_doubts(&doubts, &marks)));
-        }
         self.explain(&best, &mut marks, remarks).await?;
         let is_its_own =
             |path: &String| best.build.layout.folder.is_some() || *path == remarks.file;
@@ -138,7 +141,11 @@ impl Grader {
                 .push("the source is not UTF-8, so some of its characters were lost".to_owned());
             remarks.feedback += feedback::LOST_CHARACTERS;
         }
-        Ok(Outcome::Marked(marks))
+        let Some(reason) = explain_doubts(&doubts, &marks) else {
+            return Ok(Outcome::Marked(marks));
+        };
+        remarks.feedback = feedback::best_so_far(&reason, &remarks.file, &remarks.feedback);
+        Ok(Outcome::SubmissionFault(format!("{reason}; {HOW_TO_SETTLE}")))
     }
 
     async fn explain(
@@ -183,11 +190,10 @@ pub(super) fn grade_of(
     mut remarks: Remarks,
 ) -> Grade {
     let outcome = outcome.unwrap_or_else(|error| {
-        Outcome::MachineFault(format!("a fault of the machine: {error:#}"))
+        let reason = format!("a fault of the machine: {error:#}");
+        remarks.feedback = feedback::not_graded(&reason);
+        Outcome::MachineFault(reason)
     });
-    if let Outcome::SubmissionFault(reason) | Outcome::MachineFault(reason) = &outcome {
-        remarks.feedback = feedback::not_graded(reason);
-    }
     Grade { submission, outcome, remarks }
 }
 
@@ -198,11 +204,13 @@ fn note_on_others(project: &Project, file: &str) -> Option<String> {
     (!others.is_empty()).then(|| format!("it also has {}", names::list(others)))
 }
 
-fn explain_doubts(doubts: &Doubts, Marks { verdict, passed, total, .. }: &Marks) -> String {
-    let reasons: Vec<_> = doubts.reasons().take(MAX_SHOWN_DOUBTS).collect();
-    format!(
-        "the best result so far is {verdict}, with {passed} of {total} tests passed, but {}; name the \
-         program with --main, or grade a corrected copy with --single",
-        reasons.join(", and ")
-    )
+fn explain_doubts(doubts: &Doubts, Marks { verdict, passed, total, .. }: &Marks) -> Option<String> {
+    let mut reasons: Vec<_> = doubts.reasons().take(MAX_SHOWN_DOUBTS).map(str::to_owned).collect();
+    let unshown = doubts.reasons().len() - reasons.len();
+    if unshown > 0 {
+        reasons.push(format!("{unshown} more"));
+    }
+    let result =
+        format!("the best result so far is {verdict}, with {passed} of {total} tests passed");
+    (!reasons.is_empty()).then(|| format!("{result}, but {}", reasons.join(", and ")))
 }

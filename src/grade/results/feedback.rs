@@ -24,6 +24,11 @@ pub fn not_graded(reason: &str) -> String {
     format!("{NOT_GRADED}: {}\n", escape(reason))
 }
 
+/// `feedback` is what the best program would have been told, had nothing been left out.
+pub fn best_so_far(reason: &str, file: &str, feedback: &str) -> String {
+    format!("{}\nThat result is from {}:\n\n{feedback}", not_graded(reason), escape(file))
+}
+
 pub fn verdict(marks: &Marks) -> String {
     let Marks { verdict, passed, total, .. } = marks;
     format!("{verdict}: {passed} of {total} hidden tests passed\n")

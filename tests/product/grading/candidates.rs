@@ -368,7 +368,10 @@ fn a_0_means_that_everything_was_tried() {
     );
     for ending in archives {
         class.assert_not_graded(ending, &format!("`final.{ending}`"));
-        class.assert_not_graded(ending, "--main");
+        assert!(class.cells(ending, "note").contains("--main"));
+        let feedback = class.feedback(ending);
+        assert!(feedback.contains("Suspect: fatal_second_not_counted"), "{feedback}");
+        assert!(!feedback.contains("--main") && !feedback.contains("--single"), "{feedback}");
     }
 
     assert_eq!(class.run("class --out out --main main.c").code, 0);
