@@ -100,7 +100,7 @@ def write_zip(folder: Path, files: dict[str, str]) -> Path:
     with zipfile.ZipFile(folder / "kim.zip", "w") as archive:
         for name, source in files.items():
             archive.writestr(name, source)
-    return folder
+    return folder / "kim.zip"
 
 
 def read_table(path: Path, columns: list[str]) -> list[list[str]]:
@@ -120,6 +120,8 @@ def grade(judge: Path, submissions: Path, out: Path) -> tuple[float, float]:
     started, peak = time.monotonic(), 0.0
     quiet = subprocess.DEVNULL
     command = [judge, "grade", submissions, "--out", out]
+    if submissions.is_file():
+        command.append("--single")
     with subprocess.Popen(command, stdout=quiet, stderr=quiet) as process:
         while process.poll() is None:
             peak = max(peak, peak_mebibytes(process.pid))

@@ -1,16 +1,18 @@
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use encoding_rs::Encoding;
 
 use super::args::up_to;
 use super::programs::{prepare_sandboxes, run_programs, start_watchdog};
-use super::{CommandResult, NEGATIVE, SUCCESS, console};
-use crate::grade::{Class, Finished, Grader, Lms, Mode, Results, check_apart, grade_all};
+use super::{CommandResult, ERROR, NEGATIVE, SUCCESS, console};
+use crate::grade::{
+    Class, Finished, Grader, Lms, Mode, Results, UnclearFolder, check_apart, grade_all,
+};
 use crate::machine::cores;
-use crate::quote::quote;
+use crate::quote::{quote, shell_word};
 
 /// Grade a class's submissions on the hidden suite, each in a sandbox
 #[derive(clap::Args)]
@@ -54,8 +56,16 @@ pub struct GradeArgs {
 }
 
 pub fn run(args: &GradeArgs) -> CommandResult {
-    let Class { submissions, messages } = list_submissions(args)
-        .with_context(|| format!("{}: cannot grade it", args.path.display()))?;
+    let class =
+        list_submissions(args).with_context(|| format!("{}: cannot grade it", args.path.display()));
+    let Class { submissions, messages } = match class {
+        Ok(class) => class,
+        Err(error) => {
+            let Some(folder) = error.downcast_ref() else { return Err(error) };
+            print_both_readings(folder, args);
+            return Ok(ERROR);
+        }
+    };
     messages.iter().for_each(|message| console::print_stderr(message));
     let mode = match args {
         GradeArgs { single: true, .. } => Mode::Single,
@@ -108,6 +118,23 @@ fn list_submissions(args: &GradeArgs) -> anyhow::Result<Class> {
     };
     check_apart(&args.out, &args.path, &class.submissions)?;
     Ok(class)
+}
+
+fn print_both_readings(folder: &UnclearFolder, args: &GradeArgs) {
+    let word = |path: &Path| shell_word(&path.to_string_lossy());
+    let mut command = String::new();
+    for (zip, into) in &folder.zips {
+        command += &format!("unzip {} -d {} && ", word(zip), word(into));
+    }
+    command += &format!("snake-judge grade {} --out {}", word(&folder.path), word(&args.out));
+    command.extend(args.main.iter().map(|name| format!(" --main {}", shell_word(name))));
+    command
+        .extend(args.zip_encoding.map(|encoding| format!(" --zip-encoding {}", encoding.name())));
+    command.extend(args.no_sandbox.then_some(" --no-sandbox"));
+
+    console::print_stderr(&format!("error: {folder}"));
+    console::print_stderr(&format!("for a class, run: {command}"));
+    console::print_stderr(&format!("for one student, run: {command} --single"));
 }
 
 fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {

@@ -11,7 +11,7 @@ mod search;
 use anyhow::Result;
 use futures_util::{StreamExt, TryStreamExt, stream};
 
-pub use class::{Class, Lms, Submission};
+pub use class::{Class, Lms, Submission, UnclearFolder};
 pub use grader::Grader;
 pub use marks::Finished;
 use marks::Remarks;

@@ -34,6 +34,7 @@ pub use listing::Listing;
 pub use named::NamedProgram;
 use paths::distance;
 pub use source::SourceFile;
+pub use tokens::import_lines;
 use tree::Tree;
 
 pub const MAX_CANDIDATES: usize = 50;

@@ -18,6 +18,7 @@ use items::ClassItem;
 use lms::Student;
 
 pub use lms::Lms;
+pub use wrapping::UnclearFolder;
 
 pub struct Submission {
     /// No two submissions of a class have the same name.
@@ -57,11 +58,17 @@ impl Class {
         let mut items = top_items(&path.canonicalize()?, results_folder.as_deref(), zip_encoding)?;
         let mut messages = Vec::new();
         if let [lone] = &items[..] {
-            if let Some((place, inside)) = wrapping::class_in(lone, results_folder.as_deref()) {
-                messages.push(format!("the class is in `{place}`"));
-                items = inside;
-            } else if lone.is_folder {
-                messages.push(format!("{} is taken as one submission", quote(&lone.shown_name())));
+            match wrapping::class_in(lone, results_folder.as_deref()) {
+                Some(wrapped) if wrapped.is_unclear => return Err(wrapped.as_unclear(path).into()),
+                Some(wrapped) => {
+                    messages.push(format!("the class is in `{}`", wrapped.place()));
+                    items = wrapped.items;
+                }
+                None if lone.is_folder => {
+                    messages
+                        .push(format!("{} is taken as one submission", quote(&lone.shown_name())));
+                }
+                None => {}
             }
         }
         items.retain(|item| item.name != wrapping::METADATA);

@@ -138,9 +138,9 @@ fn a_class_is_found_inside_wrapping_folders_and_a_lone_program_is_not_taken_for_
             &["kim"],
         ),
         (
-            &[("kim/a.c", SOURCE), ("kim/test_a.c", SOURCE), ("kim/report.pdf", b"")],
-            "one submission",
-            &["kim"],
+            &[("hw/kim_codingtest.c", SOURCE), ("hw/lee_codingtest.c", SOURCE)],
+            "in `hw`",
+            &["kim_codingtest.c", "lee_codingtest.c"],
         ),
         (&[("kim/a.py", b"import b"), ("kim/b.py", PYTHON.as_bytes())], "one submission", &["kim"]),
         (&[("kim/a.c", SOURCE), ("kim/inputs.zip", &no_source)], "one submission", &["kim"]),
@@ -156,6 +156,41 @@ fn a_class_is_found_inside_wrapping_folders_and_a_lone_program_is_not_taken_for_
             class.assert_all_accepted(rows.len());
         }
     }
+}
+
+#[test]
+fn where_a_lone_folder_could_be_either_each_reading_gets_its_command() {
+    let two = zip(&[("kim.c", SOURCE), ("lee.c", SOURCE)]);
+    let cases: [(Listing, _); 4] = [
+        (
+            &[("my hw/a.c", SOURCE), ("my hw/test_a.c", SOURCE), ("my hw/report.pdf", b"")],
+            "'class/my hw'",
+        ),
+        (&[("hw/main.c", SOURCE), ("hw/old.c", SOURCE)], "class/hw"),
+        (&[("hw/a.py", b"import b"), ("hw/b.py", b"1"), ("hw/c.py", b"1")], "class/hw"),
+        (&[("hw.zip", &two)], "class/hw.zip"),
+    ];
+    for (files, path) in cases {
+        let class = as_this_user();
+        files.iter().for_each(|(name, content)| class.submit(name, content));
+        let stderr = class.grade(2).stderr;
+        let command = format!("run: snake-judge grade {path} --out out");
+        assert!(
+            stderr.ends_with(&format!("{command}\nfor one student, {command} --single\n")),
+            "{stderr}"
+        );
+        assert_eq!(class.names_in("out"), ["seed"]);
+    }
+
+    let class = as_this_user();
+    class.write("all.zip", zip(cases[1].0));
+    let stderr = class.run("all.zip --out out").stderr;
+    assert!(
+        stderr.contains(
+            "unzip all.zip -d all.unzipped && snake-judge grade all.unzipped/hw --out out\n"
+        ),
+        "{stderr}"
+    );
 }
 
 #[test]

@@ -101,7 +101,7 @@ fn two_sources_with_one_name_in_a_zip_never_give_0() {
         class.assert_not_graded("twin1.c", "cannot copy `twin1.c`: File exists");
 
         class.submit("kim.zip", &twice);
-        class.grade(0);
+        assert_eq!(class.run("class/kim.zip --single --out out").code, 0);
         assert_eq!(class.cells("kim.zip", "file,score"), "right.c,100");
     });
 }
