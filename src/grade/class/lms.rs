@@ -1,6 +1,6 @@
 //! Whose files are these? A pure function of the names that a learning management system exports.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use strum::VariantArray;
 
@@ -17,6 +17,7 @@ pub enum Lms {
 }
 
 /// What an exported name says.
+#[derive(Clone)]
 struct ExportedFile<'a> {
     /// The student's name is the same in every download.
     student: String,
@@ -37,6 +38,8 @@ pub struct Student<'a> {
 }
 
 const LATE: &str = "LATE";
+/// Only Canvas numbers files, and it does not number a text or a link.
+const NO_ID: u128 = 0;
 
 impl Lms {
     /// Returns the system whose pattern fits most of the names.
@@ -47,41 +50,75 @@ impl Lms {
     }
 
     pub fn fits(self, name: &str) -> bool {
-        self.read(name).is_some()
+        !self.readings(name).is_empty()
     }
 
     /// The students, with the files of their latest attempts. Names that don't fit are left out.
     pub fn students(self, names: &[String]) -> Vec<Student<'_>> {
-        let mut by_student: BTreeMap<String, Vec<(usize, ExportedFile)>> = BTreeMap::new();
-        for (position, name) in names.iter().enumerate() {
-            if let Some(upload) = self.read(name) {
-                by_student.entry(upload.student.clone()).or_default().push((position, upload));
-            }
-        }
-        if self == Self::Canvas {
-            by_student.values_mut().for_each(|uploads| skip_shared_id(uploads));
-        }
-        by_student.into_iter().map(|(name, uploads)| latest_of(name, &uploads)).collect()
+        let readings: Vec<_> = names.iter().map(|name| self.readings(name)).collect();
+        let students = by_student(readings.iter().map(Vec::as_slice).enumerate().collect());
+        students.into_iter().map(|(name, uploads)| latest_of(name, &uploads)).collect()
     }
 
-    fn read(self, name: &str) -> Option<ExportedFile<'_>> {
+    /// The ways to split a name, from the shortest name of a student to the longest.
+    fn readings(self, name: &str) -> Vec<ExportedFile<'_>> {
         match self {
-            Self::Moodle => moodle(name),
-            Self::Blackboard => blackboard(name),
+            Self::Moodle => Vec::from_iter(moodle(name)),
+            Self::Blackboard => Vec::from_iter(blackboard(name)),
             Self::Canvas => canvas(name),
         }
     }
 }
 
-/// After a group's name such as `Team_1`, the user's id looks like a file's. But no two files have one id.
-fn skip_shared_id(uploads: &mut [(usize, ExportedFile)]) {
-    let ids: Vec<_> = uploads.iter().map(|(_, upload)| upload.file_id).collect();
-    for (_, upload) in uploads {
-        let is_shared = ids.iter().filter(|&&id| id == upload.file_id).count() > 1;
-        if let Some((id, file)) = file_id_at_start(upload.file).filter(|_| is_shared) {
-            (upload.file_id, upload.file) = (id, file);
+/// The position of an exported name, and its readings that are still possible.
+type Readings<'a, 'b> = (usize, &'b [ExportedFile<'a>]);
+
+/// Numbers in a group's name, as in `Team_1_2`, look like Canvas's ids. So each name gets its first
+/// reading, unless the ids of all that would share its row speak for the next.
+fn by_student<'a>(names: Vec<Readings<'a, '_>>) -> Vec<(String, Vec<(usize, ExportedFile<'a>)>)> {
+    let mut groups: BTreeMap<&str, Vec<Readings>> = BTreeMap::new();
+    for (position, readings) in names {
+        if let Some(first) = readings.first() {
+            groups.entry(&first.student).or_default().push((position, readings));
         }
     }
+    let mut students = Vec::new();
+    for (student, group) in groups {
+        let longer = if needs_the_next_reading(&group) {
+            by_student(
+                group.iter().map(|(position, readings)| (*position, &readings[1..])).collect(),
+            )
+        } else {
+            Vec::new()
+        };
+        match longer.len() {
+            0 => {
+                let uploads =
+                    group.iter().map(|(position, readings)| (*position, readings[0].clone()));
+                students.push((student.to_owned(), uploads.collect()));
+            }
+            // The shortest name is the same in every download, so it is kept while it is one student's.
+            1 => students
+                .extend(longer.into_iter().map(|(_, uploads)| (student.to_owned(), uploads))),
+            _ => students.extend(longer),
+        }
+    }
+    students
+}
+
+/// No two files have one id, and a file's id is larger than the numbers before it.
+fn needs_the_next_reading(group: &[Readings]) -> bool {
+    let both = |(_, readings): &Readings<'_, '_>| {
+        Some((readings.first()?.file_id, readings.get(1)?.file_id))
+    };
+    let Some(ids) = group.iter().map(both).collect::<Option<Vec<_>>>() else { return false };
+    let mut first_ids = BTreeSet::new();
+    if !ids.iter().all(|(first, _)| first_ids.insert(first)) {
+        return true;
+    }
+    let mut next_ids = BTreeSet::new();
+    ids.len() > 1
+        && ids.iter().all(|&(first, next)| next == NO_ID || next > first && next_ids.insert(next))
 }
 
 fn file_id_at_start(text: &str) -> Option<(u128, &str)> {
@@ -115,7 +152,7 @@ fn latest_of<'a>(name: String, uploads: &[(usize, ExportedFile<'a>)]) -> Student
 fn moodle(name: &str) -> Option<ExportedFile<'_>> {
     let (student, rest) = name.split_once("_assignsubmission_")?;
     let file = rest.split_once('_').map_or("", |(_kind, file)| file);
-    Some(ExportedFile { student: student.to_owned(), attempt: "", file_id: 0, file })
+    Some(ExportedFile { student: student.to_owned(), attempt: "", file_id: NO_ID, file })
 }
 
 /// `Title_USER_attempt_2026-11-06-10-15-00_snake.c`, with `attempt` in the teacher's language. The title
@@ -127,17 +164,17 @@ fn blackboard(name: &str) -> Option<ExportedFile<'_>> {
         let (attempt, rest) = name[end + 1..].split_at_checked(TIME.len())?;
         let file = if rest == ".txt" { "" } else { rest.strip_prefix('_')? };
         let is_time = attempt.replace(|character: char| character.is_ascii_digit(), "0") == TIME;
-        is_time.then(|| ExportedFile { student: student.to_owned(), attempt, file_id: 0, file })
+        is_time.then(|| ExportedFile { student: student.to_owned(), attempt, file_id: NO_ID, file })
     })
 }
 
 /// `NAME_LATE_USERID_FILEID_snake.c` or `NAME_USERID_text.html`, where `anon_ID` can stand for the
 /// name and the user's id.
-fn canvas(name: &str) -> Option<ExportedFile<'_>> {
-    name.match_indices('_').find_map(|(end, _)| {
+fn canvas(name: &str) -> Vec<ExportedFile<'_>> {
+    let readings = name.match_indices('_').filter_map(|(end, _)| {
         let (start, rest) = (&name[..end], &name[end + 1..]);
         let (file_id, file) = match rest {
-            "text.html" | "link.html" => (0, rest),
+            "text.html" | "link.html" => (NO_ID, rest),
             _ => file_id_at_start(rest)?,
         };
         let (late, words): (Vec<_>, Vec<_>) = start.split('_').partition(|word| *word == LATE);
@@ -148,7 +185,8 @@ fn canvas(name: &str) -> Option<ExportedFile<'_>> {
         };
         let attempt = late.first().copied().unwrap_or_default();
         is_student.then(|| ExportedFile { student: words.join("_"), attempt, file_id, file })
-    })
+    });
+    readings.collect()
 }
 
 #[cfg(test)]
@@ -164,6 +202,11 @@ mod tests {
             (Lms::Canvas, &["kim_11_99_a.c", "kim_11_100_a-1.c"], "kim_11: a-1.c (only its latest attempt counts)"),
             (Lms::Canvas, &["de_la_cruz2_12_text.html", "kim_11_link.html", "kim_13_5_7_a.c"], "de_la_cruz2_12: text.html | kim_11: link.html | kim_13: 7_a.c"),
             (Lms::Canvas, &["anon_x7Qp2_70_a.c", "LATE_anon_9zZ1b_71_a.c"], "anon_9zZ1b: a.c (LATE) | anon_x7Qp2: a.c"),
+            (Lms::Canvas, &["Team_1_2_70_a.c", "Team_1_3_71_a.c"], "Team_1_2: a.c | Team_1_3: a.c"),
+            (Lms::Canvas, &["Team_1_2_70_a.c", "Team_1_2_71_b.h", "Team_1_3_text.html"], "Team_1_2: a.c b.h | Team_1_3: text.html"),
+            (Lms::Canvas, &["Team_1_2_55_700_a.c", "Team_1_2_55_701_b.h", "Team_1_3_LATE_56_702_a.c"], "Team_1_2: a.c b.h | Team_1_3: 702_a.c (LATE)"),
+            (Lms::Canvas, &["Team_1_12_72_a.c", "Team_1_12_73_b.h"], "Team_1: a.c b.h"),
+            (Lms::Canvas, &["kim_11_70_3190_a.c", "kim_11_71_3190_b.h", "lee_12_80_1_a.c", "lee_12_81_2_b.c"], "kim_11: 3190_a.c 3190_b.h | lee_12: 1_a.c 2_b.c"),
             (Lms::Canvas, &["snake_3190.c", "3_4_a.c", "notes.txt"], ""),
             (Lms::Moodle, &["Kim Min_7_assignsubmission_file", "Kim Min_7_assignsubmission_onlinetext_"], "Kim Min_7:"),
             (Lms::Moodle, &["Kim_7_assignsubmission_file_my_a.c", "Kim_8_assignsubmission_file_a.c", "x_assignsubmission"], "Kim_7: my_a.c | Kim_8: a.c"),

@@ -228,3 +228,14 @@ fn a_program_of_several_files_survives_canvass_names() {
     class.assert_all_accepted(2);
     assert_eq!(class.column("file"), ["main.c"; 2]);
 }
+
+#[test]
+fn two_canvas_groups_with_numbers_in_their_names_get_two_rows() {
+    let class = as_this_user();
+    submit_all(&class, &[("Team_1_2_70_snake.c", RIGHT), ("Team_1_3_71_snake.c", "int main( {")]);
+    assert_eq!(class.run("class --lms canvas --out out").code, 0);
+    assert_eq!(
+        [class.column("submission"), class.column("score")],
+        [["Team_1_2", "Team_1_3"], ["100", "0"]]
+    );
+}
