@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use strum::VariantArray;
 
-use crate::names::{is_number, without_copy_number};
+use crate::names::is_number;
 
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, strum::Display, strum::VariantArray,
@@ -129,10 +129,8 @@ fn file_id_at_start(text: &str) -> Option<(u128, &str)> {
 fn latest_of<'a>(name: String, uploads: &[(usize, ExportedFile<'a>)]) -> Student<'a> {
     let is_outdated = |upload: &ExportedFile| {
         uploads.iter().any(|(_, later)| {
-            let is_same_file =
-                later.file == upload.file || without_copy_number(later.file) == upload.file;
-            let is_newer_copy =
-                is_same_file && (later.attempt, later.file_id) > (upload.attempt, upload.file_id);
+            let is_newer_copy = later.file == upload.file
+                && (later.attempt, later.file_id) > (upload.attempt, upload.file_id);
             later.attempt > upload.attempt || is_newer_copy
         })
     };
@@ -199,7 +197,8 @@ mod tests {
         for (lms, names, rows) in [
             (Lms::Canvas, &["kim_11_70_snake.py", "kim_11_71_test_3_4_snake.py"][..], "kim_11: snake.py test_3_4_snake.py"),
             (Lms::Canvas, &["kim_11_70_a.c", "kim_LATE_11_90_b_LATE_.c"], "kim_11: b_LATE_.c (LATE; only its latest attempt counts)"),
-            (Lms::Canvas, &["kim_11_99_a.c", "kim_11_100_a-1.c"], "kim_11: a-1.c (only its latest attempt counts)"),
+            (Lms::Canvas, &["kim_11_99_a.c", "kim_11_100_a.c"], "kim_11: a.c (only its latest attempt counts)"),
+            (Lms::Canvas, &["lee_12_80_snake.c", "lee_12_81_snake-3190.c"], "lee_12: snake.c snake-3190.c"),
             (Lms::Canvas, &["de_la_cruz2_12_text.html", "kim_11_link.html", "kim_13_5_7_a.c"], "de_la_cruz2_12: text.html | kim_11: link.html | kim_13: 7_a.c"),
             (Lms::Canvas, &["anon_x7Qp2_70_a.c", "LATE_anon_9zZ1b_71_a.c"], "anon_9zZ1b: a.c (LATE) | anon_x7Qp2: a.c"),
             (Lms::Canvas, &["Team_1_2_70_a.c", "Team_1_3_71_a.c"], "Team_1_2: a.c | Team_1_3: a.c"),

@@ -239,3 +239,11 @@ fn two_canvas_groups_with_numbers_in_their_names_get_two_rows() {
         [["Team_1_2", "Team_1_3"], ["100", "0"]]
     );
 }
+
+#[test]
+fn a_canvas_file_is_not_dropped_for_one_with_a_number_after_its_name() {
+    let class = as_this_user();
+    submit_all(&class, &[("lee_12_80_snake.c", RIGHT), ("lee_12_81_snake-3190.c", "int main( {")]);
+    assert_eq!(class.run("class --lms canvas --out out").code, 0);
+    assert_eq!(class.cells("lee_12", "file,score"), "snake.c,100");
+}
