@@ -90,7 +90,7 @@ pub fn run(args: &GradeArgs) -> CommandResult {
     let grading = grade_all(&grader, submissions, jobs, &results, |finished| tally.add(finished));
     let exit_code = match run_programs(grading)? {
         Ok(result) => {
-            result?;
+            result?.iter().for_each(|message| console::print_stderr(message));
             if let Some(name) = grader.unmatched_main_name() {
                 warn(&format!("--main {} names no program of any submission", quote(name)));
             }

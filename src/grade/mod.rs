@@ -17,21 +17,22 @@ pub use marks::Finished;
 use marks::Remarks;
 pub use results::{Mode, Results, check_apart};
 
-/// Grades `jobs` submissions at a time, and records each as it is finished.
+/// Grades `jobs` submissions at a time, and records each as it is finished. Returns what the teacher
+/// should know about the table.
 pub async fn grade_all(
     grader: &Grader,
     submissions: Vec<Submission>,
     jobs: usize,
     results: &Results,
     mut on_finished: impl FnMut(Finished),
-) -> Result<()> {
+) -> Result<Vec<String>> {
     let grading =
         stream::iter(submissions).map(|submission| grade_if_changed(grader, submission, results));
     let mut all_finished = grading.buffer_unordered(jobs);
     while let Some(finished) = all_finished.try_next().await? {
         on_finished(finished);
     }
-    Ok(())
+    results.other_verdicts().await
 }
 
 async fn grade_if_changed(

@@ -88,6 +88,15 @@ impl Gradebook {
         Ok(unclear.into_values().chain(outdated).collect())
     }
 
+    /// Tells of each row whose verdict is not the judge's latest.
+    pub fn other_verdicts(&self) -> Result<Vec<String>> {
+        let table = self.read()?.table;
+        let message = |(row, name)| {
+            messages::of_other_verdict(name, &table.cells(row), self.index.written_cells(name)?)
+        };
+        Ok(table.names().into_iter().enumerate().filter_map(message).collect())
+    }
+
     /// The submission must have a row. Returns `None` if it has to be graded.
     pub fn keep_if_unchanged(
         &mut self,
@@ -157,7 +166,7 @@ impl Gradebook {
         for (row, name) in names.iter().enumerate() {
             let Some(current) = self.index.written_cells(name) else { continue };
             if let Some(old) = table.update_old_copy(row, current, self.index.earlier_rows(name)) {
-                messages.push(messages::of_old_copy(name, [&old, &table.cells(row), current]));
+                messages.push(messages::of_old_copy(name, &old, current));
             }
         }
         let lost = self.entered.iter().filter(|name| !names.contains(name));

@@ -5,15 +5,20 @@ use super::cells::{Cells, Column};
 use super::table::RowChange;
 use crate::quote::{excerpt, quote};
 
-/// The row had the cells `old` and now has `new`. The judge's own cells for it are `written`.
-pub fn of_old_copy(submission: &str, [old, new, written]: [&Cells; 3]) -> String {
-    let [old, new, written] = [old, new, written].map(shown_score);
-    let score = if new == written {
-        format!("the score was {old} and is now {new}")
-    } else {
-        kept_score(&new, &written)
-    };
-    format!("the row of {} was an old copy, and is up to date again; {score}", quote(submission))
+pub fn of_old_copy(submission: &str, old: &Cells, new: &Cells) -> String {
+    let (name, old, new) = (quote(submission), shown_score(old), shown_score(new));
+    format!(
+        "the row of {name} was an old copy, and is up to date again; the score was {old} and is now {new}"
+    )
+}
+
+/// Returns `None` if the `row` has the verdict that the judge has `written`.
+pub fn of_other_verdict(submission: &str, row: &Cells, written: &Cells) -> Option<String> {
+    let (shown, latest) = (&row[&Column::Verdict], written.get(&Column::Verdict)?);
+    (shown != latest).then(|| {
+        let (name, shown) = (quote(submission), quote(shown));
+        format!("the row of {name} stays as you saved it, with {shown}, but its latest verdict is {latest}")
+    })
 }
 
 pub fn of_change(change: &RowChange, fresh: &Cells) -> Option<String> {

@@ -78,6 +78,11 @@ impl Results {
         self.gradebook.borrow().warnings(&self.suite)
     }
 
+    /// Tells of each row whose verdict is not the judge's latest.
+    pub(super) async fn other_verdicts(&self) -> Result<Vec<String>> {
+        retry(async || self.gradebook.borrow().other_verdicts()).await
+    }
+
     pub fn has_row(&self, submission: &str) -> Result<bool> {
         self.gradebook.borrow().has_row(submission)
     }

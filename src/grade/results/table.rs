@@ -100,39 +100,38 @@ impl Table {
         }
     }
 
-    /// Brings a row up to date if it is more like one of the `earlier` rows than like the `current` one, as when
-    /// a spreadsheet that was opened before a run is saved after it. Returns the cells that it had.
+    /// Brings a row up to date if all its cells are those of an `earlier` row, as when a spreadsheet that
+    /// was opened before a run is saved after it. Returns the cells that it had.
     pub fn update_old_copy(
         &mut self,
         row: usize,
         current: &Cells,
         earlier: &[Cells],
     ) -> Option<Cells> {
-        let old = self.cells(row);
-        let agreeing = |model: &Cells| -> Vec<Column> {
-            model
-                .keys()
-                .copied()
-                .filter(|column| cells::say_the_same(&old[column], &model[column]))
-                .collect()
-        };
         // A score that the teacher gave to this same result before may have been typed again.
-        let is_retyped = |model: &&Cells| {
+        let may_be_retyped = |model: &Cells| {
             cells::have_one_result(model, current)
                 && model.get(&Column::Score) != current.get(&Column::Score)
         };
-        let copied =
-            earlier.iter().filter(|model| !is_retyped(model)).map(agreeing).max_by_key(Vec::len)?;
-        let mut changes = current.clone();
-        changes.retain(|column, cell| {
-            copied.contains(column) && !cells::say_the_same(&old[column], cell)
-        });
-        if copied.len() <= agreeing(current).len() || changes.is_empty() {
+        let is_copy_of = |model: &Cells| self.shows(row, model, &[]);
+        if is_copy_of(current)
+            || !earlier.iter().any(|model| is_copy_of(model) && !may_be_retyped(model))
+        {
             return None;
         }
+        let old = self.cells(row);
         self.replaced.push(self.sheet.rows[row].clone());
-        self.set(row, &changes);
+        self.set(row, current);
         Some(old)
+    }
+
+    /// Whether the row has these cells in all the judge's columns but the `ignored` ones.
+    pub fn shows(&self, row: usize, model: &Cells, ignored: &[Column]) -> bool {
+        self.cells(row).iter().filter(|(column, _)| !ignored.contains(column)).all(
+            |(column, cell)| {
+                model.get(column).is_some_and(|modelled| cells::say_the_same(cell, modelled))
+            },
+        )
     }
 
     fn add_row_for(&mut self, submission: &str) -> usize {

@@ -18,24 +18,47 @@ fn graded_class() -> Class {
 }
 
 #[test]
-fn an_old_copy_of_a_row_is_brought_up_to_date_and_keeps_the_teachers_cells() {
-    for (before_the_fix, after_it, cells) in [
-        ("0", "0", "accepted,100,50,,see me"),
-        ("70", "70", "accepted,100,50,,see me"),
-        ("0", "70", "accepted,70,50,,see me"),
-    ] {
+fn an_old_copy_of_a_row_is_brought_up_to_date_and_keeps_the_teachers_own_columns() {
+    for score in ["0", "70"] {
         let class = graded_class();
+        class.edit_table("wrong_answer,0,", &format!("wrong_answer,{score},"));
         let opened = class.read("out/table.csv");
-        let with_score =
-            |score| opened.replace("wrong_answer,0,", &format!("wrong_answer,{score},"));
-        class.write("out/table.csv", with_score(before_the_fix));
         class.submit("b.c", RIGHT);
         class.grade(0);
-        class.write("out/table.csv", with_score(after_it).trim_end().to_owned() + "see me\n");
+        class.write(
+            "out/table.csv",
+            opened.edited("note\n", "note,mine\n").trim_end().to_owned() + ",see me\n",
+        );
 
         assert!(class.grade(0).stderr.contains("the row of `b.c` was an old copy"));
         assert!(!class.grade(0).stderr.contains("old copy"));
-        assert_eq!(class.cells("b.c", "verdict,score,passed,cause,note"), cells);
+        assert_eq!(
+            class.cells("b.c", "verdict,score,passed,cause,mine"),
+            "accepted,100,50,,see me"
+        );
+    }
+}
+
+#[test]
+fn a_row_that_differs_from_every_earlier_one_stays_and_its_verdict_is_reported() {
+    let class = graded_class();
+    let opened = class.read("out/table.csv");
+    class.submit("a.c", off_by_one());
+    class.submit("b.c", RIGHT);
+    class.grade(0);
+    // One row is typed by hand, and the other is an old copy with a new score.
+    let typed = opened
+        .edited("accepted,100,50,50,50,,", "accepted,100,50,50,0,,")
+        .edited(",\nb.c", ",on time\nb.c");
+    let saved = typed.edited("wrong_answer,0,", "wrong_answer,70,");
+    class.write("out/table.csv", &saved);
+    let stderr = class.grade(0).stderr;
+    assert_eq!(class.read("out/table.csv"), saved);
+    for said in [
+        "`a.c` stays as you saved it, with `accepted`, but its latest verdict is wrong_answer",
+        "`b.c` stays as you saved it, with `wrong_answer`, but its latest verdict is accepted",
+    ] {
+        assert!(stderr.contains(said), "{stderr}");
     }
 }
 
