@@ -18,7 +18,7 @@ use crate::quote::{quote, shell_word};
 #[derive(clap::Args)]
 #[command(after_help = "\
 A submission is a file, a folder or a zip, with a program in C, C++, Java, Python or JavaScript.
-The exit code is 0 if every submission has a grade and its feedback, and 1 if not.
+The exit code is 0 if every submission has a score and its feedback, and 1 if not.
 
 Examples:
   snake-judge grade submissions.zip --lms canvas --out grades

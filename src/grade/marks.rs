@@ -17,7 +17,7 @@ pub struct Finished {
     pub submission: String,
     pub verdict: String,
     pub notes: Vec<String>,
-    /// The submission has a score and all of its feedback.
+    /// The submission has a score, from the judge or the teacher, and all of its feedback.
     pub is_complete: bool,
     /// The submission was not graded again.
     pub is_unchanged: bool,
@@ -70,10 +70,10 @@ impl Grade {
         self.marks().map_or_else(|| NOT_GRADED.to_owned(), |marks| marks.verdict.to_string())
     }
 
-    /// `messages` are about its earlier row and files.
-    pub fn finished(self, messages: Vec<String>) -> Finished {
-        let (verdict, notes, is_complete) =
-            (self.verdict(), [self.notes(), messages].concat(), self.is_complete());
+    /// `messages` are about its earlier row and files. It is settled if the teacher has typed its score.
+    pub fn finished(self, messages: Vec<String>, is_settled: bool) -> Finished {
+        let (verdict, notes) = (self.verdict(), [self.notes(), messages].concat());
+        let is_complete = self.is_complete() || is_settled && !self.remarks.lacks_feedback;
         Finished { submission: self.submission, verdict, notes, is_complete, is_unchanged: false }
     }
 

@@ -71,6 +71,14 @@ impl Gradebook {
         Ok(self.read()?.table.find(submission).is_some())
     }
 
+    /// Whether the judge has given no score, and the teacher has.
+    pub fn is_settled(&self, submission: &str) -> Result<bool> {
+        let table = self.read()?.table;
+        let has_score = |row| !table.cells(row)[&Column::Score].trim().is_empty();
+        Ok(self.written_score(submission).is_none()
+            && table.find(submission).is_some_and(has_score))
+    }
+
     pub fn written_score(&self, submission: &str) -> Option<u8> {
         self.index.written_cells(submission)?.get(&Column::Score)?.parse().ok()
     }

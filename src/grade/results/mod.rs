@@ -114,22 +114,34 @@ impl Results {
         mut grade: Grade,
         fingerprint: Option<&Fingerprint>,
     ) -> Result<Finished> {
-        if matches!(grade.outcome, Outcome::MachineFault(_))
-            && self.has_row_once_saved(&grade.submission).await?
-        {
-            return Ok(grade.finished(vec!["its earlier row and feedback are kept".to_owned()]));
-        }
+        let is_machine_fault = matches!(grade.outcome, Outcome::MachineFault(_));
+        let messages = if is_machine_fault && self.has_row_once_saved(&grade.submission).await? {
+            vec!["its earlier row and feedback are kept".to_owned()]
+        } else {
+            self.enter(&mut grade, fingerprint).await?
+        };
+        let is_settled = async || self.gradebook.borrow().is_settled(&grade.submission);
+        let is_settled = grade.marks().is_none() && retry(is_settled).await?;
+        Ok(grade.finished(messages, is_settled))
+    }
+
+    /// Returns what the teacher should know about the earlier row and files.
+    async fn enter(
+        &self,
+        grade: &mut Grade,
+        fingerprint: Option<&Fingerprint>,
+    ) -> Result<Vec<String>> {
         let files = RowFiles::of(&self.folder, &grade.submission);
         let written_score = self.gradebook.borrow().written_score(&grade.submission);
         let mut messages = Vec::new();
-        match files.replace(&grade, written_score) {
+        match files.replace(grade, written_score) {
             Ok(message) => messages.extend(message),
             Err(error) => grade.remarks.add_feedback_fault(&error),
         }
         let enter =
-            async || self.gradebook.borrow_mut().enter(&grade, fingerprint, &self.suite, self.mode);
+            async || self.gradebook.borrow_mut().enter(grade, fingerprint, &self.suite, self.mode);
         messages.extend(retry(enter).await?);
-        Ok(grade.finished(messages))
+        Ok(messages)
     }
 }
 

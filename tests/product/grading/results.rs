@@ -125,7 +125,7 @@ fn edits_in_a_folder_of_format_1_survive_a_rerun() {
     class.submit("lee.py", PYTHON.edited("apples.remove(head)", "pass"));
     class.submit("park.pdf", "");
     for _ in 0..2 {
-        class.grade(1);
+        class.grade(0);
         assert_eq!(class.cells("lee.py", "verdict,score,passed,note"), "close,70,40,appealed");
         assert_ne!(class.cells("lee.py", "cpu_seconds"), "9.999");
         assert_eq!(class.cells("park.pdf", "score"), "55");

@@ -118,6 +118,7 @@ fn an_edit_that_is_saved_during_a_run_is_kept_even_from_an_older_copy() {
     });
     class.write("out/table.csv", opened.edited("a,,not_graded,", "a,,not_graded,55"));
     class.write("go", "");
+    // `a` was reported before its score was typed.
     class.finish(judge, 1);
     assert_eq!(class.column("score"), ["55", "100", "100", "100"]);
 }
@@ -157,4 +158,22 @@ fn name_sets_the_row_of_a_single_submission() {
     assert_eq!(class.column("submission"), ["kim", ".."]);
     assert_eq!(class.cells("kim", "file,score"), "main.c,100");
     assert!(class.feedback("kim").starts_with("accepted") && !class.path("feedback.txt").exists());
+}
+
+#[test]
+fn a_typed_score_settles_a_row_that_is_not_graded() {
+    let class = as_this_user();
+    submit_an_essay(&class, "kim");
+    class.submit("lee.js", "");
+    class.write_script("bin/node", "exit 1");
+    class.grade(1);
+    for (name, exit_code) in [("kim", 1), ("lee.js", 0)] {
+        let file = class.cells(name, "file");
+        class.edit_table(
+            &format!("{name},{file},not_graded,"),
+            &format!("{name},{file},not_graded,0"),
+        );
+        class.grade(exit_code);
+    }
+    assert!(!class.read("out/kim/results.json").contains("score"));
 }
