@@ -8,7 +8,7 @@ use tokio::task::spawn_blocking;
 
 use super::class::Submission;
 use super::explainer::{Explainer, Explanation};
-use super::fingerprint::{self, Fingerprint};
+use super::fingerprint::{self, Fingerprint, UploadDigest};
 use super::marks::{Grade, Marks, Outcome, Remarks};
 use super::results::{evidence, feedback};
 use super::search::{Choice, Search, Tests, Tried};
@@ -66,10 +66,8 @@ impl Grader {
     ) -> Result<(Fingerprint, Result<Project>)> {
         let (content, main_name) = (submission.content.clone(), self.main_name.clone());
         let read = move || match Listing::of(&content) {
-            Ok(listing) => {
-                (fingerprint::of_upload(&listing), Project::of(listing, main_name.as_deref()))
-            }
-            Err(error) => (fingerprint::digest(""), Err(error)),
+            Ok(listing) => (UploadDigest::of(&listing), Project::of(listing, main_name.as_deref())),
+            Err(error) => (UploadDigest::of_unlisted(&content), Err(error)),
         };
         let (upload, project) = spawn_blocking(read).await?;
         let project = separate_faults(project)?;

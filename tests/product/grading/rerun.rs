@@ -199,6 +199,27 @@ fn a_single_result_stands_until_the_upload_in_the_class_changes() {
 }
 
 #[test]
+fn a_single_result_does_not_outlive_an_upload_that_cannot_be_opened() {
+    let class = as_this_user();
+    let names = ["broken.zip", "deep", "late.ipynb"];
+    let upload = |text: &str| {
+        class.submit("broken.zip", text);
+        class.submit(format!("deep/{}a.c", "a/".repeat(51)), text);
+        class.submit("late.ipynb", " ".repeat(3 << 20) + text);
+    };
+    upload("first");
+    class.grade(1);
+    class.write("fix.c", RIGHT);
+    for name in names {
+        assert_eq!(unchanged(&class, &format!("fix.c --single --name {name}")), 0);
+    }
+    assert_eq!(unchanged(&class, "class"), 3);
+    upload("second");
+    class.grade(1);
+    assert_eq!(class.column("verdict"), ["not_graded"; 3]);
+}
+
+#[test]
 fn a_main_that_matches_nothing_gets_its_warning_beside_unchanged_rows_too() {
     let class = graded_class();
     assert_eq!(unchanged(&class, "fix.c --single --name b.c"), 0);
