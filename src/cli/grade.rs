@@ -72,7 +72,7 @@ pub fn run(args: &GradeArgs) -> CommandResult {
         GradeArgs { regrade: true, .. } => Mode::Regrade,
         _ => Mode::Changed,
     };
-    let (results, hidden_tests) = Results::open(&args.out, &submissions, mode)?;
+    let (mut results, hidden_tests) = Results::open(&args.out, &submissions, mode)?;
     let row = &submissions[0].name;
     if args.name.is_some() && !results.has_row(row)? {
         console::print_stderr(&format!("the table has no row {}, so --name adds one", quote(row)));
@@ -94,7 +94,7 @@ pub fn run(args: &GradeArgs) -> CommandResult {
             if let Some(name) = grader.unmatched_main_name() {
                 warn(&format!("--main {} names no program of any submission", quote(name)));
             }
-            if tally.has_incomplete { NEGATIVE } else { SUCCESS }
+            if tally.has_incomplete || results.lacks_feedback { NEGATIVE } else { SUCCESS }
         }
         Err(interrupted) => interrupted.exit_code,
     };

@@ -58,6 +58,10 @@ pub fn of(grade: &Grade) -> Cells {
     ])
 }
 
+pub fn score_in(cells: &Cells) -> Option<u8> {
+    cells.get(&Column::Score)?.parse().ok()
+}
+
 pub fn have_one_result(a: &Cells, b: &Cells) -> bool {
     [Column::Verdict, Column::Passed].iter().all(|column| match (a.get(column), b.get(column)) {
         (Some(a), Some(b)) => say_the_same(a, b),

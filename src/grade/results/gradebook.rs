@@ -1,70 +1,75 @@
-//! Keeps `table.csv`, `replaced.csv` and the index in step.
+//! Keeps the table and the feedback in step with the index.
 //!
-//! The table is read again for every change, since the teacher may save it at any time.
+//! A grade is first written to the index as pending, then to its files and to the table, and then
+//! committed. Each step can be repeated, so the next run finishes what a killed one has left.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::Result;
 
 use super::cells::{self, Column};
 use super::disk::{self, UnfinishedFile};
-use super::index::{Index, SuiteId};
+use super::index::{Index, PendingGrade, SuiteId};
 use super::origin::Mode;
-use super::sheet::Sheet;
-use super::table::{RowChange, Table};
-use super::{FEEDBACK, INDEX, REPLACED, TABLE, folder_name, format_1, messages, row_names};
+use super::row_files::{RowFiles, StudentReport};
+use super::table::RowChange;
+use super::table_file::{Snapshot, TableFile};
+use super::{INDEX, TABLE, messages, upgrade};
 use crate::grade::fingerprint::Fingerprint;
 use crate::grade::marks::{Finished, Grade, NOT_GRADED};
-
-const ADVICE: &str = "correct it, save it as CSV in UTF-8, or move it away";
 
 pub struct Gradebook {
     folder: PathBuf,
     index: Index,
+    table_file: TableFile,
     to_grade: BTreeSet<String>,
-    /// The submissions that this run has entered.
-    entered: BTreeSet<String>,
-    /// The table as this run last wrote it.
-    written_bytes: Vec<u8>,
-    /// How many rows this run has added since anyone else saved the table.
-    new_rows: usize,
-}
-
-/// The table as it was read.
-struct Snapshot {
-    bytes: Option<Vec<u8>>,
-    table: Table,
-    /// For each name that fits several submissions, this has the message for the teacher.
-    unclear: BTreeMap<String, String>,
 }
 
 impl Gradebook {
     /// Also returns what the teacher should know about the rows that it has brought up to date.
     pub fn open(folder: &Path, to_grade: BTreeSet<String>) -> Result<(Self, Vec<String>)> {
         let index = disk::parse_if_present(&folder.join(INDEX), Index::parse)?.unwrap_or_default();
-        let mut book = Self {
-            folder: folder.to_owned(),
-            index,
-            to_grade,
-            entered: BTreeSet::new(),
-            written_bytes: Vec::new(),
-            new_rows: 0,
-        };
-        let Snapshot { bytes, mut table, .. } = book.read()?;
-        let replaced = book.read_replaced()?;
-        match book.index.upgrade() {
-            1 => book.recover_written_cells(&table),
-            2 => book.recover_earlier_rows(replaced),
-            _ => {}
+        let mut book =
+            Self { folder: folder.to_owned(), index, table_file: TableFile::new(folder), to_grade };
+        let (table, replaced) = (book.read()?.table, book.table_file.read_replaced()?);
+        upgrade::complete(&mut book.index, folder, &table, replaced);
+        let mut messages = book.finish_killed_run()?;
+
+        let mut snapshot = book.read()?;
+        let of_rows = book.follow_the_index(&mut snapshot);
+        if snapshot.bytes.is_none() || !of_rows.is_empty() {
+            book.table_file.write(&snapshot)?;
         }
-        let messages = book.undo_old_save(&mut table);
-        if bytes.is_none() || !messages.is_empty() {
-            book.write(&table, bytes)?;
-        }
+        messages.extend(of_rows);
         book.write_index()?;
         Ok((book, messages))
+    }
+
+    fn finish_killed_run(&mut self) -> Result<Vec<String>> {
+        let Some(PendingGrade { submission, cells, .. }) = self.index.pending.clone() else {
+            return Ok(Vec::new());
+        };
+        let mut messages = Vec::from_iter(self.write_pending_files()?);
+        let table = self.read()?.table;
+        let written = self.index.written_cells(&submission);
+        // A new result must not replace its own row, whose score or note may have been edited since.
+        let is_new_result = written.is_none_or(|written| !cells::have_one_result(written, &cells));
+        let has_it = |row| table.shows(row, &cells, &[Column::Score, Column::Note]);
+        if is_new_result && table.find(&submission).is_some_and(has_it) {
+            self.index.commit_pending();
+        } else {
+            messages.extend(self.enter_pending()?);
+        }
+        Ok(messages.into_iter().map(|message| format!("{submission}: {message}")).collect())
+    }
+
+    /// Writes the feedback of the table's rows where it has been deleted. Returns the faults.
+    pub fn restore_feedback(&self) -> Result<Vec<anyhow::Error>> {
+        let table = self.read()?.table;
+        let restore =
+            |name| RowFiles::of(&self.folder, name).write_missing(self.written_report(name)?).err();
+        Ok(table.names().into_iter().filter_map(restore).collect())
     }
 
     pub fn has_row(&self, submission: &str) -> Result<bool> {
@@ -79,8 +84,15 @@ impl Gradebook {
             && table.find(submission).is_some_and(has_score))
     }
 
-    pub fn written_score(&self, submission: &str) -> Option<u8> {
-        self.index.written_cells(submission)?.get(&Column::Score)?.parse().ok()
+    fn written_score(&self, submission: &str) -> Option<u8> {
+        cells::score_in(self.index.written_cells(submission)?)
+    }
+
+    fn written_report(&self, submission: &str) -> Option<StudentReport<'_>> {
+        Some(StudentReport {
+            feedback: self.index.feedback(submission)?,
+            score: self.written_score(submission),
+        })
     }
 
     /// Returns warnings about the rows that this run does not grade.
@@ -105,7 +117,7 @@ impl Gradebook {
         Ok(table.names().into_iter().enumerate().filter_map(message).collect())
     }
 
-    /// The submission must have a row. Returns `None` if it has to be graded.
+    /// Returns `None` if the submission has to be graded.
     pub fn keep_if_unchanged(
         &mut self,
         submission: &str,
@@ -141,34 +153,80 @@ impl Gradebook {
         }))
     }
 
-    /// Returns what the teacher should know about earlier rows. After an error it can be called again.
-    pub fn enter(
+    /// Makes the grade pending, and writes its files. Returns a message if edited feedback was moved.
+    /// A fault in those files becomes a note of the grade.
+    pub fn begin(
         &mut self,
-        grade: &Grade,
+        grade: &mut Grade,
         fingerprint: Option<&Fingerprint>,
         suite: &SuiteId,
         mode: Mode,
-    ) -> Result<Vec<String>> {
-        let Snapshot { bytes, mut table, .. } = self.read()?;
-        let mut messages = self.undo_old_save(&mut table);
-        let fresh = cells::of(grade);
-        let change = table.merge(&fresh, self.index.written_cells(&grade.submission));
-        messages.extend(messages::of_change(&change, &fresh));
-        self.write(&table, bytes)?;
-
-        self.entered.insert(grade.submission.clone());
+    ) -> Result<Option<String>> {
         let is_new = self.index.written_cells(&grade.submission).is_none();
-        self.index.origin_mut(&grade.submission).update(grade, fingerprint, is_new, mode);
-        self.index.insert(&grade.submission, suite, fresh);
+        let earlier_origin = self.index.origin_mut(&grade.submission).clone();
+        let pending = |grade: &Grade| {
+            let mut origin = earlier_origin.clone();
+            origin.update(grade, fingerprint, is_new, mode);
+            PendingGrade {
+                submission: grade.submission.clone(),
+                cells: cells::of(grade),
+                feedback: Some(grade.remarks.feedback.clone()),
+                has_evidence: grade.remarks.evidence.is_some(),
+                suite: suite.clone(),
+                origin,
+            }
+        };
+
+        let files = RowFiles::of(&self.folder, &grade.submission);
+        if let Err(error) = files.prepare_evidence(grade.remarks.evidence.as_deref()) {
+            grade.remarks.add_feedback_fault(&error);
+        }
+        self.index.pending = Some(pending(grade));
+        self.write_index()?;
+        Ok(self.write_pending_files().unwrap_or_else(|error| {
+            grade.remarks.add_feedback_fault(&error);
+            self.index.pending = Some(PendingGrade { feedback: None, ..pending(grade) });
+            None
+        }))
+    }
+
+    fn write_pending_files(&self) -> Result<Option<String>> {
+        let Some(PendingGrade {
+            submission, cells, feedback: Some(feedback), has_evidence, ..
+        }) = &self.index.pending
+        else {
+            return Ok(None);
+        };
+        let new = StudentReport { feedback, score: cells::score_in(cells) };
+        RowFiles::of(&self.folder, submission).replace(
+            self.written_report(submission),
+            new,
+            *has_evidence,
+        )
+    }
+
+    /// Returns what the teacher should know about earlier rows. After an error it can be called again.
+    pub fn enter_pending(&mut self) -> Result<Vec<String>> {
+        let Some(PendingGrade { submission, cells, .. }) = self.index.pending.clone() else {
+            return self.write_index().map(|()| Vec::new());
+        };
+        let mut snapshot = self.read()?;
+        let mut messages = self.follow_the_index(&mut snapshot);
+        let change = snapshot.table.merge(&cells, self.index.written_cells(&submission));
+        messages.extend(messages::of_change(&change, &cells));
+        self.table_file.write(&snapshot)?;
+
+        self.index.commit_pending();
         if let RowChange::Replaced { old } = change {
-            self.index.add_earlier_row(&grade.submission, old);
+            self.index.add_earlier_row(&submission, old);
         }
         self.write_index()?;
         Ok(messages)
     }
 
-    /// A spreadsheet that was opened before a grade was entered saves the table without that grade.
-    fn undo_old_save(&self, table: &mut Table) -> Vec<String> {
+    /// Updates the old copies of rows, which a spreadsheet saves if it was opened before a run. Puts back
+    /// the missing rows of this run's submissions, or all rows if the table is gone.
+    fn follow_the_index(&self, Snapshot { bytes, table, .. }: &mut Snapshot) -> Vec<String> {
         let mut messages = Vec::new();
         let names: Vec<_> = table.names().into_iter().map(str::to_owned).collect();
         for (row, name) in names.iter().enumerate() {
@@ -177,93 +235,32 @@ impl Gradebook {
                 messages.push(messages::of_old_copy(name, &old, current));
             }
         }
-        let lost = self.entered.iter().filter(|name| !names.contains(name));
-        for cells in lost.filter_map(|name| self.index.written_cells(name)) {
-            table.merge(cells, None);
+
+        let mut restored = Vec::new();
+        for (name, cells) in self.index.rows() {
+            let is_wanted = bytes.is_none() || self.to_grade.contains(name);
+            // Of a row in format 1, only a few cells are known.
+            let is_whole = cells.contains_key(&Column::Submission);
+            if is_wanted && is_whole && !names.iter().any(|shown| shown == name) {
+                table.merge(cells, None);
+                restored.push(name.to_owned());
+            }
         }
+        messages.extend(messages::of_restored_rows(restored));
         messages
     }
 
     fn read(&self) -> Result<Snapshot> {
-        let path = self.folder.join(TABLE);
-        let bytes = disk::read_if_present(&path)?;
         let to_grade = self.to_grade.iter().map(String::as_str).collect();
-        let parse = || -> Result<_> {
-            let table = bytes.as_deref().map(Table::parse).transpose();
-            let mut table = table.map_err(with_advice)?.unwrap_or_default();
-            if bytes.as_ref() == Some(&self.written_bytes) {
-                table.new_rows = self.new_rows;
-            }
-            let unclear = row_names::identify(&mut table, &self.index.submissions(), &to_grade)?;
-            Ok((table, unclear))
-        };
-        let (table, unclear) = parse().with_context(|| path.display().to_string())?;
-        Ok(Snapshot { bytes, table, unclear })
-    }
-
-    fn recover_written_cells(&mut self, table: &Table) {
-        for (row, submission) in table.names().into_iter().enumerate() {
-            let path = self.folder.join(folder_name(submission)).join(FEEDBACK);
-            let feedback = fs::read_to_string(path).unwrap_or_default();
-            if let Some(cells) = format_1::written_cells(&feedback, &table.cells(row)) {
-                self.index.set_written_cells(submission, cells);
-            }
-        }
-    }
-
-    /// Format 2 keeps earlier rows only in `replaced.csv`.
-    fn recover_earlier_rows(&mut self, replaced: Option<Sheet>) {
-        let Some(Ok(replaced)) = replaced.map(Table::of_sheet) else { return };
-        for (row, submission) in replaced.names().into_iter().enumerate() {
-            self.index.add_earlier_row(submission, replaced.cells(row));
-        }
-    }
-
-    /// Fails if the file no longer holds the bytes that were `read`.
-    fn write(&mut self, table: &Table, read: Option<Vec<u8>>) -> Result<()> {
-        // The teacher may have replaced the table with a link to it.
-        let path = self.folder.join(TABLE);
-        let path = path.canonicalize().unwrap_or(path);
-        self.keep_replaced_rows(table, &path)?;
-        let content = table.sheet.to_csv()?;
-        let draft = UnfinishedFile::write(&path, &content, &path)?;
-        draft.sync()?;
-        ensure!(disk::read_if_present(&path)? == read, "{}: it keeps changing", path.display());
-        self.written_bytes = content;
-        self.new_rows = table.new_rows;
-        draft.finish()
-    }
-
-    fn keep_replaced_rows(&self, table: &Table, table_path: &Path) -> Result<()> {
-        if table.replaced.is_empty() {
-            return Ok(());
-        }
-        let mut sheet = self.read_replaced()?.unwrap_or_else(|| table.sheet.without_rows());
-        for row in &table.replaced {
-            sheet.append(&table.sheet.header, row);
-        }
-        // A write that is tried again brings the same row again.
-        sheet.rows.dedup();
-        let draft =
-            UnfinishedFile::write(&self.folder.join(REPLACED), &sheet.to_csv()?, table_path)?;
-        draft.sync()?;
-        draft.finish()
-    }
-
-    fn read_replaced(&self) -> Result<Option<Sheet>> {
-        disk::parse_if_present(&self.folder.join(REPLACED), |bytes| {
-            Sheet::parse(bytes, &Column::Submission.to_string()).map_err(with_advice)
-        })
+        self.table_file.read(&self.index.submissions(), &to_grade)
     }
 
     fn write_index(&self) -> Result<()> {
         // The index holds grades too, so it gets the table's permissions.
         let content = serde_json::to_vec(&self.index)?;
-        UnfinishedFile::write(&self.folder.join(INDEX), &content, &self.folder.join(TABLE))?
-            .finish()
+        let file =
+            UnfinishedFile::write(&self.folder.join(INDEX), &content, &self.folder.join(TABLE))?;
+        file.sync()?;
+        file.finish()
     }
-}
-
-fn with_advice(error: anyhow::Error) -> anyhow::Error {
-    anyhow!("{error:#}; {ADVICE}")
 }

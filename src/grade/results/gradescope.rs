@@ -1,6 +1,6 @@
 //! A grade as Gradescope's `results.json`.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::grade::marks::FULL_SCORE;
 
@@ -19,4 +19,11 @@ pub fn results(score: Option<u8>, feedback: &str) -> serde_json::Result<Vec<u8>>
         results["tests"][0]["max_score"] = FULL_SCORE.into();
     }
     serde_json::to_vec(&results)
+}
+
+/// The feedback in a file that is just as the judge wrote it for that score.
+pub fn unedited_feedback(file: &[u8], score: Option<u8>) -> Option<String> {
+    let parsed: Value = serde_json::from_slice(file).ok()?;
+    let feedback = parsed["tests"][0]["output"].as_str()?;
+    (results(score, feedback).ok()? == file).then(|| feedback.to_owned())
 }

@@ -1,4 +1,4 @@
-//! Records the folder's format, what each row was graded from, and what the judge wrote in it.
+//! The one record of what the judge has given. The table and the feedback follow from it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -28,6 +28,23 @@ pub struct Index {
     /// Formats 1 and 2 have no origins.
     #[serde(default)]
     origins: BTreeMap<String, Origin>,
+    /// What each student was told. Versions before 0.6.0 ignore this key and the next.
+    #[serde(default)]
+    feedback: BTreeMap<String, String>,
+    /// A grade stays here until the table and the feedback have it, so that a later run can finish that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pending: Option<PendingGrade>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct PendingGrade {
+    pub submission: String,
+    pub cells: Cells,
+    /// It is `None` if it could not be written.
+    pub feedback: Option<String>,
+    pub has_evidence: bool,
+    pub suite: SuiteId,
+    pub origin: Origin,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -50,7 +67,8 @@ impl Index {
         struct AnyFormat {
             format: u32,
         }
-        let damaged = "it is damaged; remove it";
+        let damaged = "it is damaged; restore it from a backup, or remove it. Removing it loses the results \
+            from --single, since every upload is graded again, and the record of which cells are your edits";
         let AnyFormat { format } = serde_json::from_slice(bytes).context(damaged)?;
         ensure!(
             format <= FORMAT,
@@ -66,6 +84,11 @@ impl Index {
 
     pub fn submissions(&self) -> BTreeSet<&str> {
         self.suites.keys().map(String::as_str).collect()
+    }
+
+    /// Each submission, with the cells that the judge wrote for it.
+    pub fn rows(&self) -> impl Iterator<Item = (&str, &Cells)> {
+        self.rows.iter().map(|(submission, cells)| (submission.as_str(), cells))
     }
 
     pub fn written_cells(&self, submission: &str) -> Option<&Cells> {
@@ -89,9 +112,28 @@ impl Index {
         rows.drain(..rows.len().saturating_sub(MAX_EARLIER_ROWS));
     }
 
-    pub fn insert(&mut self, submission: &str, suite: &SuiteId, cells: Cells) {
-        self.suites.insert(submission.to_owned(), suite.clone());
-        self.set_written_cells(submission, cells);
+    /// Makes the pending grade its submission's latest.
+    pub fn commit_pending(&mut self) {
+        let Some(PendingGrade { submission, cells, feedback, suite, origin, .. }) =
+            self.pending.take()
+        else {
+            return;
+        };
+        self.set_written_cells(&submission, cells);
+        self.set_feedback(&submission, feedback);
+        self.suites.insert(submission.clone(), suite);
+        self.origins.insert(submission, origin);
+    }
+
+    pub fn feedback(&self, submission: &str) -> Option<&str> {
+        self.feedback.get(submission).map(String::as_str)
+    }
+
+    pub fn set_feedback(&mut self, submission: &str, feedback: Option<String>) {
+        match feedback {
+            Some(text) => self.feedback.insert(submission.to_owned(), text),
+            None => self.feedback.remove(submission),
+        };
     }
 
     pub fn origin_mut(&mut self, submission: &str) -> &mut Origin {

@@ -3,6 +3,7 @@
 use super::REPLACED;
 use super::cells::{Cells, Column};
 use super::table::RowChange;
+use crate::names;
 use crate::quote::{excerpt, quote};
 
 pub fn of_old_copy(submission: &str, old: &Cells, new: &Cells) -> String {
@@ -18,6 +19,13 @@ pub fn of_other_verdict(submission: &str, row: &Cells, written: &Cells) -> Optio
     (shown != latest).then(|| {
         let (name, shown) = (quote(submission), quote(shown));
         format!("the row of {name} stays as you saved it, with {shown}, but its latest verdict is {latest}")
+    })
+}
+
+pub fn of_restored_rows(submissions: Vec<String>) -> Option<String> {
+    let has_any = !submissions.is_empty();
+    has_any.then(|| {
+        format!("the table lacked {}, now back as the judge wrote them", names::list(submissions))
     })
 }
 

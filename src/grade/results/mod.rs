@@ -15,12 +15,14 @@ mod row_names;
 mod seed;
 mod sheet;
 mod table;
+mod table_file;
+mod upgrade;
 
-use std::cell::RefCell;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use tokio::sync::Mutex;
 
 use super::Submission;
 use super::fingerprint::Fingerprint;
@@ -30,7 +32,7 @@ use crate::suite::{DEFAULT_COUNT, SuiteKind, Test, generate};
 use gradebook::Gradebook;
 use index::SuiteId;
 pub use origin::Mode;
-use row_files::{RowFiles, folder_name};
+use row_files::folder_name;
 
 const SEED: &str = "seed";
 const TABLE: &str = "table.csv";
@@ -43,9 +45,12 @@ pub struct Results {
     _lock: File,
     suite: SuiteId,
     mode: Mode,
-    gradebook: RefCell<Gradebook>,
+    /// The index has room for one pending grade, so the lock is held until that is entered.
+    gradebook: Mutex<Gradebook>,
     /// What opening the folder has changed in the table.
     pub updates: Vec<String>,
+    /// Some feedback that had been deleted could not be written again.
+    pub lacks_feedback: bool,
 }
 
 impl Results {
@@ -54,8 +59,10 @@ impl Results {
         let lock =
             disk::lock(folder).with_context(|| format!("{}: cannot use it", folder.display()))?;
         let names = to_grade.iter().map(|submission| submission.name.clone()).collect();
-        let (gradebook, updates) = Gradebook::open(folder, names)?;
-        let gradebook = RefCell::new(gradebook);
+        let (gradebook, mut updates) = Gradebook::open(folder, names)?;
+        let faults = gradebook.restore_feedback()?;
+        updates.extend(faults.iter().map(|fault| format!("{fault:#}")));
+        let (gradebook, lacks_feedback) = (Mutex::new(gradebook), !faults.is_empty());
         let seed_path = folder.join(SEED);
         let seed = match disk::parse_if_present(&seed_path, seed::parse)? {
             Some(seed) => seed,
@@ -64,7 +71,15 @@ impl Results {
         let hidden: Vec<_> = generate(SuiteKind::Hidden, seed, DEFAULT_COUNT).collect();
         let suite = SuiteId::of(&hidden);
         Ok((
-            Self { folder: folder.to_owned(), _lock: lock, suite, mode, gradebook, updates },
+            Self {
+                folder: folder.to_owned(),
+                _lock: lock,
+                suite,
+                mode,
+                gradebook,
+                updates,
+                lacks_feedback,
+            },
             hidden,
         ))
     }
@@ -74,22 +89,18 @@ impl Results {
     }
 
     /// Returns warnings about the rows that this run does not grade.
-    pub fn warnings(&self) -> Result<Vec<String>> {
-        self.gradebook.borrow().warnings(&self.suite)
+    pub fn warnings(&mut self) -> Result<Vec<String>> {
+        self.gradebook.get_mut().warnings(&self.suite)
+    }
+
+    pub fn has_row(&mut self, submission: &str) -> Result<bool> {
+        self.gradebook.get_mut().has_row(submission)
     }
 
     /// Tells of each row whose verdict is not the judge's latest.
     pub(super) async fn other_verdicts(&self) -> Result<Vec<String>> {
-        retry(async || self.gradebook.borrow().other_verdicts()).await
-    }
-
-    pub fn has_row(&self, submission: &str) -> Result<bool> {
-        self.gradebook.borrow().has_row(submission)
-    }
-
-    /// The table can't be read while a spreadsheet is in the middle of saving it.
-    async fn has_row_once_saved(&self, submission: &str) -> Result<bool> {
-        retry(async || self.has_row(submission)).await
+        let gradebook = self.gradebook.lock().await;
+        retry(async || gradebook.other_verdicts()).await
     }
 
     /// Returns `None` if the submission has to be graded.
@@ -98,10 +109,10 @@ impl Results {
         submission: &str,
         fingerprint: &Fingerprint,
     ) -> Result<Option<Finished>> {
-        if self.mode == Mode::Single || !self.has_row_once_saved(submission).await? {
+        if self.mode == Mode::Single {
             return Ok(None);
         }
-        self.gradebook.borrow_mut().keep_if_unchanged(
+        self.gradebook.lock().await.keep_if_unchanged(
             submission,
             fingerprint,
             &self.suite,
@@ -109,39 +120,24 @@ impl Results {
         )
     }
 
+    /// Each use of the table is tried again, since it can't be read while a spreadsheet is saving it.
     pub(super) async fn record(
         &self,
         mut grade: Grade,
         fingerprint: Option<&Fingerprint>,
     ) -> Result<Finished> {
+        let mut gradebook = self.gradebook.lock().await;
         let is_machine_fault = matches!(grade.outcome, Outcome::MachineFault(_));
-        let messages = if is_machine_fault && self.has_row_once_saved(&grade.submission).await? {
-            vec!["its earlier row and feedback are kept".to_owned()]
-        } else {
-            self.enter(&mut grade, fingerprint).await?
-        };
-        let is_settled = async || self.gradebook.borrow().is_settled(&grade.submission);
-        let is_settled = grade.marks().is_none() && retry(is_settled).await?;
-        Ok(grade.finished(messages, is_settled))
-    }
-
-    /// Returns what the teacher should know about the earlier row and files.
-    async fn enter(
-        &self,
-        grade: &mut Grade,
-        fingerprint: Option<&Fingerprint>,
-    ) -> Result<Vec<String>> {
-        let files = RowFiles::of(&self.folder, &grade.submission);
-        let written_score = self.gradebook.borrow().written_score(&grade.submission);
         let mut messages = Vec::new();
-        match files.replace(grade, written_score) {
-            Ok(message) => messages.extend(message),
-            Err(error) => grade.remarks.add_feedback_fault(&error),
+        if is_machine_fault && retry(async || gradebook.has_row(&grade.submission)).await? {
+            messages.push("its earlier row and feedback are kept".to_owned());
+        } else {
+            messages.extend(gradebook.begin(&mut grade, fingerprint, &self.suite, self.mode)?);
+            messages.extend(retry(async || gradebook.enter_pending()).await?);
         }
-        let enter =
-            async || self.gradebook.borrow_mut().enter(grade, fingerprint, &self.suite, self.mode);
-        messages.extend(retry(enter).await?);
-        Ok(messages)
+        let is_settled = grade.marks().is_none()
+            && retry(async || gradebook.is_settled(&grade.submission)).await?;
+        Ok(grade.finished(messages, is_settled))
     }
 }
 

@@ -7,15 +7,33 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::{FEEDBACK, REPLACED, SEED, TABLE, disk, gradescope};
-use crate::grade::marks::{Grade, Marks};
 
+const EVIDENCE: &str = ".evidence";
 const GRADESCOPE: &str = "results.json";
 /// Most file systems allow 255 bytes in a name.
 const MAX_FOLDER_NAME_BYTES: usize = 200;
 
+/// What the two files for the student say.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct StudentReport<'a> {
+    pub feedback: &'a str,
+    pub score: Option<u8>,
+}
+
+impl StudentReport<'_> {
+    fn files(self) -> Result<[(&'static str, Vec<u8>); 2]> {
+        Ok([
+            (FEEDBACK, self.feedback.into()),
+            (GRADESCOPE, gradescope::results(self.score, self.feedback)?),
+        ])
+    }
+}
+
 pub struct RowFiles {
     for_student: PathBuf,
     evidence: PathBuf,
+    /// The evidence of the index's pending grade waits here.
+    pending_evidence: PathBuf,
     /// This folder gets a numbered subfolder each time that something is kept.
     replaced: PathBuf,
 }
@@ -25,60 +43,89 @@ impl RowFiles {
         let name = folder_name(submission);
         Self {
             for_student: results.join(&name),
-            evidence: results.join(".evidence").join(format!("{name}.txt")),
+            evidence: results.join(EVIDENCE).join(format!("{name}.txt")),
+            pending_evidence: results.join(EVIDENCE).join(".pending"),
             replaced: results.join(".replaced").join(&name),
         }
     }
 
-    /// `written_score` is the judge's score in the old files. Returns a message if edited feedback was moved.
-    pub fn replace(&self, grade: &Grade, written_score: Option<u8>) -> Result<Option<String>> {
-        let (feedback, results) =
-            (self.for_student.join(FEEDBACK), self.for_student.join(GRADESCOPE));
-        fs::create_dir_all(&self.for_student)
-            .with_context(|| disk::cannot_write(&self.for_student))?;
-        let (old_feedback, old_results) =
-            (disk::read_if_present(&feedback)?, disk::read_if_present(&results)?);
-        let score = grade.marks().map(Marks::score);
-        let new_results = gradescope::results(score, &grade.remarks.feedback)?;
-        // A row without a grade is graded on every run, which must not move the teacher's comment away.
-        let is_unchanged =
-            score.is_none() && old_feedback.is_some() && old_results.as_ref() == Some(&new_results);
-        // The judge writes the same text to both files, so an edit to either shows.
-        let text = old_feedback.as_deref().map(String::from_utf8_lossy);
-        let unedited_results =
-            text.map(|text| gradescope::results(written_score, &text)).transpose()?;
-        let is_edited = !is_unchanged && unedited_results != old_results;
+    pub fn prepare_evidence(&self, evidence: Option<&str>) -> Result<()> {
+        let Some(evidence) = evidence else {
+            return disk::remove_if_present(&self.pending_evidence);
+        };
+        make_private_folder(self.evidence.parent().unwrap_or(&self.evidence))?;
+        disk::replace(&self.pending_evidence, evidence.as_bytes())
+    }
 
-        let mut kept = vec![(&self.evidence, "evidence.txt")];
-        if is_edited {
-            kept.extend([(&feedback, FEEDBACK), (&results, GRADESCOPE)]);
+    /// `old` is what the judge wrote before. Returns a message if edited feedback was moved.
+    /// If it is stopped at any point, calling it again finishes the work.
+    pub fn replace(
+        &self,
+        old: Option<StudentReport>,
+        new: StudentReport,
+        has_evidence: bool,
+    ) -> Result<Option<String>> {
+        let mut places = (1..).map(|number: u32| self.replaced.join(number.to_string()));
+        let place = places.find(|place| !place.exists()).unwrap_or_default();
+        self.replace_evidence(has_evidence, &place)?;
+
+        // The teacher's edits stay for as long as the judge has nothing new to say.
+        let mut is_edited = false;
+        if old != Some(new) {
+            let old_files = old.map(StudentReport::files).transpose()?;
+            for (name, content) in new.files()? {
+                let path = self.for_student.join(name);
+                let Some(found) = self.read(name)? else { continue };
+                if found == content || old_files.iter().flatten().any(|(_, old)| *old == found) {
+                    disk::replace(&path, &content)?;
+                } else {
+                    move_into(&place, &path, name)?;
+                    is_edited = true;
+                }
+            }
         }
-        kept.retain(|(path, _)| path.is_file());
-        let place = self.keep(&kept).with_context(|| disk::cannot_write(&self.replaced))?;
-        if !is_unchanged {
-            disk::replace(&feedback, grade.remarks.feedback.as_bytes())?;
-            disk::replace(&results, &new_results)?;
-        }
-        self.write_evidence(grade.remarks.evidence.as_deref())?;
+        self.write_missing(new)?;
         Ok(is_edited.then(|| format!("the feedback that you edited is now in {}", place.display())))
     }
 
-    /// Copies the files into a new folder, which it returns. With no files, it makes none.
-    fn keep(&self, files: &[(&PathBuf, &str)]) -> Result<PathBuf> {
-        let mut places = (1..).map(|number: u32| self.replaced.join(number.to_string()));
-        let place = places.find(|place| !place.exists()).unwrap_or_default();
-        for (file, name) in files {
-            make_private_folder(&place)?;
-            fs::copy(file, place.join(name))?;
+    fn replace_evidence(&self, has_evidence: bool, place: &Path) -> Result<()> {
+        let is_done = has_evidence && !self.pending_evidence.is_file();
+        if !is_done && self.evidence.is_file() {
+            move_into(place, &self.evidence, "evidence.txt")?;
         }
-        Ok(place)
+        if !is_done && has_evidence {
+            fs::rename(&self.pending_evidence, &self.evidence)
+                .with_context(|| disk::cannot_write(&self.evidence))?;
+        }
+        Ok(())
     }
 
-    fn write_evidence(&self, evidence: Option<&str>) -> Result<()> {
-        let Some(evidence) = evidence else { return disk::remove_if_present(&self.evidence) };
-        make_private_folder(self.evidence.parent().unwrap_or(&self.evidence))?;
-        disk::replace(&self.evidence, evidence.as_bytes())
+    pub fn write_missing(&self, report: StudentReport) -> Result<()> {
+        fs::create_dir_all(&self.for_student)
+            .with_context(|| disk::cannot_write(&self.for_student))?;
+        for (name, content) in report.files()? {
+            let path = self.for_student.join(name);
+            if !path.is_file() {
+                disk::replace(&path, &content)?;
+            }
+        }
+        Ok(())
     }
+
+    /// Older versions kept the judge's feedback only in the student's files.
+    pub fn unedited_feedback(&self, score: Option<u8>) -> Option<String> {
+        gradescope::unedited_feedback(&self.read(GRADESCOPE).ok()??, score)
+    }
+
+    fn read(&self, name: &str) -> Result<Option<Vec<u8>>> {
+        let path = self.for_student.join(name);
+        if path.is_file() { disk::read_if_present(&path) } else { Ok(None) }
+    }
+}
+
+fn move_into(folder: &Path, file: &Path, name: &str) -> Result<()> {
+    make_private_folder(folder)?;
+    fs::rename(file, folder.join(name)).with_context(|| disk::cannot_write(folder))
 }
 
 /// Evidence is as secret as the seed.

@@ -11,6 +11,7 @@ mod left_out;
 mod limits;
 mod machine_faults;
 mod programs;
+mod record;
 mod rerun;
 mod results;
 mod running;

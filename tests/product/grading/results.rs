@@ -185,6 +185,23 @@ fn a_folder_of_format_3_opens_whole_with_its_edit_and_its_single_result() {
 }
 
 #[test]
+fn a_deleted_table_and_feedback_of_format_3_are_written_again() {
+    let class = as_this_user();
+    copy_sample(&class, 3);
+    let feedback = class.feedback("choi");
+    fs::remove_file(class.path("out/table.csv")).unwrap();
+    fs::remove_dir_all(class.path("out/choi")).unwrap();
+    class.submit("choi/main.c", "int main(void) {}");
+    class.submit("choi/final.7z", "");
+    class.grade(0);
+    assert_eq!(
+        (class.cells("choi", "score"), class.feedback("choi")),
+        ("100".to_owned(), feedback)
+    );
+    assert_eq!(class.rows().len(), 4);
+}
+
+#[test]
 fn rows_from_another_versions_hidden_suite_get_a_warning_and_a_newer_format_a_refusal() {
     as_each_user(|class| {
         copy_sample(class, 1);

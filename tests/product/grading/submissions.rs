@@ -51,7 +51,7 @@ fn a_file_a_folder_and_a_zip_are_each_one_submission_in_a_folder_or_a_zip() {
                 class.column("file"),
                 ["file.c", "src/MAIN.C", "snake/main.c", "main.c", "snake/main.c"]
             );
-            fs::remove_file(class.path("out/table.csv")).unwrap();
+            fs::remove_dir_all(class.path("out")).unwrap();
         }
     });
 }
@@ -230,7 +230,7 @@ fn a_missing_or_broken_compiler_is_nobodys_zero() {
             "JavaScript can't be graded on this machine: a trivial program",
         );
 
-        fs::remove_file(class.path("out/table.csv")).unwrap();
+        fs::remove_dir_all(class.path("out")).unwrap();
         let outcome = finish(class.command("class --out out").env("PATH", class.path("tmp")), "");
         assert_eq!(outcome.code, 1);
         class.assert_not_graded("a.c", "`gcc` is not on the PATH");
