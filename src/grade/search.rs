@@ -76,10 +76,8 @@ impl<'a> Search<'a> {
         // Of equals, `max_by_key` takes the last.
         let best = self.best.into_values().rev().max_by_key(Tried::rank_among_candidates);
         let mut best = best.context("no candidate was tried")?;
-        if let Some(solution) = best.build.solution.as_ref().filter(|_| best.hidden.is_empty()) {
-            let toolchain = self.toolchains.get(best.build.language).await?;
-            best.hidden =
-                runs::run(solution, &self.tests.hidden, MAX_TIME_OUTS, toolchain, || {}).await?;
+        if best.hidden.is_empty() {
+            best.hidden = run_hidden(&best.build, self.tests, self.toolchains).await?;
         }
 
         let mut doubts = self.builder.doubts;
@@ -141,9 +139,7 @@ impl<'a> Search<'a> {
                         runs::run(solution, &self.tests.samples, 1, toolchain, || {}).await?;
                 }
                 if passed(&tried.samples) == tried.samples.len() {
-                    tried.hidden =
-                        runs::run(solution, &self.tests.hidden, MAX_TIME_OUTS, toolchain, || {})
-                            .await?;
+                    tried.hidden = run_hidden(&tried.build, self.tests, self.toolchains).await?;
                 }
             }
             // Of two equal tries the later is kept, since the first may fail only for lack of the other files.
@@ -209,6 +205,15 @@ impl Tried<'_> {
             (self.puzzle_words(), !self.is_no_program(), source.puzzle_words(), source.bytes);
         (passed(&self.hidden), passed(&self.samples), likeness, self.rank())
     }
+}
+
+/// The runs leave nothing in the build's files that a later run could read.
+async fn run_hidden(build: &Build, tests: &Tests, toolchains: &Toolchains) -> Result<Vec<Run>> {
+    let Some(solution) = &build.solution else { return Ok(Vec::new()) };
+    let toolchain = toolchains.get(build.language).await?;
+    let runs = runs::run(solution, &tests.hidden, MAX_TIME_OUTS, toolchain, || {}).await;
+    build.reset_access_times().context("cannot reset the times of its files")?;
+    runs
 }
 
 fn passed(runs: &[Run]) -> usize {

@@ -17,6 +17,19 @@ fn inputs(kind: SuiteKind, seed: i64) -> Vec<String> {
     generate(kind, seed, 50).map(|test| test.puzzle.to_string()).collect()
 }
 
+fn open_inputs() -> Vec<String> {
+    [inputs(SuiteKind::Public, 0), inputs(SuiteKind::Lessons, 0)].concat()
+}
+
+const READS_ITS_INPUT: &str = "static char text[9999]; pread(0, text, sizeof text - 1, 0);";
+
+/// The right program, which first does `action` unless its test is a public one or a lesson.
+fn when_hidden(action: &str) -> String {
+    let known: Vec<_> =
+        open_inputs().iter().map(|input| format!("!strcmp(text, {input:?})")).collect();
+    right_after(&format!("{READS_ITS_INPUT} if (!({})) {{ {action} }}", known.join(" || ")))
+}
+
 #[test]
 fn the_score_is_all_or_nothing_and_the_cause_is_a_suspect_or_else_a_lesson() {
     as_each_user(|class| {
@@ -45,14 +58,8 @@ fn the_score_is_all_or_nothing_and_the_cause_is_a_suspect_or_else_a_lesson() {
 #[test]
 fn nothing_of_a_hidden_run_reaches_the_feedback() {
     as_each_user(|class| {
-        let open_inputs = [inputs(SuiteKind::Public, 0), inputs(SuiteKind::Lessons, 0)].concat();
-        let known: Vec<_> =
-            open_inputs.iter().map(|input| format!("!strcmp(text, {input:?})")).collect();
-        let read = "static char text[9999]; pread(0, text, sizeof text - 1, 0);";
+        let (open_inputs, read) = (open_inputs(), READS_ITS_INPUT);
         let leak = r#"printf("LEAK %s", text); fprintf(stderr, "LEAK %s", text);"#;
-        let when_hidden = |action: &str| {
-            right_after(&format!("{read} if (!({})) {{ {action} }}", known.join(" || ")))
-        };
         class.submit("prints.c", when_hidden(leak));
         class.submit("crashes.c", when_hidden(&format!("{leak} return 99;")));
         class.submit(
@@ -80,6 +87,59 @@ fn nothing_of_a_hidden_run_reaches_the_feedback() {
         }
     });
 }
+
+#[test]
+fn a_hidden_run_cannot_mark_its_files_for_a_later_run() {
+    // A hidden run reads the file, and fails. Any later run that sees the mark says so.
+    let marks = |path: &str| {
+        let program =
+            when_hidden(r#"if (read(open(path, O_RDONLY), text, 1) == 1) return puts("0") < 0;"#);
+        let looks = r#"struct stat s; stat(path, &s); if (s.st_atim.tv_sec * 1e9 + s.st_atim.tv_nsec > s.st_ctim.tv_sec * 1e9 + s.st_ctim.tv_nsec) return puts("LEAK") < 0;"#;
+        program
+            .edited(READS_ITS_INPUT, &format!("char path[999] = \"\"; {path} {READS_ITS_INPUT}"))
+            .edited("    int size,", &format!("{looks} int size,"))
+    };
+    let class = as_this_user();
+    let in_the_tree = marks(r#"strcpy(path, __FILE__); strcpy(strrchr(path, '/'), "/bit");"#);
+    for (name, content) in
+        [("a.c", &*format!("#include \"a.h\"\n{in_the_tree}")), ("a.h", ""), ("bit", "0")]
+    {
+        class.submit(format!("tree/{name}"), content);
+    }
+    class.submit(
+        "script.py",
+        format!("{MARKS_ITS_FOLDER}{PYTHON}")
+            .edited("OPEN_INPUTS", &format!("{:?}", open_inputs())),
+    );
+
+    // The second candidate passes only if it can see the first one's mark.
+    let needs_the_mark = in_the_tree.edited(r#"== 1) return puts("0") < 0;"#, "< 0) {}").edited(
+        r#"tv_nsec) return puts("LEAK") < 0;"#,
+        r#"tv_nsec) {} else return puts("0") < 0;"#,
+    );
+    for (name, content) in [
+        ("snake.c", &*format!("#include \"a.h\"\n{in_the_tree}")),
+        ("b.c", &format!("#include \"a.h\"\n{needs_the_mark}")),
+        ("a.h", ""),
+        ("bit", "0"),
+    ] {
+        class.submit(format!("two/{name}"), content);
+    }
+    class.grade(0);
+    assert_eq!(class.column("score"), ["0"; 3]);
+    for name in class.column("submission") {
+        let feedback = class.feedback(&name);
+        assert!(feedback.contains("passes the public tests and the lessons"), "{name}: {feedback}");
+    }
+}
+
+/// The same for a source that is built alone. It marks the folder of its own copy by listing it.
+const MARKS_ITS_FOLDER: &str = "import io, os, sys
+text, folder = sys.stdin.read(), os.path.dirname(__file__) + '/' + next(name for name in os.listdir(os.path.dirname(__file__)) if name != 'Main.py')
+sys.stdin = io.StringIO(text)
+if text not in OPEN_INPUTS: os.listdir(folder); print(0)
+elif os.stat(folder).st_atime_ns > os.stat(folder).st_ctime_ns: print('LEAK')
+";
 
 #[test]
 fn the_evidence_has_what_an_appeal_needs_and_is_the_teachers_alone() {
