@@ -84,13 +84,19 @@ pub fn run(args: &GradeArgs) -> CommandResult {
         warn(&warning);
     }
     let _watchdog = start_watchdog()?;
-    let grader = Grader::new(sandboxes, hidden_tests, args.main.clone(), warn);
+    let grader = Grader::new(sandboxes, hidden_tests, args.main.clone());
     let mut tally = Tally { total: submissions.len(), ..Tally::default() };
     let jobs = args.jobs.unwrap_or_else(cores);
     let grading = grade_all(&grader, submissions, jobs, &results, |finished| tally.add(finished));
     let exit_code = match run_programs(grading)? {
         Ok(result) => {
             result?.iter().for_each(|message| console::print_stderr(message));
+            let older_tools = grader.older_tools().join("; ");
+            if !older_tools.is_empty() {
+                console::print_stderr(&format!(
+                    "some tools are older than the manual's: {older_tools}"
+                ));
+            }
             if let Some(name) = grader.unmatched_main_name() {
                 warn(&format!("--main {} names no program of any submission", quote(name)));
             }

@@ -34,29 +34,26 @@ pub struct Grader {
     /// The teacher's `--main`.
     main_name: Option<String>,
     has_main_matched: Cell<bool>,
-    warn: fn(&str),
 }
 
 impl Grader {
-    pub fn new(
-        sandboxes: Sandboxes,
-        hidden: Vec<Test>,
-        main_name: Option<String>,
-        warn: fn(&str),
-    ) -> Self {
+    pub fn new(sandboxes: Sandboxes, hidden: Vec<Test>, main_name: Option<String>) -> Self {
         Self {
             toolchains: Toolchains::new(sandboxes),
             tests: Tests { samples: generate(SuiteKind::Public, 0, SAMPLES).collect(), hidden },
             explainer: Explainer::new(),
             main_name,
             has_main_matched: Cell::new(false),
-            warn,
         }
     }
 
     /// The teacher's `--main`, if it has named no program so far.
     pub fn unmatched_main_name(&self) -> Option<&str> {
         self.main_name.as_deref().filter(|_| !self.has_main_matched.get())
+    }
+
+    pub fn older_tools(&self) -> Vec<String> {
+        self.toolchains.older_tools()
     }
 
     /// The outer error is a fault of the machine. The inner one says why there is nothing to try.
@@ -75,7 +72,7 @@ impl Grader {
         let mut tools = BTreeSet::new();
         if let Ok(Project { sources, candidates, .. }) = &project {
             for source in sources {
-                tools.insert(self.toolchains.version(source.language).await);
+                tools.insert(self.toolchains.identity(source.language).await);
             }
             if candidates.iter().any(|candidate| candidate.is_named) {
                 self.has_main_matched.set(true);
@@ -120,10 +117,6 @@ impl Grader {
         }
 
         let toolchain = self.toolchains.get(best.build.language).await?;
-        // This also holds for a program that does not compile, since it has no runs.
-        if best.hidden.iter().all(|run| run.process.has_crashed()) {
-            toolchain.warning_of_age().inspect(|warning| (self.warn)(warning));
-        }
         let of_build = evidence::of_build(&remarks.file, toolchain.version(), &best.build);
         remarks.evidence = Some(of_build + &evidence::of_runs(&self.tests.hidden, &best.hidden));
         self.explain(&best, &mut marks, remarks).await?;
@@ -153,22 +146,22 @@ impl Grader {
         remarks: &mut Remarks,
     ) -> Result<()> {
         let Tried { candidate, build, hidden, .. } = best;
+        let toolchain = self.toolchains.get(build.language).await?;
         let Some(solution) = &build.solution else {
-            remarks.feedback = feedback::compile_error(&build.compile);
+            remarks.feedback = feedback::compile_error(&build.compile, toolchain.version());
             if build.language == Language::c() {
                 remarks.feedback += feedback::advice_on_cpp(&candidate.source.content()?);
             }
             let passed_limit = build.compile.exceeded.and(build.compile.describe_failure());
             let passed_limit = passed_limit.map(|failure| format!("the compiler {failure}"));
             // The error is the first note, since a narrow column shows only the start of a cell.
-            remarks
-                .notes
-                .splice(..0, passed_limit.or(messages::first_error(&build.compile.stderr)));
+            let error = passed_limit.or(messages::first_error(&build.compile.stderr));
+            let version = format!("the compiler is {}", toolchain.version());
+            remarks.notes.splice(..0, error.into_iter().chain([version]));
             return Ok(());
         };
 
         remarks.notes.extend(runs::notes(hidden, self.tests.hidden.len()));
-        let toolchain = self.toolchains.get(build.language).await?;
         match retry(async || self.explainer.explain(toolchain, build, solution, hidden).await).await
         {
             Ok(Explanation { text, cause }) => {

@@ -1,6 +1,7 @@
 //! The toolchains of this machine. Each is sought when it is first needed.
 
 use std::collections::HashMap;
+use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
 use tokio::sync::OnceCell;
@@ -29,9 +30,17 @@ impl Toolchains {
         Self { sandboxes, by_language }
     }
 
-    /// Empty if the tool is not installed.
-    pub async fn version(&self, language: &'static Language) -> &str {
-        self.installation(language).await.as_ref().map_or("", |installation| &installation.version)
+    /// The tool's version and path, which tell two Python environments apart. `None` if it is not installed.
+    pub async fn identity(&self, language: &'static Language) -> Option<(&str, &Path)> {
+        let installation = self.installation(language).await.as_ref().ok()?;
+        Some((&installation.version, &installation.tools.first()?.path))
+    }
+
+    /// Describes each tool that has been used, and is older than that of the `grader` image.
+    pub fn older_tools(&self) -> Vec<String> {
+        let used =
+            LANGUAGES.iter().filter_map(|language| self.by_language[language.name].toolchain.get());
+        used.flatten().filter_map(Toolchain::versions_if_older).collect()
     }
 
     async fn installation(&self, language: &'static Language) -> &Result<Installation> {

@@ -8,7 +8,6 @@ pub mod messages;
 pub mod runs;
 mod tools;
 
-use std::cell::Cell;
 use std::ffi::OsString;
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
@@ -41,7 +40,6 @@ pub struct Toolchain {
     for_solution: Sandbox,
     /// The language's trivial program. If that fails, the fault is the machine's.
     trivial: Option<Build>,
-    has_warned: Cell<bool>,
 }
 
 impl Toolchain {
@@ -67,14 +65,8 @@ impl Toolchain {
         };
         let for_compiler = sandbox(Role::Compiler, language.compile_limits());
         let for_solution = sandbox(Role::Solution, language.run_limits());
-        let mut toolchain = Self {
-            language,
-            installation,
-            for_compiler,
-            for_solution,
-            trivial: None,
-            has_warned: Cell::new(false),
-        };
+        let mut toolchain =
+            Self { language, installation, for_compiler, for_solution, trivial: None };
         toolchain.trivial = Some(toolchain.build_trivial_program().await?);
         toolchain.run_trivial_program().await?;
         Ok(toolchain)
@@ -84,17 +76,12 @@ impl Toolchain {
         &self.installation.version
     }
 
-    /// Returns a warning, once, if the tool is older than that of the `grader` image.
-    pub fn warning_of_age(&self) -> Option<String> {
-        let Language { name, image_version, .. } = self.language;
-        let is_due =
-            self.installation.is_older_than(image_version) && !self.has_warned.replace(true);
-        is_due.then(|| {
-            format!(
-                "a {name} program does not compile or start with {}, and may need a newer version; \
-                 the `grader` image has version {image_version}",
-                quote(self.version())
-            )
+    /// The two versions, if the tool is older than that of the `grader` image.
+    fn versions_if_older(&self) -> Option<String> {
+        let image_version = self.language.image_version;
+        let is_older = self.installation.is_older_than(image_version);
+        is_older.then(|| {
+            format!("{} has {}, not {image_version}", self.language.name, quote(self.version()))
         })
     }
 

@@ -67,11 +67,10 @@ async fn find_python(sandboxes: &Sandboxes) -> Result<Installation> {
     };
     let mut own_files = libraries_in(&[prefix, base].map(PathBuf::from));
     own_files.extend([Path::new(prefix).join("pyvenv.cfg"), user_packages.into()]);
-    let place = if prefix == base { String::new() } else { format!(" in {prefix}") };
     Ok(Installation {
         // A link is kept, since Python finds its virtual environment from the path by which it is called.
         tools: vec![Tool { name: "python3", path: on_path(path, sandboxes)? }],
-        version: format!("python3 {version}{place}"),
+        version: format!("python3 {version}"),
         own_files,
         variables: vec![("PYTHONUSERBASE", user_base.into())],
     })

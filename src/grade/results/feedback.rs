@@ -34,10 +34,11 @@ pub fn verdict(marks: &Marks) -> String {
     format!("{verdict}: {passed} of {total} hidden tests passed\n")
 }
 
-pub fn compile_error(compiler: &Process) -> String {
+pub fn compile_error(compiler: &Process, version: &str) -> String {
     let failure = compiler.describe_failure().unwrap_or_default();
     let mut text = format!("compile_error: the compiler {failure}\n\n");
     text.extend(escaped_lines(&compiler.stderr).map(|line| format!("  {line}\n")));
+    text += &format!("\nThe compiler is {}.\n", escape(version));
     if let Some((name, remedy)) =
         VISUAL_STUDIO.iter().find(|(name, _)| has_error_about(name, &compiler.stderr))
     {

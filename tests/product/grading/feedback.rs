@@ -219,7 +219,11 @@ fn a_compile_error_has_the_first_error_as_its_note_and_names_what_only_visual_st
     class.submit("SDKDDKVer.h/a.c", format!("#include \"stdafx.h\"\n{RIGHT}"));
     class.submit("SDKDDKVer.h/stdafx.h", "#include <SDKDDKVer.h>");
     class.grade(0);
-    assert_eq!(class.cells("late.c", "note"), "Main.c:51:2: error: #error first");
+    assert!(
+        class
+            .cells("late.c", "note")
+            .starts_with("Main.c:51:2: error: #error first; the compiler is ")
+    );
     assert!(class.cells("print.py", "note").starts_with("SyntaxError: Missing parentheses"));
     assert!(class.cells("scanf_s.c", "note").contains("undefined reference to `scanf_s'"));
     for row in ["scanf_s.c", "stdafx.h.c", "SDKDDKVer.h"] {

@@ -32,7 +32,10 @@ fn the_seed_is_drawn_once_or_written_by_the_teacher() {
         class.grade(0);
         class.write("out/seed", b"\xff\xfe7\0\r\0\n\0");
         class.write("late.c", RIGHT);
-        assert_eq!(class.run("late.c --single --out out").stderr, "[1/1] late.c: accepted\n");
+        let stderr = class.run("late.c --single --out out").stderr;
+        let lines: Vec<_> =
+            stderr.lines().filter(|line| !line.starts_with("some tools are older")).collect();
+        assert_eq!(lines, ["[1/1] late.c: accepted"]);
 
         class.write("out/seed", "seven");
         assert!(class.grade(2).stderr.contains("out/seed: expected a whole number from 0 to"));

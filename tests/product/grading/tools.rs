@@ -73,7 +73,7 @@ fn no_tool_is_asked_from_the_class_or_with_a_variable_that_leads_to_it() {
 }
 
 #[test]
-fn a_compiler_reads_its_sysroot_and_an_old_one_gets_one_warning_if_a_program_does_not_compile() {
+fn a_compiler_reads_its_sysroot_and_its_age_is_told_once_and_blamed_for_nothing() {
     let class = as_this_user();
     let (gcc, sysroot) = (class.real_path_of("gcc"), class.path("target/sysroot"));
     let answers = format!(
@@ -84,13 +84,17 @@ fn a_compiler_reads_its_sysroot_and_an_old_one_gets_one_warning_if_a_program_doe
     for name in ["a.c", "b.c"] {
         class.submit(name, format!("#include {:?}\n{RIGHT}", sysroot.join("usr/include/own.h")));
     }
-    assert!(!class.grade(0).stderr.contains("warning"));
+    let older = "some tools are older than the manual's: C has `gcc version 9.4.0`, not 14\n";
+    assert_eq!(class.grade(0).stderr.matches(older).count(), 1);
     class.assert_all_accepted(2);
 
-    ["c.c", "d.c"].iter().for_each(|name| class.submit(name, "int main( {"));
+    class.submit("c.c", "int main( {");
+    class.submit("d.c", "int main() { return 1; }");
     let stderr = class.grade(0).stderr;
-    assert_eq!(stderr.matches("does not compile or start with `gcc version 9.4.0`").count(), 1);
-    assert!(stderr.contains("the `grader` image has version 14"), "{stderr}");
+    assert!(stderr.matches(older).count() == 1 && !stderr.contains("newer"), "{stderr}");
+    for text in [class.cells("c.c", "note"), class.feedback("c.c")] {
+        assert!(text.contains("compiler is gcc version 9.4.0"), "{text}");
+    }
 }
 
 #[test]
