@@ -58,6 +58,11 @@ impl Explainer {
         let command = build.command_for_student();
         let warnings = toolchain.warnings_about(build).await?;
         let of_compiler = feedback::compile_warnings(&command, &warnings);
+        // Bad reads of memory and warnings say less than a time-out does.
+        if first_failure_is_a_time_out(hidden_runs) {
+            sections.push(of_compiler);
+            return Ok(Explanation { text: sections.concat(), cause });
+        }
         if warnings.is_empty() {
             sections.push(of_compiler.clone());
         }
@@ -86,8 +91,10 @@ impl Explainer {
         }
         let batch = runner::judge(hidden_runs, &[]).await?;
         let suspects = batch.findings.suspects();
+        let time_limit =
+            solution.program.limits.cpu_time.filter(|_| first_failure_is_a_time_out(hidden_runs));
         Ok(Explanation {
-            text: feedback::failure_only_when_hidden(&suspects),
+            text: feedback::failure_only_when_hidden(time_limit, &suspects),
             cause: cause(&suspects, None, &batch.clues),
         })
     }
@@ -102,6 +109,10 @@ impl Explainer {
         }
         Ok(None)
     }
+}
+
+fn first_failure_is_a_time_out(runs: &[Run]) -> bool {
+    runs.iter().find(|run| run.has_failed()).is_some_and(Run::has_timed_out)
 }
 
 /// Returns the code that comes first in the report.

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::Judgement;
 use super::board::Board;
 use crate::game::{Cause, Event, Step};
-use crate::judge::{LikelyCauses, Trial};
+use crate::judge::{Failure, LikelyCauses, Trial};
 use crate::process::{LimitsFrom, Process};
 use crate::quote::escaped_lines;
 
@@ -52,12 +52,16 @@ impl Counterexample {
         let judgement = Judgement::new(trial, Vec::new(), LikelyCauses::default());
         let Judgement { expected, found, message, .. } =
             judgement.with_failure_of(&process, limits_from);
-        let ending = process.describe_failure_with(limits_from).unwrap_or_else(|| match &found {
-            Some(output) if !output.is_empty() => {
-                format!("printed `{output}`, which is no plain integer")
-            }
-            _ => "ended normally, but printed nothing".to_owned(),
-        });
+        let mut ending =
+            process.describe_failure_with(limits_from).unwrap_or_else(|| match &found {
+                Some(output) if !output.is_empty() => {
+                    format!("printed `{output}`, which is no plain integer")
+                }
+                _ => "ended normally, but printed nothing".to_owned(),
+            });
+        if process.failure() == Some(Failure::TimeLimitExceeded) {
+            ending += &format!(", on a game that ends at second {expected}");
+        }
         Self {
             ending,
             input: trial.puzzle.to_string(),

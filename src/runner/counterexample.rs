@@ -9,13 +9,11 @@ use crate::report::{Board, Counterexample, RightGame};
 /// A longer game is too much to read second by second.
 const MAX_LISTED_SECONDS: i64 = 30;
 
-pub fn describe(
-    Run { trial, process, .. }: Run,
-    limits_from: LimitsFrom,
-    batch: &Batch,
-) -> Counterexample {
+pub fn describe(run: Run, limits_from: LimitsFrom, batch: &Batch) -> Counterexample {
+    let has_timed_out = run.has_timed_out();
+    let Run { trial, process, .. } = run;
     let trial = batch.answer_at.read(&trial);
-    let comes_first = batch.never_answers || batch.is_unexplained_crash(&trial);
+    let comes_first = has_timed_out || batch.never_answers || batch.is_unexplained_crash(&trial);
     let model = batch.findings.top_model().filter(|model| model.explains(&trial));
     let second = model.map_or(trial.answer, |model| model.first_difference(&trial));
 

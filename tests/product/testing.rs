@@ -167,3 +167,16 @@ fn a_folder_is_read_as_people_keep_it_and_a_wrong_answer_file_is_named() {
         outcome.stderr.lines().map(|line| line.split_once(": warning: ").unwrap().0).collect();
     assert_eq!((outcome.code, warned), (0, vec!["./output/output1.txt", "./secret/2.ans"]));
 }
+
+#[test]
+fn a_program_that_is_only_too_slow_is_told_so_first() {
+    let folder = Folder::with(&[("a.in", "4 0 1 9 L"), ("b.in", "2 0 1 1 D")]);
+    let script = r#"input=$(cat); set -- $input; while [ "$*" = "2 0 1 1 D" ]; do :; done; echo "$input" | "$0" solve"#;
+    let report = test(&folder, "--cases . --time-limit 1", script).stdout;
+    let first = report.lines().nth(2).unwrap();
+    assert!(
+        first.ends_with("after 1 s (--time-limit), on a game that ends at second 3."),
+        "{report}"
+    );
+    assert!(!report.contains("No known mistake"), "{report}");
+}

@@ -1,6 +1,7 @@
 //! What a student is told. No function here gets a hidden run, so none can leak one.
 
 use std::fmt;
+use std::time::Duration;
 
 use crate::grade::marks::{Marks, NOT_GRADED};
 use crate::judge::Suspect;
@@ -94,15 +95,24 @@ pub fn failure_in(open_tests: &TestRun) -> String {
     )
 }
 
-/// A suspect's explanation is a fixed text, so it gives no test away.
-pub fn failure_only_when_hidden(suspects: &[Suspect]) -> String {
+/// A suspect's explanation is a fixed text, so it gives no test away. The length of a game would.
+pub fn failure_only_when_hidden(
+    passed_time_limit: Option<Duration>,
+    suspects: &[Suspect],
+) -> String {
+    let time_out = passed_time_limit.map_or_else(String::new, |limit| {
+        format!(
+            "\nThe program ran out of time on a hidden test. It has {} s of CPU time.\n",
+            limit.as_secs_f64()
+        )
+    });
     let suspects = fmt::from_fn(|f| {
         suspects.iter().try_for_each(|suspect| {
             write_section(f, &format!("Suspect: {}", suspect.id), suspect.explanation)
         })
     });
     format!(
-        "\nThe program passes the public tests and the lessons, so no example can be shown.\n\
+        "{time_out}\nThe program passes the public tests and the lessons, so no example can be shown.\n\
          To look for one, run it on more games with `snake-judge test --count 1000`.\n{suspects}"
     )
 }

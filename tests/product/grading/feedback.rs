@@ -231,3 +231,19 @@ fn a_compile_error_has_the_first_error_as_its_note_and_names_what_only_visual_st
         assert!(class.feedback(row).contains(&advice), "{}", class.feedback(row));
     }
 }
+
+#[test]
+fn a_program_that_is_only_too_slow_is_told_so_first() {
+    let class = as_this_user();
+    class.submit("slow.c", on_the_smallest_test("for (;;);"));
+    class.submit("secretly.c", when_hidden("for (;;);"));
+    class.grade(0);
+    let feedback = class.feedback("slow.c");
+    let first =
+        "failed.\n\nThe program used more than 1 s of CPU time, on a game that ends at second 3.\n";
+    assert!(feedback.contains(first), "{feedback}");
+    assert!(!feedback.contains("No known mistake") && !feedback.contains("sanitize"), "{feedback}");
+    let first =
+        "tests passed\n\nThe program ran out of time on a hidden test. It has 1 s of CPU time.\n";
+    assert!(class.feedback("secretly.c").contains(first), "{}", class.feedback("secretly.c"));
+}
