@@ -662,7 +662,7 @@ components:
         found: { type: [string, "null"], maxLength: 64 }
         possibilities:
           type: array
-          description: The known mistakes that predict the outputs of this lesson's games. They are no suspects.
+          description: The known mistakes that predict the outputs of this lesson's games, and that no right answer rules out. They are no suspects.
           items:
             type: object
             required: [id, explanation]

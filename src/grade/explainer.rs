@@ -25,7 +25,8 @@ const MAX_RARE_FAILURES: usize = 2;
 
 pub struct Explainer {
     public: Vec<Test>,
-    lessons: Vec<Test>,
+    /// The public tests are among these, so that their outputs can rule out a cause.
+    with_lessons: Vec<Test>,
 }
 
 pub struct Explanation {
@@ -37,9 +38,10 @@ pub struct Explanation {
 
 impl Explainer {
     pub fn new() -> Self {
+        let tests = |kind| generate(kind, 0, DEFAULT_COUNT);
         Self {
-            public: generate(SuiteKind::Public, 0, DEFAULT_COUNT).collect(),
-            lessons: generate(SuiteKind::Lessons, 0, DEFAULT_COUNT).collect(),
+            public: tests(SuiteKind::Public).collect(),
+            with_lessons: tests(SuiteKind::Public).chain(tests(SuiteKind::Lessons)).collect(),
         }
     }
 
@@ -101,7 +103,7 @@ impl Explainer {
 
     /// The report on the public suite or else the lessons, if the solution fails either.
     async fn fail_an_open_test(&self, solution: &Solution) -> Result<Option<TestRun>> {
-        for tests in [&self.public, &self.lessons] {
+        for tests in [&self.public, &self.with_lessons] {
             let report = runner::test(solution, tests, FOR_FEEDBACK, |_| {}).await?;
             if report.batch.verdict != Verdict::Accepted {
                 return Ok(Some(report));

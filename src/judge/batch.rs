@@ -51,7 +51,10 @@ impl Batch {
         // A program that always prints the same may not read the puzzle at all.
         let is_constant = clues.iter().any(|clue| clue.code == ClueCode::SameOutput);
         let lesson = match Standing::of(&evidence.all()) {
-            Standing::Fails(lesson) if !is_constant => Some(lesson),
+            Standing::Fails(mut lesson) if !is_constant => {
+                lesson.find_possibilities(&evidence.all(), &mut checkpoint)?;
+                Some(lesson)
+            }
             _ => None,
         };
         let may_have_answered = |trial: &&Trial| trial.has_answered() || trial.has_unclear_answer();

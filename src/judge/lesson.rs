@@ -2,8 +2,7 @@
 
 use serde::Serialize;
 
-use super::model::Model;
-use super::search::singles;
+use super::search::{keep_fitting, singles};
 use super::{Findings, Suspect, Trial};
 use crate::puzzle::Puzzle;
 use crate::suite::lessons::LADDER;
@@ -15,8 +14,10 @@ pub struct FailedLesson {
     input: String,
     expected: i64,
     found: Option<String>,
-    /// The known mistakes that predict the outputs of this lesson's games. Other runs may rule them out.
+    /// The known mistakes that predict the outputs of this lesson's games. No other run rules them out.
     pub possibilities: Vec<Possibility>,
+    #[serde(skip)]
+    games: &'static [Puzzle],
     #[serde(skip)]
     pub game: &'static Puzzle,
     /// The lesson's games that have not been played.
@@ -59,7 +60,8 @@ impl Standing {
                         input: game.to_string(),
                         expected: trial.answer,
                         found: trial.output().map(|output| output.shown.clone()),
-                        possibilities: possibilities(trials, games),
+                        possibilities: Vec::new(),
+                        games,
                         game,
                         unplayed: games.iter().filter(|game| !is_played(game)).collect(),
                     });
@@ -77,14 +79,27 @@ impl Standing {
     }
 }
 
-fn possibilities(trials: &[&Trial], games: &[Puzzle]) -> Vec<Possibility> {
-    let mut trials = trials.to_vec();
-    trials.retain(|trial| games.contains(&trial.puzzle) && trial.is_comparable());
-    let explains_them = |model: &Model| {
-        trials.iter().any(|trial| trial.needs_explaining())
-            && trials.iter().all(|trial| model.check(trial).fits)
-    };
-    let models: Vec<_> = singles().filter(explains_them).collect();
-    let suspects = Findings::new(&models, 0).suspects().into_iter();
-    suspects.map(|Suspect { id, explanation, .. }| Possibility { id, explanation }).collect()
+impl FailedLesson {
+    /// An error from `checkpoint` ends the work.
+    pub(super) fn find_possibilities<E>(
+        &mut self,
+        trials: &[&Trial],
+        checkpoint: &mut impl FnMut() -> Result<(), E>,
+    ) -> Result<(), E> {
+        let mut trials = trials.to_vec();
+        trials.retain(|trial| trial.is_comparable());
+        let in_the_lesson = |trial: &Trial| self.games.contains(&trial.puzzle);
+        if !trials.iter().any(|trial| in_the_lesson(trial) && trial.needs_explaining()) {
+            return Ok(());
+        }
+        // A second bug can change a wrong answer, but a right one shows that the mistake is not there.
+        trials.retain(|trial| in_the_lesson(trial) || trial.has_right_number());
+        trials.sort_by_key(|trial| (trial.has_right_number(), trial.answer));
+        let models = keep_fitting(singles(), &trials, i64::MAX, checkpoint)?;
+        let suspects = Findings::new(&models, 0).suspects().into_iter();
+        self.possibilities = suspects
+            .map(|Suspect { id, explanation, .. }| Possibility { id, explanation })
+            .collect();
+        Ok(())
+    }
 }

@@ -63,7 +63,7 @@ fn pairs() -> impl Iterator<Item = Model> {
     })
 }
 
-fn keep_fitting<E>(
+pub fn keep_fitting<E>(
     models: impl Iterator<Item = Model>,
     trials: &[&Trial],
     max_cost: i64,

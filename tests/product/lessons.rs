@@ -219,3 +219,25 @@ fn a_suspect_that_a_lesson_contradicts_is_dropped() {
     let reply = report("--count 1 --time-limit 30", "echo 8");
     assert_eq!((&reply["suspects"], &reply["lesson"]["id"]), (&json!([]), &json!("straight")));
 }
+
+#[test]
+fn no_possibility_goes_wrong_on_a_game_that_the_program_gets_right() {
+    let inputs: Vec<_> =
+        GAMES.iter().map(|game| game.1.clone()).chain(PUBLIC.iter().cloned()).collect();
+    let (known, mut offered) = (known_mistakes(), 0);
+    let answers: Vec<_> = inputs.iter().map(|input| Some(plain::play(input, |_| {}))).collect();
+    let passes = |program: &Program| -> Vec<bool> {
+        inputs.iter().zip(&answers).map(|(input, answer)| program.run(input) == *answer).collect()
+    };
+    for (name, program) in mutants() {
+        let (reply, passed) = (judge_program(&program, &inputs), passes(&program));
+        for possibility in reply["lesson"]["possibilities"].as_array().into_iter().flatten() {
+            let passes_those =
+                |form: &Program| passes(form).iter().zip(&passed).all(|(does, must)| does >= must);
+            let mut forms = known.iter().filter(|(id, _)| possibility["id"] == *id);
+            assert!(forms.any(|(_, form)| passes_those(form)), "{name}: {}", possibility["id"]);
+            offered += 1;
+        }
+    }
+    assert!(offered > 0);
+}
