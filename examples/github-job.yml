@@ -8,10 +8,10 @@ jobs:
     runs-on: ubuntu-latest
     services:
       judge:
-        image: YOUR_REGISTRY/snake-judge:0.5.0
+        image: YOUR_REGISTRY/snake-judge:0.6.0
         ports: ["8080:8080"]
     steps:
       - uses: actions/checkout@v6
       - run: >-
           sh gate docker run --rm --interactive --network none --volume "$PWD:/work:ro"
-          YOUR_REGISTRY/snake-judge-grader:0.5.0 run snake.py
+          YOUR_REGISTRY/snake-judge-grader:0.6.0 run snake.py
