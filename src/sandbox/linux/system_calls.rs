@@ -44,9 +44,9 @@ const HARMLESS: &[c_long] = &[
 #[cfg(target_arch = "x86_64")]
 #[rustfmt::skip]
 const HARMLESS_ON_THIS_PROCESSOR: &[c_long] = &[
-    SYS_access, SYS_alarm, SYS_arch_prctl, SYS_dup2, SYS_epoll_create, SYS_epoll_wait, SYS_getrlimit,
-    SYS_lstat, SYS_mkdir, SYS_pause, SYS_pipe, SYS_poll, SYS_readlink, SYS_rename, SYS_renameat,
-    SYS_rmdir, SYS_select, SYS_stat, SYS_time, SYS_unlink,
+    SYS_access, SYS_alarm, SYS_arch_prctl, SYS_creat, SYS_dup2, SYS_epoll_create, SYS_epoll_wait,
+    SYS_getrlimit, SYS_lstat, SYS_mkdir, SYS_pause, SYS_pipe, SYS_poll, SYS_readlink, SYS_rename,
+    SYS_renameat, SYS_rmdir, SYS_select, SYS_stat, SYS_time, SYS_unlink,
 ];
 /// `renameat`, which the libc crate has no name for.
 #[cfg(target_arch = "aarch64")]

@@ -67,6 +67,7 @@ fn it_cannot_change_anything_outside_its_scratch_folder() {
             &[
                 ("write", r#"open("@/victim", O_WRONLY) >= 0"#.into()),
                 ("create", r#"open("@/new", O_WRONLY | O_CREAT, 0600) >= 0"#.into()),
+                ("creat", r#"creat("@/victim", 0600) >= 0"#.into()),
                 ("remove", r#"unlink("@/doomed") == 0 || errno == ENOENT"#.into()),
                 ("truncate", r#"truncate("@/victim", 0) == 0"#.into()),
                 ("truncate-by-opening", r#"open("@/victim", O_ACCMODE | O_TRUNC) >= 0"#.into()),
