@@ -12,6 +12,10 @@ use crate::process::{Limits, STACK_BYTES};
 /// This is far more threads than Java or Node.js start by themselves.
 const THREADS: u64 = 256;
 
+/// `-m py_compile` could write its output elsewhere only by compiling the standard library there too.
+pub(super) const PYTHON_CHECK: &str =
+    "import py_compile, sys; sys.exit(not py_compile.compile(sys.argv[1], 'Main.pyc'))";
+
 /// C and C++ share one syntax here, since they are built together.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Syntax {
@@ -126,7 +130,7 @@ pub static LANGUAGES: [Language; 5] = [
         extensions: &["py"],
         search: ToolSearch::Python,
         leniency: "",
-        compile: &["python3 -I -W ignore -X pycache_prefix=. -m py_compile {sources}"],
+        compile: &["python3 -I -W ignore -c {python_check} {sources}"],
         run: "python3 -W ignore {script}",
         image_version: "3.13",
         own_files: &["/etc/python*"],

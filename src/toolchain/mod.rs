@@ -213,6 +213,7 @@ impl Toolchain {
                 "{sources}" => layout.arguments.clone(),
                 "{script}" => vec![folder.join(&layout.arguments[0]).into()],
                 "{class}" => vec![layout.main_class.clone().into()],
+                "{python_check}" => vec![languages::PYTHON_CHECK.into()],
                 "{folder}" => vec![folder.into()],
                 "{folder}/Main" => vec![folder.join("Main").into()],
                 _ => vec![word.into()],

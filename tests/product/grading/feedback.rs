@@ -133,12 +133,12 @@ fn a_hidden_run_cannot_mark_its_files_for_a_later_run() {
     }
 }
 
-/// The same for a source that is built alone. It marks the folder of its own copy by listing it.
+/// The same for a source that is built alone. It marks the compiler's output, which Python does not read.
 const MARKS_ITS_FOLDER: &str = "import io, os, sys
-text, folder = sys.stdin.read(), os.path.dirname(__file__) + '/' + next(name for name in os.listdir(os.path.dirname(__file__)) if name != 'Main.py')
+text, path = sys.stdin.read(), __file__ + 'c'
 sys.stdin = io.StringIO(text)
-if text not in OPEN_INPUTS: os.listdir(folder); print(0)
-elif os.stat(folder).st_atime_ns > os.stat(folder).st_ctime_ns: print('LEAK')
+if text not in OPEN_INPUTS: open(path, 'rb').read(); print(0)
+elif os.stat(path).st_atime_ns > os.stat(path).st_ctime_ns: print('LEAK')
 ";
 
 #[test]
