@@ -353,7 +353,7 @@ fn a_0_means_that_everything_was_tried() {
             ("right/final.zip", "not a zip"),
         ],
     );
-    (0..50).for_each(|number| class.submit(format!("many/{number}.py"), "("));
+    (0..50).for_each(|number| class.submit(format!("many/{number}.c"), "int main() {}"));
     let archives = ["7z", "egg", "rar", "tar.gz", "zip"];
     for ending in archives {
         class.submit(format!("{ending}/main.c"), off_by_one());

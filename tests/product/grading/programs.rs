@@ -118,11 +118,10 @@ fn a_file_past_a_limit_is_never_a_0_and_spoils_no_other() {
             ("video/a.mp4", &whole),
         ],
     );
-    let many: Vec<_> = (0..130).map(|number| format!("{number}.py")).collect();
-    class.submit(
-        "total.zip",
-        zip(&many.iter().map(|name| (&**name, half.as_bytes())).collect::<Vec<_>>()),
-    );
+    let many: Vec<_> = (1..130).map(|number| format!("{number}.c")).collect();
+    let mut total = vec![("0.c", &b"int main( {"[..])];
+    total.extend(many.iter().map(|name| (&**name, half.as_bytes())));
+    class.submit("total.zip", zip(&total));
     class.submit("deep.zip", zip(&[(&("a/".repeat(30_000) + "a.c"), b"")]));
     class.submit("name.zip", zip(&[(&format!("{}.c", "a".repeat(300)), RIGHT.as_bytes())]));
     class.grade(1);
