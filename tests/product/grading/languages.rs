@@ -3,6 +3,8 @@
 use super::class::{
     CPP, JAVA, JAVASCRIPT, PYTHON, RIGHT, SEED, as_each_user, as_this_user, submit_all,
 };
+use crate::harness::finish;
+use crate::running::suite;
 use crate::support::text::Edit;
 
 const BOM: &[u8] = b"\xef\xbb\xbf";
@@ -120,45 +122,21 @@ fn cheats_and_errors_get_0_in_every_language() {
 #[ignore = "needs the five languages"]
 fn each_language_has_its_limits() {
     as_each_user(|class| {
-        let java = |action| {
-            JAVA.edited(
-                "int[] moves",
-                &format!("if (size == 2 && turns.size() == 1) {{ {action} }} int[] moves"),
-            )
-        };
-        let python = |action| {
-            PYTHON.edited(
-                "    snake = deque",
-                &format!(
-                    "    if size == 2 and len(turns) == 1:\n        {action}\n    snake = deque"
-                ),
-            )
-        };
-        let javascript = |action| {
-            JAVASCRIPT.edited(
-                "const moves",
-                &format!("if (size === 2 && turns.size === 1) {{ {action} }} const moves"),
-            )
-        };
-        let submissions = [
-            (
-                "memory.java",
-                java(
-                    "for (var kept = new ArrayList<long[]>(); size > 0;) kept.add(new long[1 << 17]);",
-                ),
-                "512 MiB",
-            ),
-            ("memory.js", javascript("Buffer.alloc(600 << 20, 1);"), "512 MiB"),
-            ("memory.py", python("b'x' * (600 << 20)"), "512 MiB"),
+        let java = |action| JAVA.edited("int[] moves", &format!("{action} int[] moves"));
+        let hoards =
+            "for (var kept = new ArrayList<long[]>(); size > 0;) kept.add(new long[1 << 17]);";
+        for (name, source, limit) in [
+            ("memory.java", java(hoards), "512 MiB"),
+            ("memory.js", format!("Buffer.alloc(600 << 20, 1);\n{JAVASCRIPT}"), "512 MiB"),
+            ("memory.py", format!("b'x' * (600 << 20)\n{PYTHON}"), "512 MiB"),
             ("time.java", java("while (size > 0) {}"), "3 s of CPU time"),
-            ("time.js", javascript("for (;;);"), "5 s of CPU time"),
-            ("time.py", python("while True: pass"), "5 s of CPU time"),
-        ];
-        submissions.iter().for_each(|(name, source, _)| class.submit(name, source));
-        class.grade(0);
-        for (name, _, limit) in submissions {
-            let feedback = class.feedback(name);
-            assert!(feedback.contains(&format!("used more than {limit}")), "{name}: {feedback}");
+            ("time.js", "for (;;);".to_owned(), "5 s of CPU time"),
+            ("time.py", "while True: pass".to_owned(), "5 s of CPU time"),
+        ] {
+            class.submit(name, source);
+            // `run` has the limits of `grade`, and shows them with one run.
+            let stderr = finish(&mut super::running::command(class, name), &suite(1)).stderr;
+            assert!(stderr.contains(&format!("used more than {limit}")), "{name}: {stderr}");
         }
     });
 }

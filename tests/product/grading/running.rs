@@ -17,7 +17,7 @@ use crate::support::process::eventually;
 use crate::support::text::Edit;
 
 /// It is started in the folder of the submissions.
-fn command(class: &Class, args: &str) -> Command {
+pub fn command(class: &Class, args: &str) -> Command {
     let mut command = class.as_user(class.path("bin/snake-judge"));
     command.arg("run").args(args.split(' ')).current_dir(class.path("class"));
     command
