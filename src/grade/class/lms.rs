@@ -56,7 +56,10 @@ impl Lms {
     /// The students, with the files of their latest attempts. Names that don't fit are left out.
     pub fn students(self, names: &[String]) -> Vec<Student<'_>> {
         let readings: Vec<_> = names.iter().map(|name| self.readings(name)).collect();
-        let students = by_student(readings.iter().map(Vec::as_slice).enumerate().collect());
+        let certain = readings.iter().filter(|readings| readings.len() == 1);
+        let known_id = certain.map(|readings| readings[0].file_id).find(|&id| id != NO_ID);
+        let students =
+            by_student(readings.iter().map(Vec::as_slice).enumerate().collect(), known_id);
         students.into_iter().map(|(name, uploads)| latest_of(name, &uploads)).collect()
     }
 
@@ -74,8 +77,12 @@ impl Lms {
 type Readings<'a, 'b> = (usize, &'b [ExportedFile<'a>]);
 
 /// Numbers in a group's name, as in `Team_1_2`, look like Canvas's ids. So each name gets its first
-/// reading, unless the ids of all that would share its row speak for the next.
-fn by_student<'a>(names: Vec<Readings<'a, '_>>) -> Vec<(String, Vec<(usize, ExportedFile<'a>)>)> {
+/// reading, unless the ids of all that would share its row speak for the next. `known_id` is that of a file
+/// whose name has only one reading.
+fn by_student<'a>(
+    names: Vec<Readings<'a, '_>>,
+    known_id: Option<u128>,
+) -> Vec<(String, Vec<(usize, ExportedFile<'a>)>)> {
     let mut groups: BTreeMap<&str, Vec<Readings>> = BTreeMap::new();
     for (position, readings) in names {
         if let Some(first) = readings.first() {
@@ -84,10 +91,9 @@ fn by_student<'a>(names: Vec<Readings<'a, '_>>) -> Vec<(String, Vec<(usize, Expo
     }
     let mut students = Vec::new();
     for (student, group) in groups {
-        let longer = if needs_the_next_reading(&group) {
-            by_student(
-                group.iter().map(|(position, readings)| (*position, &readings[1..])).collect(),
-            )
+        let longer = if needs_the_next_reading(&group, known_id) {
+            let next = group.iter().map(|(position, readings)| (*position, &readings[1..]));
+            by_student(next.collect(), known_id)
         } else {
             Vec::new()
         };
@@ -106,8 +112,8 @@ fn by_student<'a>(names: Vec<Readings<'a, '_>>) -> Vec<(String, Vec<(usize, Expo
     students
 }
 
-/// No two files have one id, and a file's id is larger than the numbers before it.
-fn needs_the_next_reading(group: &[Readings]) -> bool {
+/// No two files have one id. A file's id is larger than the numbers before it, and of the size of the others.
+fn needs_the_next_reading(group: &[Readings], known_id: Option<u128>) -> bool {
     let both = |(_, readings): &Readings<'_, '_>| {
         Some((readings.first()?.file_id, readings.get(1)?.file_id))
     };
@@ -116,9 +122,12 @@ fn needs_the_next_reading(group: &[Readings]) -> bool {
     if !ids.iter().all(|(first, _)| first_ids.insert(first)) {
         return true;
     }
+    let distance = |id: u128| known_id.map(|known| (id as f64 / known as f64).ln().abs());
     let mut next_ids = BTreeSet::new();
-    ids.len() > 1
-        && ids.iter().all(|&(first, next)| next == NO_ID || next > first && next_ids.insert(next))
+    let is_the_id = |&(first, next): &(u128, u128)| {
+        next == NO_ID || next > first && distance(next) <= distance(first) && next_ids.insert(next)
+    };
+    ids.len() > 1 && ids.iter().all(is_the_id)
 }
 
 fn file_id_at_start(text: &str) -> Option<(u128, &str)> {
@@ -206,6 +215,7 @@ mod tests {
             (Lms::Canvas, &["Team_1_2_55_700_a.c", "Team_1_2_55_701_b.h", "Team_1_3_LATE_56_702_a.c"], "Team_1_2: a.c b.h | Team_1_3: 702_a.c (LATE)"),
             (Lms::Canvas, &["Team_1_12_72_a.c", "Team_1_12_73_b.h"], "Team_1: a.c b.h"),
             (Lms::Canvas, &["kim_11_70_3190_a.c", "kim_11_71_3190_b.h", "lee_12_80_1_a.c", "lee_12_81_2_b.c"], "kim_11: 3190_a.c 3190_b.h | lee_12: 1_a.c 2_b.c"),
+            (Lms::Canvas, &["Team_1_2_70_a.c", "Team_1_3_71_a.c", "kim_11_72_3190_a.c", "kim_11_73_2026_b.pdf", "lee_12_80_a.c"], "Team_1_2: a.c | Team_1_3: a.c | kim_11: 3190_a.c 2026_b.pdf | lee_12: a.c"),
             (Lms::Canvas, &["snake_3190.c", "3_4_a.c", "notes.txt"], ""),
             (Lms::Moodle, &["Kim Min_7_assignsubmission_file", "Kim Min_7_assignsubmission_onlinetext_"], "Kim Min_7:"),
             (Lms::Moodle, &["Kim_7_assignsubmission_file_my_a.c", "Kim_8_assignsubmission_file_a.c", "x_assignsubmission"], "Kim_7: my_a.c | Kim_8: a.c"),
