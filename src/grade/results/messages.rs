@@ -25,7 +25,7 @@ pub fn of_other_verdict(submission: &str, row: &Cells, written: &Cells) -> Optio
 pub fn of_restored_rows(submissions: Vec<String>) -> Option<String> {
     let has_any = !submissions.is_empty();
     has_any.then(|| {
-        format!("the table lacked {}, now back as the judge wrote them", names::list(submissions))
+        format!("these missing rows are back, without your edits: {}", names::list(submissions))
     })
 }
 

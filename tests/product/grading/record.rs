@@ -32,7 +32,7 @@ fn a_table_a_row_or_feedback_that_is_deleted_is_written_again() {
     fs::remove_dir_all(class.path("out/kim.c")).unwrap();
     fs::remove_file(class.path("out/lee.c/results.json")).unwrap();
     let outcome = class.grade(0);
-    assert!(outcome.stderr.contains("the table lacked `kim.c`, `lee.c`"), "{outcome:?}");
+    assert!(outcome.stderr.contains("without your edits: `kim.c`, `lee.c`"), "{outcome:?}");
     assert!(outcome.stdout.contains("2 unchanged"), "{outcome:?}");
     assert_eq!(files(), before);
 
