@@ -4,6 +4,7 @@ mod builder;
 mod doubts;
 pub mod file_kinds;
 pub mod files;
+mod includes;
 mod installed;
 mod java;
 mod java_layouts;
@@ -87,6 +88,9 @@ impl Project {
                 None if is_built(file) || file.is_zip() => {}
                 None => doubts.leave_out(file, Omission::NoSource),
             }
+        }
+        for header in includes::stray_programs(&files) {
+            doubts.leave_out(header, Omission::NoSource);
         }
         ensure!(!sources.is_empty(), explain_no_source(&files, &doubts));
 

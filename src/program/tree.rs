@@ -12,9 +12,9 @@ use anyhow::{Context, Result, ensure};
 use super::doubts::{Doubts, Omission};
 use super::file_kinds::{is_built, is_document, language_of};
 use super::files::{FileEntry, Kind, separate_faults};
+use super::includes::names_included_by;
 use super::second_names::SecondNames;
 use super::source::Text;
-use super::tokens::import_lines;
 use super::{Project, SourceFile, paths};
 use crate::toolchain::{Layout, SourceFolder, Syntax};
 
@@ -93,11 +93,6 @@ impl Tree {
         let (own_paths, folder) = (vec![source.path.clone()], Some(Arc::clone(&self.folder)));
         Layout { arguments, own_paths, folder, ..Layout::default() }
     }
-}
-
-fn names_included_by(source: &str) -> impl Iterator<Item = String> {
-    let written = import_lines(source).flat_map(|line| line.split(['"', '\'', '<', '>']));
-    written.filter(|piece| piece.contains('.')).map(paths::loose_name)
 }
 
 pub(super) fn make(path: &Path, create: impl FnOnce(&Path) -> std::io::Result<()>) -> Result<()> {

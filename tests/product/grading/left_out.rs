@@ -17,6 +17,7 @@ fn a_file_that_could_be_a_program_is_named_in_place_of_a_0() {
         ("3190. 뱀", PYTHON),
         ("code.txt", RIGHT),
         (".solution", PYTHON),
+        ("solution.h", RIGHT),
     ];
     for (student, (name, content)) in files.iter().enumerate() {
         class.submit(format!("{student}/main.c"), BROKEN);
@@ -38,6 +39,8 @@ fn reports_pictures_inputs_makefiles_and_settings_raise_no_doubt() {
     let large_input = "1 2\n".repeat(1 << 19);
     for (name, content) in [
         ("main.c", r#"int main( { freopen("input.txt", "r", stdin);"#),
+        ("used.c", "#include \"Used.h\""),
+        ("used.h", BROKEN),
         ("report.md", RIGHT),
         ("README", PYTHON),
         ("notes.txt", "It prints the second (see the outputs)."),
