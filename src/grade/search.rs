@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
 
-use crate::program::{Builder, Candidate, Doubts, MAX_CANDIDATES, Project};
+use crate::program::{Candidate, CandidateBuilder, Doubts, MAX_CANDIDATES, Project};
 use crate::runner::{MAX_TIME_OUTS, Run};
 use crate::suite::Test;
 use crate::toolchain::{Build, Toolchains, messages, runs};
@@ -36,7 +36,7 @@ pub struct Search<'a> {
     project: &'a Project,
     toolchains: &'a Toolchains,
     tests: &'a Tests,
-    builder: Builder<'a>,
+    builder: CandidateBuilder<'a>,
     /// The best try of each candidate, by the candidate's position.
     best: BTreeMap<usize, Tried<'a>>,
     /// The first fault of the machine. Another candidate may still pass.
@@ -49,7 +49,7 @@ impl<'a> Search<'a> {
             project,
             toolchains,
             tests,
-            builder: Builder::new(project, toolchains),
+            builder: CandidateBuilder::new(project, toolchains),
             best: BTreeMap::new(),
             fault: None,
         }

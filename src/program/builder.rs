@@ -8,7 +8,7 @@ use super::{Candidate, Doubts, Project, Tree};
 use crate::toolchain::{Build, SourceFolder, Syntax, Toolchains};
 
 /// Its errors are faults of the machine.
-pub struct Builder<'a> {
+pub struct CandidateBuilder<'a> {
     project: &'a Project,
     toolchains: &'a Toolchains,
     /// The files are copied when they are first needed.
@@ -18,7 +18,7 @@ pub struct Builder<'a> {
     pub doubts: Doubts,
 }
 
-impl<'a> Builder<'a> {
+impl<'a> CandidateBuilder<'a> {
     pub fn new(project: &'a Project, toolchains: &'a Toolchains) -> Self {
         Self {
             project,

@@ -27,7 +27,7 @@ use crate::names;
 use crate::toolchain::{LANGUAGES, Language, Syntax};
 use files::{FileEntry, FileSet, Kind, separate_faults};
 
-pub use builder::Builder;
+pub use builder::CandidateBuilder;
 pub use doubts::Doubts;
 use doubts::Omission;
 use file_kinds::{is_built, language_of};

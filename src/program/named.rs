@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::files::{FileEntry, FileSet};
-use super::{Builder, Listing, Project};
+use super::{CandidateBuilder, Listing, Project};
 use crate::names;
 use crate::quote::quote;
 use crate::toolchain::{Build, Toolchains};
@@ -47,7 +47,7 @@ impl NamedProgram {
 
     /// A source that does not compile is a result. It fails if the program can't be built without a guess.
     pub async fn build(&self, toolchains: &Toolchains) -> Result<Build> {
-        let mut builder = Builder::new(&self.0, toolchains);
+        let mut builder = CandidateBuilder::new(&self.0, toolchains);
         let mut failure = None;
         for candidate in &self.0.candidates {
             let builds = match self.0.files.len() {

@@ -62,7 +62,7 @@ const LOAD_FIRST_ARGUMENT: seccompiler::sock_filter = seccompiler::sock_filter {
 };
 
 /// A call is listed if any of its rules holds, or if it has none.
-type Rules = Vec<SeccompRule>;
+type CallRules = Vec<SeccompRule>;
 
 pub fn restrict(role: Role) -> anyhow::Result<()> {
     apply(calls_that_send_sigkill()?, SeccompAction::KillProcess, SeccompAction::Allow)?;
@@ -71,7 +71,7 @@ pub fn restrict(role: Role) -> anyhow::Result<()> {
 }
 
 fn apply(
-    calls: BTreeMap<c_long, Rules>,
+    calls: BTreeMap<c_long, CallRules>,
     if_listed: SeccompAction,
     otherwise: SeccompAction,
 ) -> anyhow::Result<()> {
@@ -83,7 +83,7 @@ fn apply(
 }
 
 /// These end the process with SIGSYS instead, so SIGKILL is sure to come from outside.
-fn calls_that_send_sigkill() -> Result<BTreeMap<c_long, Rules>, BackendError> {
+fn calls_that_send_sigkill() -> Result<BTreeMap<c_long, CallRules>, BackendError> {
     let equals = |position, value: c_int| condition(position, SeccompCmpOp::Eq, value);
     let itself = equals(0, std::process::id() as c_int)?;
     Ok(BTreeMap::from([
@@ -92,9 +92,9 @@ fn calls_that_send_sigkill() -> Result<BTreeMap<c_long, Rules>, BackendError> {
     ]))
 }
 
-fn allowed_calls(role: Role) -> Result<BTreeMap<c_long, Rules>, BackendError> {
+fn allowed_calls(role: Role) -> Result<BTreeMap<c_long, CallRules>, BackendError> {
     let harmless = HARMLESS.iter().chain(HARMLESS_ON_THIS_PROCESSOR);
-    let mut calls: BTreeMap<_, _> = harmless.map(|&call| (call, Rules::new())).collect();
+    let mut calls: BTreeMap<_, _> = harmless.map(|&call| (call, CallRules::new())).collect();
 
     let own_id = std::process::id() as c_int;
     let descriptor_commands = [F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL];
@@ -122,17 +122,17 @@ fn allowed_calls(role: Role) -> Result<BTreeMap<c_long, Rules>, BackendError> {
         calls.insert(SYS_setrlimit, vec![rule(0, SeccompCmpOp::Ne, RLIMIT_CPU as c_int)?]);
         calls.insert(SYS_open, opens_that_landlock_checks(1)?);
         if role == Role::Compiler {
-            calls.insert(SYS_vfork, Rules::new());
+            calls.insert(SYS_vfork, CallRules::new());
         }
     }
     Ok(calls)
 }
 
 /// It may read its limit on CPU time but not lower it, since the kernel enforces that with SIGKILL.
-fn uses_of_its_own_limits(own_id: c_int) -> Result<Rules, BackendError> {
+fn uses_of_its_own_limits(own_id: c_int) -> Result<CallRules, BackendError> {
     let only_reads = SeccompCondition::new(2, SeccompCmpArgLen::Qword, SeccompCmpOp::Eq, 0)?;
     let is_another_limit = condition(1, SeccompCmpOp::Ne, RLIMIT_CPU as c_int)?;
-    let mut rules = Rules::new();
+    let mut rules = CallRules::new();
     for id in [0, own_id] {
         for usage in [&only_reads, &is_another_limit] {
             rules.push(SeccompRule::new(vec![condition(0, SeccompCmpOp::Eq, id)?, usage.clone()])?);
@@ -142,7 +142,7 @@ fn uses_of_its_own_limits(own_id: c_int) -> Result<Rules, BackendError> {
 }
 
 /// Landlock would let a read-only open truncate a file, and does not check the fourth access mode.
-fn opens_that_landlock_checks(flags_position: u8) -> Result<Rules, BackendError> {
+fn opens_that_landlock_checks(flags_position: u8) -> Result<CallRules, BackendError> {
     let access_mode = O_WRONLY | O_RDWR;
     Ok(vec![
         argument_has(flags_position, access_mode | O_TRUNC, O_RDONLY)?,
@@ -151,7 +151,7 @@ fn opens_that_landlock_checks(flags_position: u8) -> Result<Rules, BackendError>
     ])
 }
 
-fn argument_is_one_of(position: u8, values: &[c_int]) -> Result<Rules, BackendError> {
+fn argument_is_one_of(position: u8, values: &[c_int]) -> Result<CallRules, BackendError> {
     values.iter().map(|&value| rule(position, SeccompCmpOp::Eq, value)).collect()
 }
 
