@@ -32,7 +32,7 @@ impl Doubts {
             }
             Omission::NoSource => {
                 format!(
-                    "`{path}` may be a program, but it does not end in .c, .cpp, .java, .py or .js"
+                    "`{path}` may be a program that does not end in .c, .cpp, .java, .py or .js"
                 )
             }
         };
