@@ -44,6 +44,13 @@ pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
     UnfinishedFile::write(path, content, path)?.finish()
 }
 
+/// For a file that could not be made again. It gets the owner and the permissions of `model`.
+pub fn replace_and_sync(path: &Path, content: &[u8], model: &Path) -> Result<()> {
+    let file = UnfinishedFile::write(path, content, model)?;
+    file.sync()?;
+    file.finish()
+}
+
 /// A file's new content, written beside it.
 pub struct UnfinishedFile {
     file: File,

@@ -9,13 +9,12 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::cells::{self, Column};
-use super::disk::{self, UnfinishedFile};
 use super::index::{Index, PendingGrade, SuiteId};
 use super::origin::Mode;
 use super::row_files::{RowFiles, StudentReport};
 use super::table::RowChange;
 use super::table_file::{Snapshot, TableFile};
-use super::{INDEX, TABLE, messages, upgrade};
+use super::{INDEX, TABLE, disk, messages, upgrade};
 use crate::grade::fingerprint::Fingerprint;
 use crate::grade::marks::{Finished, Grade, NOT_GRADED};
 
@@ -258,9 +257,6 @@ impl Gradebook {
     fn write_index(&self) -> Result<()> {
         // The index holds grades too, so it gets the table's permissions.
         let content = serde_json::to_vec(&self.index)?;
-        let file =
-            UnfinishedFile::write(&self.folder.join(INDEX), &content, &self.folder.join(TABLE))?;
-        file.sync()?;
-        file.finish()
+        disk::replace_and_sync(&self.folder.join(INDEX), &content, &self.folder.join(TABLE))
     }
 }

@@ -81,10 +81,7 @@ impl TableFile {
         }
         // A write that is tried again brings the same row again.
         sheet.rows.dedup();
-        let file =
-            UnfinishedFile::write(&self.folder.join(REPLACED), &sheet.to_csv()?, table_path)?;
-        file.sync()?;
-        file.finish()
+        disk::replace_and_sync(&self.folder.join(REPLACED), &sheet.to_csv()?, table_path)
     }
 
     pub fn read_replaced(&self) -> Result<Option<Sheet>> {
