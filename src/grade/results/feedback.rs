@@ -1,6 +1,6 @@
 //! What a student is told. No function here gets a hidden run, so none can leak one.
 
-use std::fmt;
+use std::fmt::{self, Display};
 use std::time::Duration;
 
 use crate::grade::marks::{Marks, NOT_GRADED};
@@ -32,6 +32,10 @@ pub fn best_so_far(reason: &str, file: &str, feedback: &str) -> String {
 
 pub fn verdict(marks: &Marks) -> String {
     let Marks { verdict, passed, total, .. } = marks;
+    verdict_line(verdict, passed, total)
+}
+
+pub fn verdict_line(verdict: impl Display, passed: impl Display, total: impl Display) -> String {
     format!("{verdict}: {passed} of {total} hidden tests passed\n")
 }
 

@@ -8,7 +8,7 @@ use super::index::Index;
 use super::row_files::RowFiles;
 use super::sheet::Sheet;
 use super::table::Table;
-use super::{FEEDBACK, folder_name, format_1};
+use super::{FEEDBACK, feedback, folder_name, format_1};
 
 pub fn complete(index: &mut Index, folder: &Path, table: &Table, replaced: Option<Sheet>) {
     match index.upgrade() {
@@ -41,7 +41,7 @@ fn recover_feedback(index: &mut Index, folder: &Path) {
     let mut recovered = Vec::new();
     for (submission, cells) in index.rows().filter(|(name, _)| index.feedback(name).is_none()) {
         let text = RowFiles::of(folder, submission).unedited_feedback(cells::score_in(cells));
-        recovered.push((submission.to_owned(), text.unwrap_or_else(|| verdict_line(cells))));
+        recovered.push((submission.to_owned(), text.unwrap_or_else(|| feedback_from(cells))));
     }
     for (submission, text) in recovered {
         index.set_feedback(&submission, Some(text));
@@ -49,10 +49,10 @@ fn recover_feedback(index: &mut Index, folder: &Path) {
 }
 
 /// This much of a lost feedback is known from the row.
-fn verdict_line(cells: &Cells) -> String {
+fn feedback_from(cells: &Cells) -> String {
     let cell = |column| cells.get(&column).map_or("", String::as_str);
     match [Column::Verdict, Column::Passed, Column::Total].map(cell) {
         [verdict, _, ""] => format!("{verdict}\n"),
-        [verdict, passed, total] => format!("{verdict}: {passed} of {total} hidden tests passed\n"),
+        [verdict, passed, total] => feedback::verdict_line(verdict, passed, total),
     }
 }
