@@ -40,9 +40,12 @@ const MAX_SEARCHED_BYTES: u64 = 64 << 10;
 
 /// The language of a source that the judge can build.
 pub fn language_of(file: &FileEntry) -> Option<&'static Language> {
+    language_by_name(file).filter(|_| file.kind == Kind::File)
+}
+
+fn language_by_name(file: &FileEntry) -> Option<&'static Language> {
     let name = file.name();
-    let may_hold_code = file.kind == Kind::File && !JAVA_DECLARATIONS.contains(&name.as_str());
-    Language::of_file(&name).filter(|_| may_hold_code)
+    Language::of_file(&name).filter(|_| !JAVA_DECLARATIONS.contains(&name.as_str()))
 }
 
 /// Whether it is a source or a header.
@@ -66,9 +69,7 @@ pub fn is_document(file: &FileEntry) -> bool {
 
 /// Whether its name is that of code in any language, or of an archive.
 pub fn is_named_as_code(file: &FileEntry) -> bool {
-    let name = file.name();
-    let is_source =
-        Language::of_file(&name).is_some() && !JAVA_DECLARATIONS.contains(&name.as_str());
+    let is_source = language_by_name(file).is_some();
     let other_kinds = [&HEADERS[..], &FRAGMENTS, OTHER_LANGUAGES, &OTHER_ARCHIVES, &["zip"]];
     is_source || other_kinds.iter().any(|extensions| ends_in(file, extensions))
 }
