@@ -24,9 +24,9 @@ const FOR_FEEDBACK: Options = Options {
 const MAX_RARE_FAILURES: usize = 2;
 
 pub struct Explainer {
-    public: Vec<Test>,
-    /// The public tests are among these, so that their outputs can rule out a cause.
-    with_lessons: Vec<Test>,
+    /// The public tests, and then the lessons.
+    open_tests: Vec<Test>,
+    public_count: usize,
 }
 
 pub struct Explanation {
@@ -38,11 +38,10 @@ pub struct Explanation {
 
 impl Explainer {
     pub fn new() -> Self {
-        let tests = |kind| generate(kind, 0, DEFAULT_COUNT);
-        Self {
-            public: tests(SuiteKind::Public).collect(),
-            with_lessons: tests(SuiteKind::Public).chain(tests(SuiteKind::Lessons)).collect(),
-        }
+        let mut open_tests: Vec<_> = generate(SuiteKind::Public, 0, DEFAULT_COUNT).collect();
+        let public_count = open_tests.len();
+        open_tests.extend(generate(SuiteKind::Lessons, 0, DEFAULT_COUNT));
+        Self { open_tests, public_count }
     }
 
     pub async fn explain(
@@ -103,7 +102,8 @@ impl Explainer {
 
     /// The report on the public suite or else the lessons, if the solution fails either.
     async fn fail_an_open_test(&self, solution: &Solution) -> Result<Option<TestRun>> {
-        for tests in [&self.public, &self.with_lessons] {
+        // The public tests are run with the lessons too, so that their outputs can rule out a cause.
+        for tests in [&self.open_tests[..self.public_count], &self.open_tests] {
             let report = runner::test(solution, tests, FOR_FEEDBACK, |_| {}).await?;
             if report.batch.verdict != Verdict::Accepted {
                 return Ok(Some(report));
