@@ -39,7 +39,8 @@ impl Batch {
             others: other_runs.iter().map(Cow::as_ref).collect(),
         };
 
-        let mut fit = fitting_models(&evidence.all(), &mut checkpoint)?;
+        let all_trials = evidence.all();
+        let mut fit = fitting_models(&all_trials, &mut checkpoint)?;
         let leaves_crashes = fit.leaves_crashes;
         let explained =
             evidence.tests.iter().filter(|trial| is_explained(trial, leaves_crashes)).count();
@@ -50,15 +51,15 @@ impl Batch {
         let clues = clues_of_many(&evidence, &fit, &mut checkpoint)?;
         // A program that always prints the same may not read the puzzle at all.
         let is_constant = clues.iter().any(|clue| clue.code == ClueCode::SameOutput);
-        let lesson = match Standing::of(&evidence.all()) {
+        let lesson = match Standing::of(&all_trials) {
             Standing::Fails(mut lesson) if !is_constant => {
-                lesson.find_possibilities(&evidence.all(), &mut checkpoint)?;
+                lesson.find_possibilities(&all_trials, &mut checkpoint)?;
                 Some(lesson)
             }
             _ => None,
         };
         let may_have_answered = |trial: &&Trial| trial.has_answered() || trial.has_unclear_answer();
-        let never_answers = !evidence.all().iter().any(may_have_answered);
+        let never_answers = !all_trials.iter().any(may_have_answered);
 
         let verdicts = || runs.iter().map(|run| run.verdict());
         let verdict = if trials.iter().any(Option::is_none) {
