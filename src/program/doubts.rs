@@ -6,7 +6,7 @@ use super::file_kinds::{could_be_code, is_other_archive};
 use super::files::{FileEntry, Kind};
 
 /// Each reason has the path of the file that it is about, if it is about one.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Doubts(BTreeMap<String, Option<String>>);
 
 /// Why a file is left out.
