@@ -2,14 +2,16 @@
 
 use sha2::{Digest, Sha256};
 
-use crate::program::Listing;
-use crate::program::file_kinds::{is_code, is_document, is_other_archive};
+use super::older_digests;
+use crate::program::file_kinds::{is_code, is_document};
 use crate::program::files::{self, FileEntry, FileSet, Kind};
+use crate::program::{Listing, MAX_READ_BYTES};
 
 /// The limits are above those of grading, so a change to a file that is too large shows as well.
-const MAX_FILE_BYTES: u64 = 128 << 20;
-const MAX_TOTAL_BYTES: u64 = 256 << 20;
-const MAX_FILE_BYTES_IN_0_5: u64 = 2 << 20;
+pub const MAX_FILE_BYTES: u64 = 128 << 20;
+pub const MAX_TOTAL_BYTES: u64 = 256 << 20;
+/// This tells a digest of format 4 from the older ones.
+const PREFIX: &str = "4:";
 
 pub struct Fingerprint {
     pub upload: UploadDigest,
@@ -17,53 +19,66 @@ pub struct Fingerprint {
     pub setup: String,
 }
 
-/// A digest of the names and bytes of a submission's files.
+/// A digest of the names and bytes of a submission's files. It covers all that a build can be given.
 pub struct UploadDigest {
     pub current: String,
-    /// What version 0.5.0 has stored for the same files. It leaves out all that can't be opened.
-    pub of_0_5: String,
+    /// The index has a digest from an older version, and that is of these same files.
+    pub fits_older_digest: bool,
 }
 
 impl UploadDigest {
     /// A zip that can be opened counts by the files in it, since its own bytes change with each download.
-    pub fn of(Listing { files, unopened, .. }: &Listing) -> Self {
-        let mut code_first: Vec<_> = files.iter().collect();
-        code_first.sort_by_cached_key(|file| !is_code(file));
-        let has_deep_zip = files.iter().any(FileEntry::is_zip);
-        let archives = files.iter().filter(|file| is_other_archive(file)).count();
-        let closed = unopened.len() + usize::from(has_deep_zip) + archives;
-        let of_0_5 = digest(&format!("{closed}\n{}", lines(&code_first, MAX_FILE_BYTES_IN_0_5)));
-        Self { current: of_files(files.iter().chain(unopened)), of_0_5 }
+    pub fn of(listing: &Listing, older: Option<&str>) -> Self {
+        let files = in_order(listing.files.iter().chain(&listing.unopened));
+        let fits_older_digest = older.is_some_and(|older| {
+            older == older_digests::of_0_6(&files) || older == older_digests::of_0_5(listing)
+        });
+        Self { current: of_files(&files, MAX_READ_BYTES), fits_older_digest }
     }
 
-    /// For a submission that can't be listed, such as one with too many files.
-    pub fn of_unlisted(content: &FileSet) -> Self {
+    /// For a submission that can't be listed, such as one with too many files. None of it is built.
+    pub fn of_unlisted(content: &FileSet, older: Option<&str>) -> Self {
         // A folder that can't be read is a fault of the machine, which changes no row.
         let in_folders =
             content.folders.iter().flat_map(|folder| files::in_folder(folder, |_| false));
         let entries: Vec<_> = in_folders.flatten().collect();
-        Self { current: of_files(content.entries.iter().chain(&entries)), of_0_5: digest("") }
+        let files = in_order(content.entries.iter().chain(&entries));
+        let fits_older_digest = older.is_some_and(|older| {
+            older == older_digests::of_0_6(&files) || older == older_digests::of_unlisted_in_0_5()
+        });
+        Self { current: of_files(&files, 0), fits_older_digest }
+    }
+
+    pub fn is_from_an_older_version(stored: &str) -> bool {
+        !stored.starts_with(PREFIX)
     }
 }
 
-fn of_files<'a>(files: impl Iterator<Item = &'a FileEntry>) -> String {
+fn in_order<'a>(files: impl Iterator<Item = &'a FileEntry>) -> Vec<&'a FileEntry> {
     let mut files: Vec<_> = files.collect();
     files.sort_by_cached_key(|file| (!is_code(file), is_document(file), &file.path));
-    digest(&lines(&files, MAX_FILE_BYTES))
+    files
 }
 
-/// A line for each file, with the digests of its bytes and of its path.
-fn lines(files: &[&FileEntry], max_file_bytes: u64) -> String {
+/// The first `min_file_bytes` of every file count, however large the files are together.
+fn of_files(files: &[&FileEntry], min_file_bytes: u64) -> String {
     let (mut lines, mut read_bytes) = (String::new(), 0);
     for file in files {
+        let max_bytes = if read_bytes < MAX_TOTAL_BYTES { MAX_FILE_BYTES } else { min_file_bytes };
         let mut bytes = Sha256::new();
-        if file.kind == Kind::File && read_bytes < MAX_TOTAL_BYTES {
-            // A file that can't be read is reported later, if grading needs it.
-            read_bytes += file.copy_start(max_file_bytes, &mut bytes).unwrap_or(0);
-        }
-        lines += &format!("{:x} {}\n", bytes.finalize(), digest(&file.shown_path()));
+        let copied = (file.kind == Kind::File).then(|| file.copy_start(max_bytes, &mut bytes));
+        // A program can tell a link or a damaged file from an empty one, since those are not copied.
+        let content = match copied {
+            Some(Ok(count)) => {
+                read_bytes += count;
+                format!("{:x}", bytes.finalize())
+            }
+            Some(Err(_)) => format!("damaged {:x}", bytes.finalize()),
+            None => "no file".to_owned(),
+        };
+        lines += &format!("{content} {}\n", digest(&file.shown_path()));
     }
-    lines
+    format!("{PREFIX}{}", digest(&lines))
 }
 
 pub fn digest(text: &str) -> String {

@@ -60,11 +60,17 @@ impl Grader {
     pub(super) async fn read(
         &self,
         submission: &Submission,
+        older_digest: Option<String>,
     ) -> Result<(Fingerprint, Result<Project>)> {
         let (content, main_name) = (submission.content.clone(), self.main_name.clone());
         let read = move || match Listing::of(&content) {
-            Ok(listing) => (UploadDigest::of(&listing), Project::of(listing, main_name.as_deref())),
-            Err(error) => (UploadDigest::of_unlisted(&content), Err(error)),
+            Ok(listing) => {
+                let upload = UploadDigest::of(&listing, older_digest.as_deref());
+                (upload, Project::of(listing, main_name.as_deref()))
+            }
+            Err(error) => {
+                (UploadDigest::of_unlisted(&content, older_digest.as_deref()), Err(error))
+            }
         };
         let (upload, project) = spawn_blocking(read).await?;
         let project = separate_faults(project)?;

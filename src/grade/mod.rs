@@ -5,6 +5,7 @@ mod explainer;
 mod fingerprint;
 mod grader;
 mod marks;
+mod older_digests;
 mod results;
 mod search;
 
@@ -15,6 +16,7 @@ pub use class::{Class, Lms, Submission, UnclearFolder};
 pub use grader::Grader;
 pub use marks::Finished;
 use marks::Remarks;
+use results::Plan;
 pub use results::{Mode, Results, check_apart};
 
 /// Grades `jobs` submissions at a time, and records each as it is finished. Returns what the teacher
@@ -40,7 +42,8 @@ async fn grade_if_changed(
     submission: Submission,
     results: &Results,
 ) -> Result<Finished> {
-    let (fingerprint, project) = match grader.read(&submission).await {
+    let older_digest = results.older_digest(&submission.name).await;
+    let (fingerprint, project) = match grader.read(&submission, older_digest).await {
         Ok(read) => read,
         Err(fault) => {
             let remarks = Remarks { notes: submission.notes, ..Remarks::default() };
@@ -48,8 +51,9 @@ async fn grade_if_changed(
             return results.record(grade, None).await;
         }
     };
-    match results.keep_if_unchanged(&submission.name, &fingerprint).await? {
-        Some(unchanged) => Ok(unchanged),
-        None => results.record(grader.grade(submission, project).await, Some(&fingerprint)).await,
-    }
+    let basis = match results.plan(&submission.name, fingerprint).await? {
+        Plan::Keep(unchanged) => return Ok(unchanged),
+        Plan::Grade(basis) => basis,
+    };
+    results.record(grader.grade(submission, project).await, Some(&basis)).await
 }

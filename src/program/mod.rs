@@ -34,7 +34,7 @@ use file_kinds::{is_built, language_of};
 pub use listing::Listing;
 pub use named::NamedProgram;
 use paths::distance;
-pub use source::SourceFile;
+pub use source::{MAX_READ_BYTES, SourceFile};
 pub use tokens::import_lines;
 use tree::Tree;
 

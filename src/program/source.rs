@@ -12,6 +12,8 @@ use crate::toolchain::{Language, Layout, Syntax};
 
 const MAX_FILE_MIB: u64 = 1;
 const MAX_TOTAL_MIB: u64 = 64;
+/// A build depends on no more of a file than this. A Ctrl-Z at its end, of up to two bytes, is within the limit.
+pub const MAX_READ_BYTES: u64 = (MAX_FILE_MIB << 20) + 2;
 
 /// What is known of a source. Its text is not kept, since a submission may have thousands.
 pub struct SourceFile {
@@ -97,8 +99,7 @@ impl Text {
             entry.shown_path()
         );
         let mut bytes = Vec::new();
-        // Two more bytes are read, since a Ctrl-Z at the end does not count.
-        *read_bytes += entry.copy_start((MAX_FILE_MIB << 20) + 2, &mut bytes)?;
+        *read_bytes += entry.copy_start(MAX_READ_BYTES, &mut bytes)?;
         let bytes = without_ctrl_z(&bytes);
         ensure!(
             bytes.len() as u64 <= MAX_FILE_MIB << 20,

@@ -69,6 +69,13 @@ pub fn have_one_result(a: &Cells, b: &Cells) -> bool {
     })
 }
 
+/// The columns that both rows have, and in which they say different things.
+pub fn differences(a: &Cells, b: &Cells) -> Vec<Column> {
+    let differs =
+        |column: &Column| b.get(column).is_some_and(|cell| !say_the_same(&a[column], cell));
+    a.keys().copied().filter(differs).collect()
+}
+
 /// A spreadsheet saves `0.150` as `0.15` or `0,15`, and may drop the text mark. That is no edit.
 pub fn say_the_same(a: &str, b: &str) -> bool {
     text_of(a) == text_of(b) || number_in(a).is_some_and(|number| number_in(b) == Some(number))

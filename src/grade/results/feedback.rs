@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 use std::time::Duration;
 
+use super::cells::{Cells, Column};
 use crate::grade::marks::{Marks, NOT_GRADED};
 use crate::judge::Suspect;
 use crate::process::Process;
@@ -35,7 +36,16 @@ pub fn verdict(marks: &Marks) -> String {
     verdict_line(verdict, passed, total)
 }
 
-pub fn verdict_line(verdict: impl Display, passed: impl Display, total: impl Display) -> String {
+/// This much of a lost feedback is known from the row.
+pub(super) fn of_row(cells: &Cells) -> String {
+    let cell = |column| cells.get(&column).map_or("", String::as_str);
+    match [Column::Verdict, Column::Passed, Column::Total].map(cell) {
+        [verdict, _, ""] => format!("{verdict}\n"),
+        [verdict, passed, total] => verdict_line(verdict, passed, total),
+    }
+}
+
+fn verdict_line(verdict: impl Display, passed: impl Display, total: impl Display) -> String {
     format!("{verdict}: {passed} of {total} hidden tests passed\n")
 }
 

@@ -10,11 +10,11 @@ use anyhow::Result;
 
 use super::cells::{self, Column};
 use super::index::{Index, PendingGrade, SuiteId};
-use super::origin::Mode;
+use super::origin::{Basis, Mode, Upload};
 use super::row_files::{RowFiles, StudentReport};
 use super::table::RowChange;
 use super::table_file::{Snapshot, TableFile};
-use super::{INDEX, TABLE, disk, messages, upgrade};
+use super::{INDEX, Plan, TABLE, disk, feedback, messages, upgrade};
 use crate::grade::fingerprint::Fingerprint;
 use crate::grade::marks::{Finished, Grade, NOT_GRADED};
 
@@ -52,10 +52,11 @@ impl Gradebook {
         let mut messages = Vec::from_iter(self.write_pending_files()?);
         let table = self.read()?.table;
         let written = self.index.written_cells(&submission);
-        // A new result must not replace its own row, whose score or note may have been edited since.
+        // A grade must not replace its own row, whose score or note may have been edited since. Only a
+        // new result tells such a row from the old one.
         let is_new_result = written.is_none_or(|written| !cells::have_one_result(written, &cells));
-        let has_it = |row| table.shows(row, &cells, &[Column::Score, Column::Note]);
-        if is_new_result && table.find(&submission).is_some_and(has_it) {
+        let ignored: &[_] = if is_new_result { &[Column::Score, Column::Note] } else { &[] };
+        if table.find(&submission).is_some_and(|row| table.shows(row, &cells, ignored)) {
             self.index.commit_pending();
         } else {
             messages.extend(self.enter_pending()?);
@@ -66,8 +67,12 @@ impl Gradebook {
     /// Writes the feedback of the table's rows where it has been deleted. Returns the faults.
     pub fn restore_feedback(&self) -> Result<Vec<anyhow::Error>> {
         let table = self.read()?.table;
-        let restore =
-            |name| RowFiles::of(&self.folder, name).write_missing(self.written_report(name)?).err();
+        let restore = |name| {
+            let of_row = feedback::of_row(self.index.written_cells(name)?);
+            let feedback = self.index.feedback(name).unwrap_or(&of_row);
+            let report = StudentReport { feedback, score: self.written_score(name) };
+            RowFiles::of(&self.folder, name).write_missing(report).err()
+        };
         Ok(table.names().into_iter().filter_map(restore).collect())
     }
 
@@ -116,22 +121,26 @@ impl Gradebook {
         Ok(table.names().into_iter().enumerate().filter_map(message).collect())
     }
 
-    /// Returns `None` if the submission has to be graded.
-    pub fn keep_if_unchanged(
+    pub fn older_digest(&self, submission: &str) -> Option<&str> {
+        self.index.origin(submission)?.older_digest()
+    }
+
+    pub fn plan(
         &mut self,
         submission: &str,
-        fingerprint: &Fingerprint,
+        fingerprint: Fingerprint,
         suite: &SuiteId,
         mode: Mode,
-    ) -> Result<Option<Finished>> {
-        if self.index.origin_mut(submission).adopt(fingerprint) {
+    ) -> Result<Plan> {
+        if self.index.origin_mut(submission).adopt(&fingerprint.upload, mode) {
             self.write_index()?;
         }
         let has_suite = self.index.was_graded_on(submission, suite);
         let has_grade = self.written_score(submission).is_some();
         let origin = self.index.origin_mut(submission);
-        if !(has_grade && origin.stands(fingerprint, has_suite, mode)) {
-            return Ok(None);
+        if !(has_grade && origin.stands(&fingerprint, has_suite, mode)) {
+            let upload = origin.compare(&fingerprint.upload, mode);
+            return Ok(Plan::Grade(Basis { fingerprint, upload }));
         }
 
         let mut notes = Vec::new();
@@ -143,7 +152,7 @@ impl Gradebook {
         let written = self.index.written_cells(submission);
         let verdict =
             written.and_then(|cells| cells.get(&Column::Verdict)).cloned().unwrap_or_default();
-        Ok(Some(Finished {
+        Ok(Plan::Keep(Finished {
             submission: submission.to_owned(),
             verdict,
             notes,
@@ -157,7 +166,7 @@ impl Gradebook {
     pub fn begin(
         &mut self,
         grade: &mut Grade,
-        fingerprint: Option<&Fingerprint>,
+        basis: Option<&Basis>,
         suite: &SuiteId,
         mode: Mode,
     ) -> Result<Option<String>> {
@@ -165,12 +174,13 @@ impl Gradebook {
         let earlier_origin = self.index.origin_mut(&grade.submission).clone();
         let pending = |grade: &Grade| {
             let mut origin = earlier_origin.clone();
-            origin.update(grade, fingerprint, is_new, mode);
+            origin.update(grade, basis.map(|basis| &basis.fingerprint), is_new, mode);
             PendingGrade {
                 submission: grade.submission.clone(),
                 cells: cells::of(grade),
                 feedback: Some(grade.remarks.feedback.clone()),
                 has_evidence: grade.remarks.evidence.is_some(),
+                has_upload_changed: basis.is_some_and(|basis| basis.upload == Upload::Changed),
                 suite: suite.clone(),
                 origin,
             }
@@ -190,33 +200,38 @@ impl Gradebook {
     }
 
     fn write_pending_files(&self) -> Result<Option<String>> {
-        let Some(PendingGrade {
-            submission, cells, feedback: Some(feedback), has_evidence, ..
-        }) = &self.index.pending
-        else {
-            return Ok(None);
-        };
+        let Some(pending) = &self.index.pending else { return Ok(None) };
+        let PendingGrade { submission, cells, has_evidence, has_upload_changed, .. } = pending;
+        let Some(feedback) = &pending.feedback else { return Ok(None) };
+        let old = self.written_report(submission);
         let new = StudentReport { feedback, score: cells::score_in(cells) };
-        RowFiles::of(&self.folder, submission).replace(
-            self.written_report(submission),
-            new,
-            *has_evidence,
-        )
+
+        // Edited feedback stays for as long as an edited row does.
+        let written = self.index.written_cells(submission);
+        let has_result = written.is_some_and(|written| cells::have_one_result(written, cells));
+        let keeps_edits = old.is_some() && has_result && !has_upload_changed;
+        RowFiles::of(&self.folder, submission).replace(old, new, *has_evidence, keeps_edits)
     }
 
     /// Returns what the teacher should know about earlier rows. After an error it can be called again.
     pub fn enter_pending(&mut self) -> Result<Vec<String>> {
-        let Some(PendingGrade { submission, cells, .. }) = self.index.pending.clone() else {
+        let Some(PendingGrade { submission, cells, has_upload_changed, .. }) =
+            self.index.pending.clone()
+        else {
             return self.write_index().map(|()| Vec::new());
         };
         let mut snapshot = self.read()?;
         let mut messages = self.follow_the_index(&mut snapshot);
-        let change = snapshot.table.merge(&cells, self.index.written_cells(&submission));
+        let written = self.index.written_cells(&submission);
+        let change = snapshot.table.merge(&cells, written, has_upload_changed);
         messages.extend(messages::of_change(&change, &cells));
         self.table_file.write(&snapshot)?;
 
         self.index.commit_pending();
-        if let RowChange::Replaced { old } = change {
+        // If the two rows differ only in the edits, the teacher may type those again. That is no old copy.
+        if let RowChange::Replaced { old, edits } = change
+            && cells::differences(&old, &cells).iter().any(|column| !edits.contains(column))
+        {
             self.index.add_earlier_row(&submission, old);
         }
         self.write_index()?;
@@ -241,7 +256,7 @@ impl Gradebook {
             // Of a row in format 1, only a few cells are known.
             let is_whole = cells.contains_key(&Column::Submission);
             if is_wanted && is_whole && !names.iter().any(|shown| shown == name) {
-                table.merge(cells, None);
+                table.merge(cells, None, false);
                 restored.push(name.to_owned());
             }
         }

@@ -10,7 +10,7 @@ use super::origin::Origin;
 use crate::quote::quote;
 use crate::suite::Test;
 
-const FORMAT: u32 = 3;
+pub const FORMAT: u32 = 4;
 const MAX_EARLIER_ROWS: usize = 20;
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -28,7 +28,7 @@ pub struct Index {
     /// Formats 1 and 2 have no origins.
     #[serde(default)]
     origins: BTreeMap<String, Origin>,
-    /// What each student was told. Versions before 0.6.0 ignore this key and the next.
+    /// What each student was told. Versions before 0.6.0 write neither this key nor the next.
     #[serde(default)]
     feedback: BTreeMap<String, String>,
     /// A grade stays here until the table and the feedback have it, so that a later run can finish that.
@@ -43,6 +43,8 @@ pub struct PendingGrade {
     /// It is `None` if it could not be written.
     pub feedback: Option<String>,
     pub has_evidence: bool,
+    #[serde(default)]
+    pub has_upload_changed: bool,
     pub suite: SuiteId,
     pub origin: Origin,
 }
@@ -134,6 +136,10 @@ impl Index {
             Some(text) => self.feedback.insert(submission.to_owned(), text),
             None => self.feedback.remove(submission),
         };
+    }
+
+    pub fn origin(&self, submission: &str) -> Option<&Origin> {
+        self.origins.get(submission)
     }
 
     pub fn origin_mut(&mut self, submission: &str) -> &mut Origin {

@@ -1,7 +1,7 @@
 //! Tells the teacher what has happened to a row.
 
 use super::REPLACED;
-use super::cells::{Cells, Column};
+use super::cells::{Cells, Column, have_one_result};
 use super::table::RowChange;
 use crate::names;
 use crate::quote::{excerpt, quote};
@@ -34,10 +34,16 @@ pub fn of_change(change: &RowChange, fresh: &Cells) -> Option<String> {
     match change {
         RowChange::Added | RowChange::Refreshed => None,
         RowChange::RefreshedButForScore { old } => Some(kept_score(&shown_score(old), &new)),
-        RowChange::Replaced { old } => Some(format!(
-            "the score was {} and is now {new}, and the old row is in {REPLACED}",
-            shown_score(old)
-        )),
+        RowChange::Replaced { old, edits } if edits.is_empty() && have_one_result(old, fresh) => {
+            None
+        }
+        RowChange::Replaced { old, edits } => {
+            let with_edits = if edits.is_empty() { "" } else { ", with your edits," };
+            let old = shown_score(old);
+            Some(format!(
+                "the score was {old} and is now {new}, and the old row{with_edits} is in {REPLACED}"
+            ))
+        }
     }
 }
 

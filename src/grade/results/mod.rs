@@ -32,6 +32,7 @@ use crate::suite::{DEFAULT_COUNT, SuiteKind, Test, generate};
 use gradebook::Gradebook;
 use index::SuiteId;
 pub use origin::Mode;
+use origin::{Basis, Upload};
 use row_files::folder_name;
 
 const SEED: &str = "seed";
@@ -39,6 +40,12 @@ const TABLE: &str = "table.csv";
 const REPLACED: &str = "replaced.csv";
 const INDEX: &str = ".index.json";
 const FEEDBACK: &str = "feedback.txt";
+
+/// What a run does with one submission.
+pub(super) enum Plan {
+    Keep(Finished),
+    Grade(Basis),
+}
 
 pub struct Results {
     folder: PathBuf,
@@ -103,36 +110,28 @@ impl Results {
         retry(async || gradebook.other_verdicts()).await
     }
 
-    /// Returns `None` if the submission has to be graded.
-    pub(super) async fn keep_if_unchanged(
-        &self,
-        submission: &str,
-        fingerprint: &Fingerprint,
-    ) -> Result<Option<Finished>> {
-        if self.mode == Mode::Single {
-            return Ok(None);
-        }
-        self.gradebook.lock().await.keep_if_unchanged(
-            submission,
-            fingerprint,
-            &self.suite,
-            self.mode,
-        )
+    /// The digest of the submission's upload, if it is in the form of an older version.
+    pub(super) async fn older_digest(&self, submission: &str) -> Option<String> {
+        self.gradebook.lock().await.older_digest(submission).map(str::to_owned)
+    }
+
+    pub(super) async fn plan(&self, submission: &str, fingerprint: Fingerprint) -> Result<Plan> {
+        self.gradebook.lock().await.plan(submission, fingerprint, &self.suite, self.mode)
     }
 
     /// Each use of the table is tried again, since it can't be read while a spreadsheet is saving it.
-    pub(super) async fn record(
-        &self,
-        mut grade: Grade,
-        fingerprint: Option<&Fingerprint>,
-    ) -> Result<Finished> {
+    pub(super) async fn record(&self, mut grade: Grade, basis: Option<&Basis>) -> Result<Finished> {
         let mut gradebook = self.gradebook.lock().await;
         let is_machine_fault = matches!(grade.outcome, Outcome::MachineFault(_));
         let mut messages = Vec::new();
         if is_machine_fault && retry(async || gradebook.has_row(&grade.submission)).await? {
             messages.push("its earlier row and feedback are kept".to_owned());
+            // A score in that row was typed for the earlier upload.
+            if basis.is_some_and(|basis| basis.upload == Upload::Changed) {
+                return Ok(grade.finished(messages, false));
+            }
         } else {
-            messages.extend(gradebook.begin(&mut grade, fingerprint, &self.suite, self.mode)?);
+            messages.extend(gradebook.begin(&mut grade, basis, &self.suite, self.mode)?);
             messages.extend(retry(async || gradebook.enter_pending()).await?);
         }
         let is_settled = grade.marks().is_none()

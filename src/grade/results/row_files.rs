@@ -14,7 +14,7 @@ const GRADESCOPE: &str = "results.json";
 const MAX_FOLDER_NAME_BYTES: usize = 200;
 
 /// What the two files for the student say.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub struct StudentReport<'a> {
     pub feedback: &'a str,
     pub score: Option<u8>,
@@ -64,28 +64,25 @@ impl RowFiles {
         old: Option<StudentReport>,
         new: StudentReport,
         has_evidence: bool,
+        keeps_edits: bool,
     ) -> Result<Option<String>> {
         let mut places = (1..).map(|number: u32| self.replaced.join(number.to_string()));
         let place = places.find(|place| !place.exists()).unwrap_or_default();
         self.replace_evidence(has_evidence, &place)?;
 
-        // The teacher's edits stay for as long as the judge has nothing new to say.
-        let mut is_edited = false;
-        if old != Some(new) {
-            let old_files = old.map(StudentReport::files).transpose()?;
-            for (name, content) in new.files()? {
-                let path = self.for_student.join(name);
-                let Some(found) = self.read(name)? else { continue };
-                if found == content || old_files.iter().flatten().any(|(_, old)| *old == found) {
-                    disk::replace(&path, &content)?;
-                } else {
-                    move_into(&place, &path, name)?;
-                    is_edited = true;
-                }
+        let (old_files, mut has_moved) = (old.map(StudentReport::files).transpose()?, false);
+        for (name, content) in new.files()? {
+            let path = self.for_student.join(name);
+            let Some(found) = self.read(name)?.filter(|found| *found != content) else { continue };
+            if old_files.iter().flatten().any(|(_, old)| *old == found) {
+                disk::replace(&path, &content)?;
+            } else if !keeps_edits {
+                move_into(&place, &path, name)?;
+                has_moved = true;
             }
         }
         self.write_missing(new)?;
-        Ok(is_edited.then(|| format!("the feedback that you edited is now in {}", place.display())))
+        Ok(has_moved.then(|| format!("the feedback that you edited is now in {}", place.display())))
     }
 
     fn replace_evidence(&self, has_evidence: bool, place: &Path) -> Result<()> {

@@ -20,14 +20,16 @@ pub struct Table {
 /// What a grade has done to the table.
 pub enum RowChange {
     Added,
-    /// The result is the same as before.
+    /// The upload and the result are the same as before.
     Refreshed,
-    /// The result is the same as before, and the teacher's own score stays.
+    /// They are the same, and the teacher's own score stays.
     RefreshedButForScore {
         old: Cells,
     },
     Replaced {
         old: Cells,
+        /// The columns of the old row that the teacher had changed.
+        edits: Vec<Column>,
     },
 }
 
@@ -73,7 +75,12 @@ impl Table {
 
     /// Enters a submission's `fresh` cells. `written` is what the judge wrote for it before, as far
     /// as that is known.
-    pub fn merge(&mut self, fresh: &Cells, written: Option<&Cells>) -> RowChange {
+    pub fn merge(
+        &mut self,
+        fresh: &Cells,
+        written: Option<&Cells>,
+        has_upload_changed: bool,
+    ) -> RowChange {
         let submission = cells::text_of(&fresh[&Column::Submission]);
         let Some(row) = self.find(submission) else {
             let row = self.add_row_for(submission);
@@ -81,10 +88,11 @@ impl Table {
             return RowChange::Added;
         };
         let old = self.cells(row);
-        if !cells::have_one_result(written.unwrap_or(&old), fresh) {
+        if has_upload_changed || !cells::have_one_result(written.unwrap_or(&old), fresh) {
             self.replaced.push(self.sheet.rows[row].clone());
             self.set(row, fresh);
-            return RowChange::Replaced { old };
+            let edits = cells::differences(&old, written.unwrap_or(&old));
+            return RowChange::Replaced { old, edits };
         }
 
         let mut unedited = fresh.clone();
@@ -108,11 +116,8 @@ impl Table {
         current: &Cells,
         earlier: &[Cells],
     ) -> Option<Cells> {
-        // A score that the teacher gave to this same result before may have been typed again.
-        let may_be_retyped = |model: &Cells| {
-            cells::have_one_result(model, current)
-                && model.get(&Column::Score) != current.get(&Column::Score)
-        };
+        // A score that the teacher gave to this same row before may have been typed again.
+        let may_be_retyped = |model: &Cells| cells::differences(model, current) == [Column::Score];
         let is_copy_of = |model: &Cells| self.shows(row, model, &[]);
         if is_copy_of(current)
             || !earlier.iter().any(|model| is_copy_of(model) && !may_be_retyped(model))

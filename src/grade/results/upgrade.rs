@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use super::cells::{self, Cells, Column};
-use super::index::Index;
+use super::cells;
+use super::index::{FORMAT, Index};
 use super::row_files::RowFiles;
 use super::sheet::Sheet;
 use super::table::Table;
@@ -12,6 +12,7 @@ use super::{FEEDBACK, feedback, folder_name, format_1};
 
 pub fn complete(index: &mut Index, folder: &Path, table: &Table, replaced: Option<Sheet>) {
     match index.upgrade() {
+        FORMAT => return,
         1 => recover_written_cells(index, folder, table),
         2 => recover_earlier_rows(index, replaced),
         _ => {}
@@ -41,18 +42,9 @@ fn recover_feedback(index: &mut Index, folder: &Path) {
     let mut recovered = Vec::new();
     for (submission, cells) in index.rows().filter(|(name, _)| index.feedback(name).is_none()) {
         let text = RowFiles::of(folder, submission).unedited_feedback(cells::score_in(cells));
-        recovered.push((submission.to_owned(), text.unwrap_or_else(|| feedback_from(cells))));
+        recovered.push((submission.to_owned(), text.unwrap_or_else(|| feedback::of_row(cells))));
     }
     for (submission, text) in recovered {
         index.set_feedback(&submission, Some(text));
-    }
-}
-
-/// This much of a lost feedback is known from the row.
-fn feedback_from(cells: &Cells) -> String {
-    let cell = |column| cells.get(&column).map_or("", String::as_str);
-    match [Column::Verdict, Column::Passed, Column::Total].map(cell) {
-        [verdict, _, ""] => format!("{verdict}\n"),
-        [verdict, passed, total] => feedback::verdict_line(verdict, passed, total),
     }
 }

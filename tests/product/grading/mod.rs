@@ -3,6 +3,7 @@
 mod candidates;
 mod class;
 mod confinement;
+mod edits;
 mod exports;
 mod feedback;
 mod languages;

@@ -102,6 +102,25 @@ fn a_first_run_that_is_killed_at_any_write_is_finished_by_the_next() {
 }
 
 #[test]
+fn a_typed_score_does_not_outlive_its_upload_when_the_run_is_killed_at_any_write() {
+    let class = class_that_can_be_killed();
+    class.submit("kim.ipynb", "draft");
+    class.grade(1);
+    class.edit_table("not_graded,", "not_graded,0");
+    copy(&class, "out", "typed");
+    class.submit("kim.ipynb", "finished");
+    let mut write = 1;
+    while is_killed_at(write, &class, "class --out out") {
+        assert_eq!(class.run("class --out out").code, 1, "{write}");
+        let replaced = class.rows_of("out/replaced.csv");
+        assert_eq!(replaced.iter().map(|row| &row["score"]).collect::<Vec<_>>(), ["0"], "{write}");
+        copy(&class, "typed", "out");
+        write += 1;
+    }
+    assert!(write > 4, "{write}");
+}
+
+#[test]
 fn a_new_result_that_is_killed_at_any_write_is_entered_whole_or_not_at_all() {
     let class = class_that_can_be_killed();
     class.submit("kim.c", off_by_one());

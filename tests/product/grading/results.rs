@@ -222,7 +222,7 @@ fn rows_from_another_versions_hidden_suite_get_a_warning_and_a_newer_format_a_re
             "{stderr}"
         );
 
-        class.write("out/.index.json", index.edited("\"format\":1", "\"format\":4"));
+        class.write("out/.index.json", index.edited("\"format\":1", "\"format\":5"));
         assert!(class.grade(2).stderr.contains("needs a newer snake-judge"));
     });
 }

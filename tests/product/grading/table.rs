@@ -21,12 +21,16 @@ fn the_same_result_keeps_the_edited_cells_and_refreshes_the_others() {
     class.edit_table("wrong_answer,0,", "nearly,70,");
     class.edit_table("fatal_second_not_counted", "");
     class.edit_table("not_graded,,", "not_graded,55,");
-    fs::rename(class.path("class/kim/a.c"), class.path("class/kim/b.c")).unwrap();
+    class.edit_table("a.c,nearly,70,0,50,0,,0.", "a.c,nearly,70,0,50,0,,9.");
+    // The judge's own record has the same time, so that cell is no edit.
+    let index = class.read("out/.index.json");
+    class.write("out/.index.json", index.edited(r#""cpu_seconds":"0."#, r#""cpu_seconds":"9."#));
     class.submit("late.c", RIGHT);
     for _ in 0..2 {
         let stderr = class.run("class --out out --regrade").stderr;
         assert!(stderr.contains("your score 70 is kept in place of 0"), "{stderr}");
-        assert_eq!(class.cells("kim", "file,verdict,score,cause"), "b.c,nearly,70,");
+        assert_eq!(class.cells("kim", "file,verdict,score,cause"), "a.c,nearly,70,");
+        assert!(class.cells("kim", "cpu_seconds").starts_with("0."));
         assert_eq!(class.column("score"), ["70", "55", "100"]);
     }
     assert!(!class.path("out/replaced.csv").exists());
