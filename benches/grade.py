@@ -130,9 +130,9 @@ def grade(judge: Path, submissions: Path, out: Path) -> tuple[float, float]:
     return time.monotonic() - started, peak
 
 
-def passes(suite: Path, folder: Path, run: str, seconds: int, time_outs: int) -> bool:
-    """Runs a compiled program on a suite, or until it has timed out that often."""
-    has_passed = True
+def passes(suite: Path, folder: Path, run: str, seconds: int) -> bool:
+    """Runs a compiled program on a suite, or until it has timed out three times."""
+    has_passed, time_outs = True, 3
     for test in sorted(suite.glob("*.in")):
         with test.open() as puzzle:
             child = subprocess.Popen(
@@ -159,11 +159,7 @@ def grade_bare(submissions: Path, scratch: Path) -> float:
         folder = Path(tempfile.mkdtemp(dir=scratch))
         shutil.copy(source, folder / f"Main{source.suffix}")
         subprocess.run(build.split(), cwd=folder, check=True)
-        if passes(scratch / "hidden", folder, run, seconds, time_outs=3):
-            return True
-        # Feedback needs an example that is no secret.
-        passes(scratch / "public", folder, run, seconds, time_outs=1)
-        return False
+        return passes(scratch / "hidden", folder, run, seconds)
 
     started = time.monotonic()
     with ThreadPoolExecutor(os.cpu_count()) as pool:
@@ -173,10 +169,8 @@ def grade_bare(submissions: Path, scratch: Path) -> float:
 
 def main(scratch: Path, judge: Path, earlier: Path | None = None) -> None:
     mixed = write_class_of_30(scratch / "mixed")
-    for suite in ["hidden", "public"]:
-        seed = SEED if suite == "hidden" else "0"
-        flags = ["--suite", suite, "--seed", seed, "--out", scratch / suite]
-        subprocess.run([judge, "generate", *flags], check=True, capture_output=True)
+    flags = ["--suite", "hidden", "--seed", SEED, "--out", scratch / "hidden"]
+    subprocess.run([judge, "generate", *flags], check=True, capture_output=True)
     # In this order, a machine that speeds up or slows down favours neither.
     first, _ = grade(judge, mixed, scratch / "quiet")
     bare = grade_bare(mixed, scratch)

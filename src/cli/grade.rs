@@ -14,7 +14,7 @@ use crate::grade::{
 use crate::machine::cores;
 use crate::quote::{quote, shell_word};
 
-/// Grade a class's submissions on the hidden suite, each in a sandbox
+/// Grade a class's submissions, each in a sandbox and on hidden tests of its own
 #[derive(clap::Args)]
 #[command(after_help = "\
 A submission is a file, a folder or a zip, with a program in C, C++, Java, Python or JavaScript.
@@ -72,7 +72,7 @@ pub fn run(args: &GradeArgs) -> CommandResult {
         GradeArgs { regrade: true, .. } => Mode::Regrade,
         _ => Mode::Changed,
     };
-    let (mut results, hidden_tests) = Results::open(&args.out, &submissions, mode)?;
+    let mut results = Results::open(&args.out, &submissions, mode)?;
     let row = &submissions[0].name;
     if args.name.is_some() && !results.has_row(row)? {
         console::print_stderr(&format!("the table has no row {}, so --name adds one", quote(row)));
@@ -84,7 +84,7 @@ pub fn run(args: &GradeArgs) -> CommandResult {
         warn(&warning);
     }
     let _watchdog = start_watchdog()?;
-    let grader = Grader::new(sandboxes, hidden_tests, args.main.clone());
+    let grader = Grader::new(sandboxes, args.main.clone());
     let mut tally = Tally { total: submissions.len(), ..Tally::default() };
     let jobs = args.jobs.unwrap_or_else(cores);
     let grading = grade_all(&grader, submissions, jobs, &results, |finished| tally.add(finished));

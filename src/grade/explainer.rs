@@ -1,120 +1,107 @@
-//! Explains a failure to the student, from the open tests and the compiler's warnings.
+//! Explains a failure to the student, from the hidden runs, the lessons and the compiler's warnings.
 
+use std::fmt;
 use std::time::Duration;
 
 use anyhow::Result;
 
 use super::results::feedback;
-use crate::judge::{Clue, FailedLesson, Suspect, Verdict};
+use crate::judge::{Clue, FailedLesson, Suspect};
 use crate::process::LimitsFrom;
 use crate::report::TestRun;
-use crate::runner::{self, Options, Run, Solution};
-use crate::suite::{DEFAULT_COUNT, SuiteKind, Test, generate};
+use crate::runner::{self, Options, Round, Run, Solution};
+use crate::suite::{SAMPLES, Test};
 use crate::toolchain::{Build, Syntax, Toolchain};
 
 /// Submissions are graded side by side, so each has one job. An example is not shrunk, which would
 /// take longer than the grade.
 const FOR_FEEDBACK: Options = Options {
     jobs: 1,
-    stops_at: Run::has_timed_out,
+    stops_at: Run::has_failed,
     shrinking_time: Duration::ZERO,
     limits_from: LimitsFrom::Judge,
 };
 
 const MAX_RARE_FAILURES: usize = 2;
-
-pub struct Explainer {
-    /// The public tests, and then the lessons.
-    open_tests: Vec<Test>,
-    public_count: usize,
-}
+/// This many failures are made again, to see whether the program is unstable.
+const CONFIRMED_FAILURES: usize = 5;
 
 pub struct Explanation {
-    /// The student reads this in the feedback.
+    /// The student reads this in the feedback, straight after the verdict.
     pub text: String,
     /// This goes into the table's column `cause`.
     pub cause: String,
 }
 
-impl Explainer {
-    pub fn new() -> Self {
-        let mut open_tests: Vec<_> = generate(SuiteKind::Public, 0, DEFAULT_COUNT).collect();
-        let public_count = open_tests.len();
-        open_tests.extend(generate(SuiteKind::Lessons, 0, DEFAULT_COUNT));
-        Self { open_tests, public_count }
-    }
+pub async fn explain(
+    toolchain: &Toolchain,
+    build: &Build,
+    solution: &Solution,
+    tests: &[Test],
+    hidden_runs: &[Run],
+) -> Result<Explanation> {
+    let samples = runner::run_tests(solution, &SAMPLES, FOR_FEEDBACK, &|_| {}).await?;
+    let of_samples = feedback::failed_sample(&samples.runs);
+    let failures: Vec<_> = hidden_runs.iter().filter(|run| run.has_failed()).collect();
+    let unrepeated = samples.unrepeated + count_unrepeated(solution, &failures).await?;
+    let round = Round { runs: hidden_runs.to_vec(), unrepeated };
+    let report = runner::report(solution, tests, round, samples.runs, FOR_FEEDBACK, |_| {}).await?;
 
-    pub async fn explain(
-        &self,
-        toolchain: &Toolchain,
-        build: &Build,
-        solution: &Solution,
-        hidden_runs: &[Run],
-    ) -> Result<Explanation> {
-        let Explanation { text, cause } = self.explain_runs(solution, hidden_runs).await?;
-        if build.language.syntax != Syntax::C {
-            return Ok(Explanation { text, cause });
-        }
-        let mut sections = vec![text];
-        let command = build.command_for_student();
+    let cause = cause(&report.batch.suspects, report.batch.lesson.as_ref(), &report.batch.clues);
+    let mut sections = vec![explain_runs(&report, &failures)];
+    if build.language.syntax == Syntax::C {
         let warnings = toolchain.warnings_about(build).await?;
-        let of_compiler = feedback::compile_warnings(&command, &warnings);
-        // Bad reads of memory and warnings say less than a time-out does.
-        if first_failure_is_a_time_out(hidden_runs) {
-            sections.push(of_compiler);
-            return Ok(Explanation { text: sections.concat(), cause });
-        }
-        if warnings.is_empty() {
-            sections.push(of_compiler.clone());
-        }
-
-        let failures: Vec<_> = hidden_runs.iter().filter(|run| run.has_failed()).collect();
-        if failures.len() <= MAX_RARE_FAILURES {
-            // With no crash and no cause, the advice is worth more than a long failing input.
-            let has_crashed = failures.iter().any(|run| run.process.has_crashed());
-            let position = if cause.is_empty() && !has_crashed { 0 } else { sections.len() };
-            sections.insert(position, feedback::advice_on_rare_failures(&command));
-        }
-        // A warning is likelier to be the real cause than anything that the runs show.
-        if !warnings.is_empty() {
-            sections.insert(0, of_compiler);
-        }
-        Ok(Explanation { text: sections.concat(), cause })
+        add_advice_on_c(&mut sections, &build.command_for_student(), &warnings, &failures, &cause);
     }
-
-    async fn explain_runs(&self, solution: &Solution, hidden_runs: &[Run]) -> Result<Explanation> {
-        if let Some(open_tests) = self.fail_an_open_test(solution).await? {
-            let batch = &open_tests.batch;
-            return Ok(Explanation {
-                text: feedback::failure_in(&open_tests),
-                cause: cause(&batch.suspects, batch.lesson.as_ref(), &batch.clues),
-            });
-        }
-        let batch = runner::judge(hidden_runs, &[]).await?;
-        let suspects = batch.findings.suspects();
-        let time_limit =
-            solution.program.limits.cpu_time.filter(|_| first_failure_is_a_time_out(hidden_runs));
-        Ok(Explanation {
-            text: feedback::failure_only_when_hidden(time_limit, &suspects),
-            cause: cause(&suspects, None, &batch.clues),
-        })
-    }
-
-    /// The report on the public suite or else the lessons, if the solution fails either.
-    async fn fail_an_open_test(&self, solution: &Solution) -> Result<Option<TestRun>> {
-        // The public tests are run with the lessons too, so that their outputs can rule out a cause.
-        for tests in [&self.open_tests[..self.public_count], &self.open_tests] {
-            let report = runner::test(solution, tests, FOR_FEEDBACK, |_| {}).await?;
-            if report.batch.verdict != Verdict::Accepted {
-                return Ok(Some(report));
-            }
-        }
-        Ok(None)
-    }
+    Ok(Explanation { text: of_samples + &sections.concat(), cause })
 }
 
-fn first_failure_is_a_time_out(runs: &[Run]) -> bool {
-    runs.iter().find(|run| run.has_failed()).is_some_and(Run::has_timed_out)
+async fn count_unrepeated(solution: &Solution, failures: &[&Run]) -> Result<usize> {
+    let mut unrepeated = 0;
+    for &run in failures.iter().take(CONFIRMED_FAILURES) {
+        // The first run is the one that counts, so only a copy is replaced.
+        let is_stable = runner::confirm(solution, &mut run.clone()).await?;
+        unrepeated += usize::from(!is_stable);
+    }
+    Ok(unrepeated)
+}
+
+/// A student can hardly find a rare failure again, so one is shown even beside a smaller example.
+fn explain_runs(report: &TestRun, failures: &[&Run]) -> String {
+    let mut text = fmt::from_fn(|f| report.write_explanation(f)).to_string();
+    let is_shown = |run: &&Run| report.shows(&run.trial.puzzle.to_string());
+    if failures.len() <= MAX_RARE_FAILURES && !failures.iter().any(is_shown) {
+        text.extend(failures.first().map(|run| feedback::failed_test(run)));
+    }
+    text
+}
+
+fn add_advice_on_c(
+    sections: &mut Vec<String>,
+    command: &str,
+    warnings: &[String],
+    failures: &[&Run],
+    cause: &str,
+) {
+    let of_compiler = feedback::compile_warnings(command, warnings);
+    // Bad reads of memory and warnings say less than a time-out does.
+    if failures.first().is_some_and(|run| run.has_timed_out()) {
+        sections.push(of_compiler);
+        return;
+    }
+    if warnings.is_empty() {
+        sections.push(of_compiler.clone());
+    }
+    if failures.len() <= MAX_RARE_FAILURES {
+        // With no crash and no cause, the advice is worth more than a long failing input.
+        let has_crashed = failures.iter().any(|run| run.process.has_crashed());
+        let position = if cause.is_empty() && !has_crashed { 0 } else { sections.len() };
+        sections.insert(position, feedback::advice_on_rare_failures(command));
+    }
+    // A warning is likelier to be the real cause than anything that the runs show.
+    if !warnings.is_empty() {
+        sections.insert(0, of_compiler);
+    }
 }
 
 /// Returns the code that comes first in the report.

@@ -7,41 +7,35 @@ use anyhow::Result;
 use tokio::task::spawn_blocking;
 
 use super::class::Submission;
-use super::explainer::{Explainer, Explanation};
+use super::explainer::{self, Explanation};
 use super::fingerprint::{self, Fingerprint, UploadDigest};
 use super::marks::{Grade, Marks, Outcome, Remarks};
-use super::results::{evidence, feedback};
-use super::search::{Choice, Search, Tests, Tried};
+use super::results::{Seed, evidence, feedback};
+use super::search::{Choice, Search, Tried};
 use crate::judge::Verdict;
 use crate::names;
 use crate::program::files::separate_faults;
 use crate::program::{Candidate, Doubts, Listing, Project};
 use crate::retry::retry;
 use crate::sandbox::Sandboxes;
-use crate::suite::{SuiteKind, Test, generate};
+use crate::suite::Test;
 use crate::toolchain::{Language, Toolchains, messages, runs};
 
-/// The samples are the first tests of the public suite.
-const SAMPLES: i64 = 3;
 const MAX_SHOWN_DOUBTS: usize = 3;
 const HOW_TO_SETTLE: &str =
     "type a score, name the program with --main, or grade a corrected copy with --single";
 
 pub struct Grader {
     toolchains: Toolchains,
-    tests: Tests,
-    explainer: Explainer,
     /// The teacher's `--main`.
     main_name: Option<String>,
     has_main_matched: Cell<bool>,
 }
 
 impl Grader {
-    pub fn new(sandboxes: Sandboxes, hidden: Vec<Test>, main_name: Option<String>) -> Self {
+    pub fn new(sandboxes: Sandboxes, main_name: Option<String>) -> Self {
         Self {
             toolchains: Toolchains::new(sandboxes),
-            tests: Tests { samples: generate(SuiteKind::Public, 0, SAMPLES).collect(), hidden },
-            explainer: Explainer::new(),
             main_name,
             has_main_matched: Cell::new(false),
         }
@@ -91,31 +85,42 @@ impl Grader {
         Ok((Fingerprint { upload, setup: fingerprint::digest(&format!("{setup:?}")) }, project))
     }
 
-    pub(super) async fn grade(&self, submission: Submission, project: Result<Project>) -> Grade {
-        let mut remarks = Remarks { notes: submission.notes, ..Remarks::default() };
+    pub(super) async fn grade(
+        &self,
+        submission: &Submission,
+        project: &Result<Project>,
+        seed: Seed,
+    ) -> Grade {
+        let mut remarks = Remarks { notes: submission.notes.clone(), ..Remarks::default() };
         let outcome = match project {
-            Ok(project) => self.find_and_mark(&project, &mut remarks).await,
+            Ok(project) => self.find_and_mark(project, seed, &mut remarks).await,
             Err(reason) => {
                 let reason = format!("{reason:#}");
                 remarks.feedback = feedback::not_graded(&reason);
                 Ok(Outcome::SubmissionFault(reason))
             }
         };
-        grade_of(submission.name, outcome, remarks)
+        grade_of(submission.name.clone(), outcome, remarks)
     }
 
     /// An error is a fault of the machine.
-    async fn find_and_mark(&self, project: &Project, remarks: &mut Remarks) -> Result<Outcome> {
+    async fn find_and_mark(
+        &self,
+        project: &Project,
+        seed: Seed,
+        remarks: &mut Remarks,
+    ) -> Result<Outcome> {
+        let tests = seed.tests();
         let Choice { best, doubts, passed_over } =
-            Search::new(project, &self.toolchains, &self.tests).run().await?;
+            Search::new(project, &self.toolchains, &tests).run().await?;
         remarks.file = best.candidate.source.path.clone();
         if let Some(Candidate { source, .. }) = passed_over {
             remarks.notes.push(format!("`{}` is named for the puzzle, and failed", source.path));
         }
         remarks.notes.extend(note_on_others(project, &remarks.file));
         let mut marks = match best.build.solution {
-            Some(_) => Marks::of(&best.hidden, self.tests.hidden.len()),
-            None => Marks::of_compile_error(self.tests.hidden.len()),
+            Some(_) => Marks::of(&best.hidden, tests.len()),
+            None => Marks::of_compile_error(tests.len()),
         };
         remarks.feedback = feedback::verdict(&marks);
         if marks.verdict == Verdict::Accepted {
@@ -123,9 +128,9 @@ impl Grader {
         }
 
         let toolchain = self.toolchains.get(best.build.language).await?;
-        let of_build = evidence::of_build(&remarks.file, toolchain.version(), &best.build);
-        remarks.evidence = Some(of_build + &evidence::of_runs(&self.tests.hidden, &best.hidden));
-        self.explain(&best, &mut marks, remarks).await?;
+        let of_build = evidence::of_build(&remarks.file, seed, toolchain.version(), &best.build);
+        remarks.evidence = Some(of_build + &evidence::of_runs(&tests, &best.hidden));
+        self.explain(&best, &tests, &mut marks, remarks).await?;
         let is_its_own =
             |path: &String| best.build.layout.folder.is_some() || *path == remarks.file;
         if project
@@ -148,6 +153,7 @@ impl Grader {
     async fn explain(
         &self,
         best: &Tried<'_>,
+        tests: &[Test],
         marks: &mut Marks,
         remarks: &mut Remarks,
     ) -> Result<()> {
@@ -167,8 +173,9 @@ impl Grader {
             return Ok(());
         };
 
-        remarks.notes.extend(runs::notes(hidden, self.tests.hidden.len()));
-        match retry(async || self.explainer.explain(toolchain, build, solution, hidden).await).await
+        remarks.notes.extend(runs::notes(hidden, tests.len()));
+        match retry(async || explainer::explain(toolchain, build, solution, tests, hidden).await)
+            .await
         {
             Ok(Explanation { text, cause }) => {
                 remarks.feedback += &text;

@@ -38,7 +38,7 @@ pub struct Remarks {
     pub file: String,
     /// The teacher reads these in the table.
     pub notes: Vec<String>,
-    /// The student reads this. It tells only the verdict and the count of the hidden runs.
+    /// The student reads this.
     pub feedback: String,
     /// The teacher gets evidence for a program that is not accepted.
     pub evidence: Option<String>,

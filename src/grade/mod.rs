@@ -55,5 +55,9 @@ async fn grade_if_changed(
         Plan::Keep(unchanged) => return Ok(unchanged),
         Plan::Grade(basis) => basis,
     };
-    results.record(grader.grade(submission, project).await, Some(&basis)).await
+    let grade = grader.grade(&submission, &project, basis.seed).await;
+    let Some(basis) = results.basis_if_changed(&basis, &grade).await else {
+        return results.record(grade, Some(&basis)).await;
+    };
+    results.record(grader.grade(&submission, &project, basis.seed).await, Some(&basis)).await
 }

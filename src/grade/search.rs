@@ -6,13 +6,8 @@ use anyhow::{Context, Result};
 
 use crate::program::{Candidate, CandidateBuilder, Doubts, MAX_CANDIDATES, Project};
 use crate::runner::{MAX_TIME_OUTS, Run};
-use crate::suite::Test;
+use crate::suite::{SAMPLES, Test};
 use crate::toolchain::{Build, Toolchains, messages, runs};
-
-pub struct Tests {
-    pub samples: Vec<Test>,
-    pub hidden: Vec<Test>,
-}
 
 /// A candidate as it was built and run.
 pub struct Tried<'a> {
@@ -35,7 +30,7 @@ pub struct Choice<'a> {
 pub struct Search<'a> {
     project: &'a Project,
     toolchains: &'a Toolchains,
-    tests: &'a Tests,
+    tests: &'a [Test],
     builder: CandidateBuilder<'a>,
     /// The best try of each candidate, by the candidate's position.
     best: BTreeMap<usize, Tried<'a>>,
@@ -44,7 +39,7 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(project: &'a Project, toolchains: &'a Toolchains, tests: &'a Tests) -> Self {
+    pub fn new(project: &'a Project, toolchains: &'a Toolchains, tests: &'a [Test]) -> Self {
         Self {
             project,
             toolchains,
@@ -97,7 +92,7 @@ impl<'a> Search<'a> {
     }
 
     fn has_accepted(&self) -> bool {
-        self.best.values().any(|tried| passed(&tried.hidden) == self.tests.hidden.len())
+        self.best.values().any(|tried| passed(&tried.hidden) == self.tests.len())
     }
 
     async fn try_each(&mut self, positions: std::ops::Range<usize>) {
@@ -135,8 +130,7 @@ impl<'a> Search<'a> {
             if let Some(solution) = &tried.build.solution {
                 let has_choice = self.project.files.len() > 1 || self.project.candidates.len() > 1;
                 if has_choice {
-                    tried.samples =
-                        runs::run(solution, &self.tests.samples, 1, toolchain, || {}).await?;
+                    tried.samples = runs::run(solution, &SAMPLES, 1, toolchain, || {}).await?;
                 }
                 if passed(&tried.samples) == tried.samples.len() {
                     tried.hidden = run_hidden(&tried.build, self.tests, self.toolchains).await?;
@@ -207,13 +201,10 @@ impl Tried<'_> {
     }
 }
 
-/// The runs leave nothing in the build's files that a later run could read.
-async fn run_hidden(build: &Build, tests: &Tests, toolchains: &Toolchains) -> Result<Vec<Run>> {
+async fn run_hidden(build: &Build, tests: &[Test], toolchains: &Toolchains) -> Result<Vec<Run>> {
     let Some(solution) = &build.solution else { return Ok(Vec::new()) };
     let toolchain = toolchains.get(build.language).await?;
-    let runs = runs::run(solution, &tests.hidden, MAX_TIME_OUTS, toolchain, || {}).await;
-    build.reset_access_times().context("cannot reset the times of its files")?;
-    runs
+    runs::run(solution, tests, MAX_TIME_OUTS, toolchain, || {}).await
 }
 
 fn passed(runs: &[Run]) -> usize {

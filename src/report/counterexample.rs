@@ -7,13 +7,13 @@ use serde::Serialize;
 use super::Judgement;
 use super::board::Board;
 use crate::game::{Cause, Event, Step};
-use crate::judge::{Failure, LikelyCauses, Trial};
+use crate::judge::{Failure, Trial};
 use crate::process::{LimitsFrom, Process};
 use crate::quote::escaped_lines;
 
 #[derive(Serialize)]
 pub struct Counterexample {
-    input: String,
+    pub(super) input: String,
     expected: i64,
     found: Option<String>,
     /// Where the top suspect's game first differs from the right one, else the end second.
@@ -49,9 +49,8 @@ impl Counterexample {
         game: RightGame,
         comes_first: bool,
     ) -> Self {
-        let judgement = Judgement::new(trial, Vec::new(), LikelyCauses::default());
         let Judgement { expected, found, message, .. } =
-            judgement.with_failure_of(&process, limits_from);
+            Judgement::of_run(trial, &process, limits_from);
         let mut ending =
             process.describe_failure_with(limits_from).unwrap_or_else(|| match &found {
                 Some(output) if !output.is_empty() => {

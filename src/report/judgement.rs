@@ -40,8 +40,13 @@ impl Judgement {
         }
     }
 
+    /// It names no cause.
+    pub fn of_run(trial: &Trial, process: &Process, limits_from: LimitsFrom) -> Self {
+        Self::new(trial, Vec::new(), LikelyCauses::default()).with_failure_of(process, limits_from)
+    }
+
     /// Makes the message say how the program failed, if it did.
-    pub(super) fn with_failure_of(mut self, process: &Process, limits_from: LimitsFrom) -> Self {
+    fn with_failure_of(mut self, process: &Process, limits_from: LimitsFrom) -> Self {
         if let Some(failure) = process.describe_failure_with(limits_from) {
             self.message = format!("expected {}, but the program {failure}", self.expected);
         }

@@ -23,7 +23,7 @@ pub use counterexample::{Counterexample, RightGame};
 pub use judgement::{JudgedCase, Judgement, JudgementBatch};
 pub use simulation::{Simulation, SimulationBatch};
 pub use suite::{Suite, SuiteCase};
-pub use test_run::{TestRun, write_section};
+pub use test_run::TestRun;
 pub use trace::{TracePage, TraceRange};
 pub use validation::Validation;
 

@@ -54,15 +54,35 @@ impl TestRun {
         write_clues(f, &general)?;
         let has_waited = self.write_waits(f)?;
 
-        let lesson_leads = crash.is_none() && suspects.is_empty() && specific.is_empty();
-        if lesson_leads && lesson.is_none() && general.is_empty() && !has_waited && passed < total {
+        if self.lesson_leads()
+            && lesson.is_none()
+            && general.is_empty()
+            && !has_waited
+            && passed < total
+        {
             writeln!(f, "\nNo known mistake fits these outputs.")?;
         }
-        match (self.lesson_example.as_ref().filter(|_| lesson_leads), &self.counterexample) {
-            (Some(example), _) => write!(f, "\nThe lesson's game that fails:\n\n{example}"),
-            (None, Some(example)) => write!(f, "\nThe smallest failing input found:\n\n{example}"),
-            (None, None) => Ok(()),
+        self.example().iter().try_for_each(|(title, example)| write!(f, "\n{title}:\n\n{example}"))
+    }
+
+    /// Whether the explanation has this input as its example.
+    pub fn shows(&self, input: &str) -> bool {
+        self.example().is_some_and(|(_, example)| example.input == input)
+    }
+
+    /// The example that goes with the first cause, and its title.
+    fn example(&self) -> Option<(&str, &Counterexample)> {
+        match self.lesson_example.as_ref().filter(|_| self.lesson_leads()) {
+            Some(example) => Some(("The lesson's game that fails", example)),
+            None => Some(("The smallest failing input found", self.counterexample.as_ref()?)),
         }
+    }
+
+    /// Whether nothing comes before the lesson.
+    fn lesson_leads(&self) -> bool {
+        let has_crash = self.counterexample.as_ref().is_some_and(|example| example.comes_first);
+        let has_specific_clue = self.batch.clues.iter().any(|clue| clue.code.names_one_rule());
+        !has_crash && self.batch.suspects.is_empty() && !has_specific_clue
     }
 
     fn write_summary(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -142,7 +162,7 @@ fn write_suspects(f: &mut fmt::Formatter, suspects: &[Suspect], failures: usize)
     Ok(())
 }
 
-pub fn write_section(f: &mut fmt::Formatter, heading: &str, text: &str) -> fmt::Result {
+fn write_section(f: &mut fmt::Formatter, heading: &str, text: &str) -> fmt::Result {
     let options = textwrap::Options::new(LINE_WIDTH).initial_indent("  ").subsequent_indent("  ");
     writeln!(f, "\n{heading}\n{}", textwrap::fill(text, options))
 }

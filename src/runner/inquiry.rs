@@ -13,15 +13,20 @@ pub struct Inquiry<'a> {
     solution: &'a Solution,
     tests: &'a [Run],
     answer_at: AnswerAt,
-    /// Every run made here. They are evidence, and change neither the verdict nor the counts.
+    /// The runs beside the tests. They are evidence, and change neither the verdict nor the counts.
     pub runs: Vec<Run>,
     /// How many of their failures did not repeat.
     pub unrepeated: usize,
 }
 
 impl<'a> Inquiry<'a> {
-    pub fn new(solution: &'a Solution, tests: &'a [Run], answer_at: AnswerAt) -> Self {
-        Self { solution, tests, answer_at, runs: Vec::new(), unrepeated: 0 }
+    pub fn new(
+        solution: &'a Solution,
+        tests: &'a [Run],
+        runs: Vec<Run>,
+        answer_at: AnswerAt,
+    ) -> Self {
+        Self { solution, tests, answer_at, runs, unrepeated: 0 }
     }
 
     /// Plays the lessons up to the end of the first one that fails.
@@ -33,7 +38,7 @@ impl<'a> Inquiry<'a> {
             // A time-out costs too much to play on, and no known mistake predicts one.
             let has_timed_out = self.runs.last().is_some_and(Run::has_timed_out);
             let game = match Standing::of(&trials.iter().collect::<Vec<_>>()) {
-                Standing::HasNotPlayed(game) => game,
+                Standing::HasNotPlayed(game) if !self.has_only_timed_out() => game,
                 Standing::Fails(lesson) if !has_timed_out && !lesson.unplayed.is_empty() => {
                     lesson.unplayed[0]
                 }
@@ -46,6 +51,11 @@ impl<'a> Inquiry<'a> {
             trials.push(read(&run));
             self.runs.push(run);
         }
+    }
+
+    /// Whether every test has run out of time, and a further run too.
+    fn has_only_timed_out(&self) -> bool {
+        !self.runs.is_empty() && self.tests.iter().chain(&self.runs).all(Run::has_timed_out)
     }
 
     pub fn run_that_fails(&self, lesson: &FailedLesson) -> Option<&Run> {

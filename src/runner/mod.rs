@@ -8,7 +8,7 @@ mod rounds;
 mod solution;
 mod test_run;
 
-pub use judging::judge;
-pub use rounds::{MAX_TIME_OUTS, run_tests};
+pub use confirm::confirm;
+pub use rounds::{MAX_TIME_OUTS, Round, run_tests};
 pub use solution::{Run, Solution};
-pub use test_run::{Options, Progress, test};
+pub use test_run::{Options, Progress, report, test};

@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use super::counterexample::describe;
 use super::inquiry::Inquiry;
+use super::judging::judge;
 use super::rounds::{Round, run_tests};
-use super::{Run, Solution, judge};
+use super::{Run, Solution};
 use crate::judge::{AnswerAt, Batch};
 use crate::process::{LimitsFrom, RunError};
 use crate::report::{Counterexample, JudgedCase, JudgementBatch, TestRun};
@@ -34,8 +35,20 @@ pub async fn test(
     on_progress: impl Fn(Progress),
 ) -> Result<TestRun, RunError> {
     let round = run_tests(solution, tests, options, &on_progress).await?;
+    report(solution, tests, round, Vec::new(), options, on_progress).await
+}
+
+/// Looks into the failures of `round`. The `other_runs` are evidence, and change no count.
+pub async fn report(
+    solution: &Solution,
+    tests: &[Test],
+    round: Round,
+    other_runs: Vec<Run>,
+    options: Options,
+    on_progress: impl Fn(Progress),
+) -> Result<TestRun, RunError> {
     let Explained { batch, counterexample, lesson_example } =
-        explain(solution, &round, options, on_progress).await?;
+        explain(solution, &round, other_runs, options, on_progress).await?;
 
     let limits_from = options.limits_from;
     let skipped = tests.len() - round.runs.len();
@@ -55,11 +68,12 @@ struct Explained {
 async fn explain(
     solution: &Solution,
     round: &Round,
+    other_runs: Vec<Run>,
     options: Options,
     on_progress: impl Fn(Progress),
 ) -> Result<Explained, RunError> {
     let trials: Vec<_> = round.runs.iter().map(|run| &run.trial).collect();
-    let mut inquiry = Inquiry::new(solution, &round.runs, AnswerAt::of(&trials));
+    let mut inquiry = Inquiry::new(solution, &round.runs, other_runs, AnswerAt::of(&trials));
     let failures = || round.runs.iter().filter(|run| run.has_failed());
     let first_failure = failures().next().filter(|_| round.unrepeated == 0);
 

@@ -10,6 +10,7 @@ mod seeded;
 
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
+use std::sync::LazyLock;
 
 use serde::Serialize;
 
@@ -20,6 +21,9 @@ use random::Random;
 pub const SEEDS: RangeInclusive<i64> = 0..=(1 << 53) - 1;
 pub const COUNTS: RangeInclusive<i64> = 1..=1_000;
 pub const DEFAULT_COUNT: i64 = 50;
+
+/// The puzzle's three samples, which are the first tests of the public suite.
+pub static SAMPLES: LazyLock<Vec<Test>> = LazyLock::new(|| designed::all().take(3).collect());
 
 /// Added to a seed, these give the hidden suite numbers that no public suite has.
 const HIDDEN_CASES_OFFSET: i64 = 1 << 53;

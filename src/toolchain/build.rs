@@ -1,13 +1,9 @@
 //! What one compile has made.
 
-use std::io;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use rustix::fs::{AtFlags, CWD, Timespec, Timestamps, UTIME_OMIT, utimensat};
-use walkdir::WalkDir;
-
-use super::{Language, Layout, SourceFolder};
+use super::{Language, Layout};
 use crate::process::{Process, Program};
 use crate::quote::shell_word;
 use crate::runner::Solution;
@@ -42,22 +38,6 @@ impl Build {
         let sources: Vec<_> = self.layout.own_paths.iter().map(as_argument).collect();
         let arguments = format!("{} {}", self.layout.flags, sources.join(" "));
         self.command.replace("{sources}", arguments.trim_start())
-    }
-
-    /// Reading a file changes its access time, through which one run could tell the next a secret.
-    pub fn reset_access_times(&self) -> io::Result<()> {
-        let times = Timestamps {
-            last_access: Timespec { tv_sec: 0, tv_nsec: 0 },
-            last_modification: Timespec { tv_sec: 0, tv_nsec: UTIME_OMIT },
-        };
-        let sources = self.layout.folder.as_deref().map(SourceFolder::top);
-        for folder in sources.into_iter().chain([self.scratch.path()]) {
-            // Listing a folder changes its time too, so it comes after its files.
-            for entry in WalkDir::new(folder).contents_first(true) {
-                utimensat(CWD, entry?.path(), &times, AtFlags::SYMLINK_NOFOLLOW)?;
-            }
-        }
-        Ok(())
     }
 
     /// The file that a command for C or C++ has made.

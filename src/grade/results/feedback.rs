@@ -1,14 +1,13 @@
-//! What a student is told. No function here gets a hidden run, so none can leak one.
+//! What a student is told.
 
-use std::fmt::{self, Display};
-use std::time::Duration;
+use std::fmt::Display;
 
 use super::cells::{Cells, Column};
 use crate::grade::marks::{Marks, NOT_GRADED};
-use crate::judge::Suspect;
-use crate::process::Process;
+use crate::process::{LimitsFrom, Process};
 use crate::quote::{escape, escaped_lines};
-use crate::report::{JudgementBatch, TestRun, write_section};
+use crate::report::Judgement;
+use crate::runner::Run;
 use crate::toolchain::messages::has_error_about;
 
 pub const LOST_CHARACTERS: &str = "
@@ -98,35 +97,16 @@ pub fn advice_on_rare_failures(command: &str) -> String {
     )
 }
 
-/// `open_tests` are the public suite or the lessons.
-pub fn failure_in(open_tests: &TestRun) -> String {
-    let explanation = fmt::from_fn(|f| open_tests.write_explanation(f));
-    let JudgementBatch { passed, total, .. } = open_tests.batch;
-    format!(
-        "\nThe hidden tests stay secret, so the rest of this report comes from public tests.\n\
-         Of the {total} that were run, {} failed.\n{explanation}",
-        total - passed
-    )
+/// `samples` end with the first that fails, if any does.
+pub fn failed_sample(samples: &[Run]) -> String {
+    let Some(run) = samples.last().filter(|run| run.has_failed()) else { return String::new() };
+    format!("It also fails the puzzle's sample {}: {}\n", samples.len(), what_went_wrong(run))
 }
 
-/// A suspect's explanation is a fixed text, so it gives no test away. The length of a game would.
-pub fn failure_only_when_hidden(
-    passed_time_limit: Option<Duration>,
-    suspects: &[Suspect],
-) -> String {
-    let time_out = passed_time_limit.map_or_else(String::new, |limit| {
-        format!(
-            "\nThe program ran out of time on a hidden test. It has {} s of CPU time.\n",
-            limit.as_secs_f64()
-        )
-    });
-    let suspects = fmt::from_fn(|f| {
-        suspects.iter().try_for_each(|suspect| {
-            write_section(f, &format!("Suspect: {}", suspect.id), suspect.explanation)
-        })
-    });
-    format!(
-        "{time_out}\nThe program passes the public tests and the lessons, so no example can be shown.\n\
-         To look for one, run it on more games with `snake-judge test --count 1000`.\n{suspects}"
-    )
+pub fn failed_test(run: &Run) -> String {
+    format!("\nA hidden test that fails:\n\n{}\n{}\n", run.trial.puzzle, what_went_wrong(run))
+}
+
+fn what_went_wrong(Run { trial, process, .. }: &Run) -> String {
+    Judgement::of_run(trial, process, LimitsFrom::Judge).message
 }

@@ -14,7 +14,7 @@ use super::origin::{Basis, Mode, Upload};
 use super::row_files::{RowFiles, StudentReport};
 use super::table::RowChange;
 use super::table_file::{Snapshot, TableFile};
-use super::{INDEX, Plan, TABLE, disk, feedback, messages, upgrade};
+use super::{INDEX, Plan, Seed, TABLE, disk, feedback, messages, upgrade};
 use crate::grade::fingerprint::Fingerprint;
 use crate::grade::marks::{Finished, Grade, NOT_GRADED};
 
@@ -88,6 +88,12 @@ impl Gradebook {
             && table.find(submission).is_some_and(has_score))
     }
 
+    /// Whether the judge has recorded another result for the submission.
+    pub fn contradicts(&self, grade: &Grade) -> bool {
+        let written = self.index.written_cells(&grade.submission);
+        written.is_some_and(|written| !cells::have_one_result(written, &cells::of(grade)))
+    }
+
     fn written_score(&self, submission: &str) -> Option<u8> {
         cells::score_in(self.index.written_cells(submission)?)
     }
@@ -129,18 +135,27 @@ impl Gradebook {
         &mut self,
         submission: &str,
         fingerprint: Fingerprint,
+        secret: i64,
         suite: &SuiteId,
         mode: Mode,
     ) -> Result<Plan> {
         if self.index.origin_mut(submission).adopt(&fingerprint.upload, mode) {
             self.write_index()?;
         }
-        let has_suite = self.index.was_graded_on(submission, suite);
+        let earlier_suite = self.index.suite_like(submission, suite);
+        let has_suite = earlier_suite.is_some();
+        let had_shared_tests = earlier_suite.is_some_and(|suite| !suite.is_per_upload);
         let has_grade = self.written_score(submission).is_some();
         let origin = self.index.origin_mut(submission);
         if !(has_grade && origin.stands(&fingerprint, has_suite, mode)) {
             let upload = origin.compare(&fingerprint.upload, mode);
-            return Ok(Plan::Grade(Basis { fingerprint, upload }));
+            // Other tests could move the grade of a row from an older version.
+            let seed = if had_shared_tests && upload != Upload::Changed {
+                Seed::Shared(secret)
+            } else {
+                Seed::of_upload(secret, &fingerprint.upload)
+            };
+            return Ok(Plan::Grade(Basis { fingerprint, upload, seed }));
         }
 
         let mut notes = Vec::new();
@@ -172,6 +187,8 @@ impl Gradebook {
     ) -> Result<Option<String>> {
         let is_new = self.index.written_cells(&grade.submission).is_none();
         let earlier_origin = self.index.origin_mut(&grade.submission).clone();
+        let mut suite = suite.clone();
+        suite.is_per_upload = !matches!(basis, Some(Basis { seed: Seed::Shared(_), .. }));
         let pending = |grade: &Grade| {
             let mut origin = earlier_origin.clone();
             origin.update(grade, basis.map(|basis| &basis.fingerprint), is_new, mode);

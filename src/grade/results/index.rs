@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
+use super::Seed;
 use super::cells::Cells;
 use super::origin::Origin;
 use crate::quote::quote;
-use crate::suite::Test;
 
 pub const FORMAT: u32 = 4;
 const MAX_EARLIER_ROWS: usize = 20;
@@ -52,14 +52,20 @@ pub struct PendingGrade {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct SuiteId {
     version: String,
-    /// The checksum of the inputs changes with the seed, and with a version that has other tests.
+    /// This is the checksum of the suite that the folder's own seed gives. It changes with that seed,
+    /// and with a version that has other tests.
     checksum: u32,
+    /// The row was not graded on that suite, but on one from the seed and its upload.
+    #[serde(default)]
+    pub is_per_upload: bool,
 }
 
 impl SuiteId {
-    pub fn of(tests: &[Test]) -> Self {
+    pub fn of(secret: i64) -> Self {
+        let tests = Seed::Shared(secret).tests();
         let inputs: String = tests.iter().map(|test| test.puzzle.to_string()).collect();
-        Self { version: VERSION.to_owned(), checksum: crc32fast::hash(inputs.as_bytes()) }
+        let checksum = crc32fast::hash(inputs.as_bytes());
+        Self { version: VERSION.to_owned(), checksum, is_per_upload: true }
     }
 }
 
@@ -146,8 +152,9 @@ impl Index {
         self.origins.entry(submission.to_owned()).or_default()
     }
 
-    pub fn was_graded_on(&self, submission: &str, suite: &SuiteId) -> bool {
-        self.suites.get(submission).is_some_and(|own| own.checksum == suite.checksum)
+    /// The submission's suite, unless that came from another seed or version than the `current` one.
+    pub fn suite_like(&self, submission: &str, current: &SuiteId) -> Option<&SuiteId> {
+        self.suites.get(submission).filter(|own| own.checksum == current.checksum)
     }
 
     /// One warning for each other suite that any of `submissions` was graded on.

@@ -28,12 +28,12 @@ use super::Submission;
 use super::fingerprint::Fingerprint;
 use super::marks::{Finished, Grade, Outcome};
 use crate::retry::retry;
-use crate::suite::{DEFAULT_COUNT, SuiteKind, Test, generate};
 use gradebook::Gradebook;
 use index::SuiteId;
 pub use origin::Mode;
 use origin::{Basis, Upload};
 use row_files::folder_name;
+pub(super) use seed::Seed;
 
 const SEED: &str = "seed";
 const TABLE: &str = "table.csv";
@@ -50,6 +50,7 @@ pub(super) enum Plan {
 pub struct Results {
     folder: PathBuf,
     _lock: File,
+    secret: i64,
     suite: SuiteId,
     mode: Mode,
     /// The index has room for one pending grade, so the lock is held until that is entered.
@@ -61,8 +62,8 @@ pub struct Results {
 }
 
 impl Results {
-    /// Makes the folder and its seed if they are new. Also returns the seed's hidden suite.
-    pub fn open(folder: &Path, to_grade: &[Submission], mode: Mode) -> Result<(Self, Vec<Test>)> {
+    /// Makes the folder and its seed if they are new.
+    pub fn open(folder: &Path, to_grade: &[Submission], mode: Mode) -> Result<Self> {
         let lock =
             disk::lock(folder).with_context(|| format!("{}: cannot use it", folder.display()))?;
         let names = to_grade.iter().map(|submission| submission.name.clone()).collect();
@@ -71,24 +72,20 @@ impl Results {
         updates.extend(faults.iter().map(|fault| format!("{fault:#}")));
         let (gradebook, lacks_feedback) = (Mutex::new(gradebook), !faults.is_empty());
         let seed_path = folder.join(SEED);
-        let seed = match disk::parse_if_present(&seed_path, seed::parse)? {
+        let secret = match disk::parse_if_present(&seed_path, seed::parse)? {
             Some(seed) => seed,
             None => seed::draw_into(&seed_path).with_context(|| seed_path.display().to_string())?,
         };
-        let hidden: Vec<_> = generate(SuiteKind::Hidden, seed, DEFAULT_COUNT).collect();
-        let suite = SuiteId::of(&hidden);
-        Ok((
-            Self {
-                folder: folder.to_owned(),
-                _lock: lock,
-                suite,
-                mode,
-                gradebook,
-                updates,
-                lacks_feedback,
-            },
-            hidden,
-        ))
+        Ok(Self {
+            folder: folder.to_owned(),
+            _lock: lock,
+            secret,
+            suite: SuiteId::of(secret),
+            mode,
+            gradebook,
+            updates,
+            lacks_feedback,
+        })
     }
 
     pub fn table_path(&self) -> PathBuf {
@@ -116,7 +113,28 @@ impl Results {
     }
 
     pub(super) async fn plan(&self, submission: &str, fingerprint: Fingerprint) -> Result<Plan> {
-        self.gradebook.lock().await.plan(submission, fingerprint, &self.suite, self.mode)
+        self.gradebook.lock().await.plan(
+            submission,
+            fingerprint,
+            self.secret,
+            &self.suite,
+            self.mode,
+        )
+    }
+
+    /// Where an older version kept no digest, only another result on the same tests shows that an upload
+    /// has changed. Returns what it is then graded on, since the shared tests may be known.
+    pub(super) async fn basis_if_changed(&self, basis: &Basis, grade: &Grade) -> Option<Basis> {
+        let may_have_changed =
+            matches!(basis, Basis { upload: Upload::Unknown, seed: Seed::Shared(_), .. });
+        let has_result = !matches!(grade.outcome, Outcome::MachineFault(_));
+        let has_changed =
+            may_have_changed && has_result && self.gradebook.lock().await.contradicts(grade);
+        has_changed.then(|| Basis {
+            fingerprint: basis.fingerprint.clone(),
+            upload: Upload::Changed,
+            seed: Seed::of_upload(self.secret, &basis.fingerprint.upload),
+        })
     }
 
     /// Each use of the table is tried again, since it can't be read while a spreadsheet is saving it.

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Seed;
 use crate::grade::fingerprint::{Fingerprint, UploadDigest};
 use crate::grade::marks::Grade;
 
@@ -26,6 +27,7 @@ pub enum Upload {
 pub struct Basis {
     pub fingerprint: Fingerprint,
     pub upload: Upload,
+    pub seed: Seed,
 }
 
 /// What a row's grade came from.

@@ -125,7 +125,7 @@ fn move_into(folder: &Path, file: &Path, name: &str) -> Result<()> {
     fs::rename(file, folder.join(name)).with_context(|| disk::cannot_write(folder))
 }
 
-/// Evidence is as secret as the seed.
+/// These folders hold every student's results, and the teacher's comments.
 fn make_private_folder(path: &Path) -> Result<()> {
     DirBuilder::new()
         .recursive(true)

@@ -1,14 +1,39 @@
-//! The file that holds the hidden suite's seed.
+//! The folder's secret seed, and the seed that it gives each upload.
 
 use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
 
+use crate::grade::fingerprint::UploadDigest;
 use crate::input::{decode, without_ctrl_z};
 use crate::quote::quote;
-use crate::suite::{SEEDS, SuiteKind};
+use crate::suite::{DEFAULT_COUNT, SEEDS, SuiteKind, Test, generate};
+
+/// The seed of the hidden suite that an upload gets.
+#[derive(Clone, Copy)]
+pub enum Seed {
+    /// It is of no use for any other upload, so the student may learn it.
+    Own(i64),
+    /// The folder's secret. Before format 4, it gave the whole class its tests.
+    Shared(i64),
+}
+
+impl Seed {
+    /// A regrade has to give the same tests in every later version, so this must not change.
+    pub fn of_upload(secret: i64, upload: &UploadDigest) -> Self {
+        let hash = Sha256::digest(format!("{secret} {}", upload.current));
+        let start = i64::from_be_bytes(std::array::from_fn(|position| hash[position]));
+        Self::Own(start & SEEDS.end())
+    }
+
+    pub fn tests(self) -> Vec<Test> {
+        let (Self::Own(seed) | Self::Shared(seed)) = self;
+        generate(SuiteKind::Hidden, seed, DEFAULT_COUNT).collect()
+    }
+}
 
 pub fn parse(bytes: &[u8]) -> Result<i64> {
     let text = decode(without_ctrl_z(bytes));

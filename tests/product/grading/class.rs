@@ -274,6 +274,16 @@ impl Class {
         self.read(&format!("out/{submission}/feedback.txt"))
     }
 
+    pub fn evidence(&self, submission: &str) -> String {
+        self.read(&format!("out/.evidence/{submission}.txt"))
+    }
+
+    /// The seed of the tests that a failing submission got.
+    pub fn seed_of(&self, submission: &str) -> i64 {
+        let evidence = self.evidence(submission);
+        evidence.lines().find_map(|line| line.strip_prefix("seed: ")).unwrap().parse().unwrap()
+    }
+
     pub fn gradescope(&self, submission: &str) -> Value {
         serde_json::from_str(&self.read(&format!("out/{submission}/results.json"))).unwrap()
     }

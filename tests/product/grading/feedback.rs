@@ -7,27 +7,18 @@ use insta::assert_snapshot;
 use serde_json::json;
 use snake_judge::{Game, SuiteKind, generate};
 
-use super::class::{PYTHON, RIGHT, SEED, as_each_user, as_this_user, off_by_one, right_after};
+use super::class::{
+    PYTHON, RIGHT, as_each_user, as_this_user, off_by_one, right_after, submit_all,
+};
 use super::limits::on_the_smallest_test;
 use crate::support::text::Edit;
 
 const MARKS: &str = "verdict,score,passed,total,right_last_number,cause";
 
-fn inputs(kind: SuiteKind, seed: i64) -> Vec<String> {
-    generate(kind, seed, 50).map(|test| test.puzzle.to_string()).collect()
-}
-
-fn open_inputs() -> Vec<String> {
-    [inputs(SuiteKind::Public, 0), inputs(SuiteKind::Lessons, 0)].concat()
-}
-
-const READS_ITS_INPUT: &str = "static char text[9999]; pread(0, text, sizeof text - 1, 0);";
-
-/// The right program, which first does `action` unless its test is a public one or a lesson.
-fn when_hidden(action: &str) -> String {
-    let known: Vec<_> =
-        open_inputs().iter().map(|input| format!("!strcmp(text, {input:?})")).collect();
-    right_after(&format!("{READS_ITS_INPUT} if (!({})) {{ {action} }}", known.join(" || ")))
+/// The right program, which first does `action` on a board of 2×2 with 100 turns. The hidden suite has one
+/// such test, and neither the samples nor the lessons have any.
+fn on_a_rare_test(action: &str) -> String {
+    on_the_smallest_test(action).edited("count == 1)", "count == 100)")
 }
 
 #[test]
@@ -56,93 +47,49 @@ fn the_score_is_all_or_nothing_and_the_cause_is_a_suspect_or_else_a_lesson() {
 }
 
 #[test]
-fn nothing_of_a_hidden_run_reaches_the_feedback() {
-    as_each_user(|class| {
-        let (open_inputs, read) = (open_inputs(), READS_ITS_INPUT);
-        let leak = r#"printf("LEAK %s", text); fprintf(stderr, "LEAK %s", text);"#;
-        class.submit("prints.c", when_hidden(leak));
-        class.submit("crashes.c", when_hidden(&format!("{leak} return 99;")));
-        class.submit(
-            "echoes.c",
-            right_after(&format!("{read} fputs(text, stderr); return !puts(text);")),
-        );
-
-        let outcome = class.grade(0);
-        assert_eq!(class.column("score"), ["0"; 3]);
-        assert!(class.feedback("prints.c").contains("passes the public tests and the lessons"));
-        assert_eq!(class.cells("prints.c", "cause"), "extra_text");
-        let mut shown = vec![outcome.stdout, outcome.stderr, class.read("out/table.csv")];
-        shown.extend(class.column("submission").iter().map(|name| class.feedback(name)));
-        let words = shown.concat().split_whitespace().collect::<Vec<_>>().join(" ");
-        assert!(
-            !words.contains("LEAK")
-                && !words.contains("code 99")
-                && !words.contains(&SEED.to_string()),
-            "{words}"
-        );
-        for hidden in
-            inputs(SuiteKind::Hidden, SEED).iter().filter(|input| !open_inputs.contains(input))
-        {
-            assert!(!words.contains(&hidden.split_whitespace().collect::<Vec<_>>().join(" ")));
-        }
-    });
-}
-
-#[test]
-fn a_hidden_run_cannot_mark_its_files_for_a_later_run() {
-    // A hidden run reads the file, and fails. Any later run that sees the mark says so.
-    let marks = |path: &str| {
-        let program =
-            when_hidden(r#"if (read(open(path, O_RDONLY), text, 1) == 1) return puts("0") < 0;"#);
-        let looks = r#"struct stat s; stat(path, &s); if (s.st_atim.tv_sec * 1e9 + s.st_atim.tv_nsec > s.st_ctim.tv_sec * 1e9 + s.st_ctim.tv_nsec) return puts("LEAK") < 0;"#;
-        program
-            .edited(READS_ITS_INPUT, &format!("char path[999] = \"\"; {path} {READS_ITS_INPUT}"))
-            .edited("    int size,", &format!("{looks} int size,"))
-    };
+fn a_program_that_fails_one_rare_test_is_shown_that_test() {
     let class = as_this_user();
-    let in_the_tree = marks(r#"strcpy(path, __FILE__); strcpy(strrchr(path, '/'), "/bit");"#);
-    for (name, content) in
-        [("a.c", &*format!("#include \"a.h\"\n{in_the_tree}")), ("a.h", ""), ("bit", "0")]
-    {
-        class.submit(format!("tree/{name}"), content);
-    }
-    class.submit(
-        "script.py",
-        format!("{MARKS_ITS_FOLDER}{PYTHON}")
-            .edited("OPEN_INPUTS", &format!("{:?}", open_inputs())),
+    let rare = on_a_rare_test(r#"return puts("77777") < 0;"#);
+    // The first lesson's game is smaller, and is the report's example.
+    let with_lesson = rare.edited(
+        "    const int down",
+        "if (size == 2 && turn_at[9] == 'L' && second == 9) return 0;\nconst int down",
     );
-
-    // The second candidate passes only if it can see the first one's mark.
-    let needs_the_mark = in_the_tree.edited(r#"== 1) return puts("0") < 0;"#, "< 0) {}").edited(
-        r#"tv_nsec) return puts("LEAK") < 0;"#,
-        r#"tv_nsec) {} else return puts("0") < 0;"#,
-    );
-    for (name, content) in [
-        ("snake.c", &*format!("#include \"a.h\"\n{in_the_tree}")),
-        ("b.c", &format!("#include \"a.h\"\n{needs_the_mark}")),
-        ("a.h", ""),
-        ("bit", "0"),
-    ] {
-        class.submit(format!("two/{name}"), content);
-    }
+    submit_all(&class, &[("rare.c", &rare), ("with-lesson.c", &with_lesson)]);
     class.grade(0);
-    assert_eq!(class.column("score"), ["0"; 3]);
-    for name in class.column("submission") {
-        let feedback = class.feedback(&name);
-        assert!(feedback.contains("passes the public tests and the lessons"), "{name}: {feedback}");
+    assert!(class.feedback("with-lesson.c").contains("Lesson: straight"));
+    for name in ["rare.c", "with-lesson.c"] {
+        let mut tests = generate(SuiteKind::Hidden, class.seed_of(name), 50);
+        let test =
+            tests.find(|test| test.name.ends_with("100-turns-on-the-smallest-board")).unwrap();
+        let answer = Game::play(&test.puzzle).ending.end_second;
+        let (shown, feedback) = (
+            format!("\n\n{}\nexpected {answer}, found 77777\n", test.puzzle),
+            class.feedback(name),
+        );
+        assert!(
+            feedback.matches(&shown).count() == 1 && !feedback.contains("sample"),
+            "{feedback}"
+        );
     }
 }
 
-/// The same for a source that is built alone. It marks the compiler's output, which Python does not read.
-const MARKS_ITS_FOLDER: &str = "import io, os, sys
-text, path = sys.stdin.read(), __file__ + 'c'
-sys.stdin = io.StringIO(text)
-if text not in OPEN_INPUTS: open(path, 'rb').read(); print(0)
-elif os.stat(path).st_atime_ns > os.stat(path).st_ctime_ns: print('LEAK')
-";
+#[test]
+fn a_sample_that_fails_is_named() {
+    let class = as_this_user();
+    class.submit(
+        "a.py",
+        PYTHON
+            .edited("apples.remove(head)", "pass")
+            .edited("return second", "return second + (second == 21)"),
+    );
+    class.grade(0);
+    let line = "tests passed\nIt also fails the puzzle's sample 2: expected 21, found 22\n\n";
+    assert!(class.feedback("a.py").contains(line), "{}", class.feedback("a.py"));
+}
 
 #[test]
-fn the_evidence_has_what_an_appeal_needs_and_is_the_teachers_alone() {
+fn the_evidence_has_what_an_appeal_needs_and_is_in_a_private_folder() {
     let class = as_this_user();
     class.submit("broken.c", "int main( {");
     class.submit("off.c", off_by_one());
@@ -153,7 +100,7 @@ fn the_evidence_has_what_an_appeal_needs_and_is_the_teachers_alone() {
     assert_eq!(class.names_in("out/.evidence"), ["broken.c.txt", "off.c.txt", "raises.py.txt"]);
     assert_eq!(fs::metadata(class.path("out/.evidence")).unwrap().permissions().mode() & 0o077, 0);
     let assert_has = |name: &str, parts: &[&str]| {
-        let evidence = class.read(&format!("out/.evidence/{name}.txt"));
+        let evidence = class.evidence(name);
         parts.iter().for_each(|part| assert!(evidence.contains(part), "{part}: {evidence}"));
     };
     assert_has("broken.c", &["tool: gcc", " -std=gnu11 -O2 ", "exited with code 1", "error: "]);
@@ -161,7 +108,7 @@ fn the_evidence_has_what_an_appeal_needs_and_is_the_teachers_alone() {
         "raises.py",
         &["tool: python3 3.", "\nrun: /", "printed:\n  a\n  \\u{1b}[2J\n", "ValueError: oh"],
     );
-    for (number, test) in generate(SuiteKind::Hidden, SEED, 50).enumerate() {
+    for (number, test) in generate(SuiteKind::Hidden, class.seed_of("off.c"), 50).enumerate() {
         let answer = Game::play(&test.puzzle).ending.end_second;
         let input = if number == 0 { format!("input:\n{}", test.puzzle) } else { String::new() };
         let outputs = format!("expected: {answer}\nprinted: {}\n{input}", answer - 1);
@@ -236,14 +183,14 @@ fn a_compile_error_has_the_first_error_as_its_note_and_names_what_only_visual_st
 fn a_program_that_is_only_too_slow_is_told_so_first() {
     let class = as_this_user();
     class.submit("slow.c", on_the_smallest_test("for (;;);"));
-    class.submit("secretly.c", when_hidden("for (;;);"));
+    class.submit("rarely.c", on_a_rare_test("for (;;);"));
     class.grade(0);
     let feedback = class.feedback("slow.c");
     let first =
-        "failed.\n\nThe program used more than 1 s of CPU time, on a game that ends at second 3.\n";
+        "passed\n\nThe program used more than 1 s of CPU time, on a game that ends at second 3.\n";
     assert!(feedback.contains(first), "{feedback}");
     assert!(!feedback.contains("No known mistake") && !feedback.contains("sanitize"), "{feedback}");
     let first =
-        "tests passed\n\nThe program ran out of time on a hidden test. It has 1 s of CPU time.\n";
-    assert!(class.feedback("secretly.c").contains(first), "{}", class.feedback("secretly.c"));
+        "passed\n\nThe program used more than 1 s of CPU time, on a game that ends at second ";
+    assert!(class.feedback("rarely.c").contains(first), "{}", class.feedback("rarely.c"));
 }

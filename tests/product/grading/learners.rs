@@ -23,8 +23,7 @@ fn reports(class: &Class, name: &str) -> [String; 2] {
     let tested =
         finish(test.args(["test", "--time-limit", "30", "--", "python3", "-S", &script]), "");
     let feedback = class.feedback(name);
-    [feedback.split_once(" failed.\n\n"), tested.stdout.split_once("\n\n")]
-        .map(|parts| parts.unwrap().1.to_owned())
+    [feedback, tested.stdout].map(|report| report.split_once("\n\n").unwrap().1.to_owned())
 }
 
 fn headings(report: &str) -> Vec<&str> {
@@ -91,7 +90,7 @@ fn the_first_heading_is_the_most_specific_and_is_the_tables_cause() {
         }
     }
     let feedback = class.feedback("grows_late.py");
-    let failures = feedback.split_once("were run, ").unwrap().1.split(' ').next().unwrap();
+    let failures = 50 - class.cells("grows_late.py", "passed").parse::<usize>().unwrap();
     assert!(
         feedback.contains(&format!("explains {failures} of {failures} failures")),
         "{feedback}"

@@ -95,7 +95,7 @@ fn the_results_may_lie_in_the_class_and_serve_one_run_at_a_time() {
     });
 }
 
-fn copy_sample(class: &Class, format: u32) {
+pub fn copy_sample(class: &Class, format: &str) {
     let sample = format!("{}/tests/product/grading/format-{format}/.", env!("CARGO_MANIFEST_DIR"));
     assert!(
         Command::new("cp").args(["-R", &sample]).arg(class.path("out")).status().unwrap().success()
@@ -106,7 +106,7 @@ fn copy_sample(class: &Class, format: u32) {
 #[test]
 fn a_folder_of_format_1_opens_whole() {
     as_each_user(|class| {
-        copy_sample(class, 1);
+        copy_sample(class, "1");
         let (rows, seed, feedback) =
             (class.rows(), class.read("out/seed"), class.feedback("lee.py"));
         class.submit("0.c", RIGHT);
@@ -119,7 +119,7 @@ fn a_folder_of_format_1_opens_whole() {
 #[test]
 fn edits_in_a_folder_of_format_1_survive_a_rerun() {
     let class = as_this_user();
-    copy_sample(&class, 1);
+    copy_sample(&class, "1");
     class.edit_table(
         "lee.py,wrong_answer,0,40,50,40,apple_not_removed,0.157,14,",
         "lee.py,close,70,40,50,40,apple_not_removed,9.999,14,appealed",
@@ -140,7 +140,7 @@ fn edits_in_a_folder_of_format_1_survive_a_rerun() {
 #[test]
 fn a_folder_of_format_2_opens_whole_with_its_edit() {
     let class = as_this_user();
-    copy_sample(&class, 2);
+    copy_sample(&class, "2");
     let (scores, replaced) = (class.column("score"), class.read("out/replaced.csv"));
     class.submit("lee.py", PYTHON.edited("apples.remove(head)", "pass"));
     let stderr = class.grade(0).stderr;
@@ -151,7 +151,7 @@ fn a_folder_of_format_2_opens_whole_with_its_edit() {
 #[test]
 fn in_a_folder_of_format_2_edited_feedback_is_kept_and_a_new_single_result_stands() {
     let class = as_this_user();
-    copy_sample(&class, 2);
+    copy_sample(&class, "2");
     let evidence = class.read("out/.evidence/lee.py.txt");
     class.write("out/lee.py/feedback.txt", "See me.");
     class.write("fix.c", RIGHT);
@@ -171,7 +171,7 @@ fn in_a_folder_of_format_2_edited_feedback_is_kept_and_a_new_single_result_stand
 #[test]
 fn a_folder_of_format_3_opens_whole_with_its_edit_and_its_single_result() {
     let class = as_this_user();
-    copy_sample(&class, 3);
+    copy_sample(&class, "3");
     let kept = || {
         let files = ["replaced.csv", "choi/feedback.txt", ".replaced/choi/1/feedback.txt"];
         (class.column("score"), files.map(|name| class.read(&format!("out/{name}"))))
@@ -190,7 +190,7 @@ fn a_folder_of_format_3_opens_whole_with_its_edit_and_its_single_result() {
 #[test]
 fn a_deleted_table_and_feedback_of_format_3_are_written_again() {
     let class = as_this_user();
-    copy_sample(&class, 3);
+    copy_sample(&class, "3");
     let feedback = class.feedback("choi");
     fs::remove_file(class.path("out/table.csv")).unwrap();
     fs::remove_dir_all(class.path("out/choi")).unwrap();
@@ -207,7 +207,7 @@ fn a_deleted_table_and_feedback_of_format_3_are_written_again() {
 #[test]
 fn rows_from_another_versions_hidden_suite_get_a_warning_and_a_newer_format_a_refusal() {
     as_each_user(|class| {
-        copy_sample(class, 1);
+        copy_sample(class, "1");
         let index = class.read("out/.index.json");
         class.submit("lee.py/a.c", RIGHT);
         let mut other_tests: serde_json::Value = serde_json::from_str(&index).unwrap();
