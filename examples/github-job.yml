@@ -1,6 +1,5 @@
 # A workflow for a student's repository, which holds snake.py and a copy of examples/gate.
-# The server draws a new seed for each run. A secret seed would not stay secret, because anyone
-# who can push can make this job print it. So the job is for practice, and not for grades.
+# Anyone who can push can also change this file, so the job is for practice, and not for grades.
 on: push
 
 jobs:
