@@ -12,8 +12,8 @@ use super::{CommandResult, SUCCESS, console};
 use crate::process::LimitsFrom;
 use crate::program::NamedProgram;
 use crate::quote::escaped_lines;
-use crate::runner::{self, MAX_TIME_OUTS, Options, Run};
-use crate::toolchain::{Toolchains, runs};
+use crate::runner::{self, MAX_TIME_OUTS, Options, Run, runs};
+use crate::toolchain::Toolchains;
 
 /// Run a solution on a reply of /v1/tests, and print the body for /v1/judge/batch
 #[derive(clap::Args)]

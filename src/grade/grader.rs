@@ -11,15 +11,16 @@ use super::explainer::{self, Explanation};
 use super::fingerprint::{self, Fingerprint, UploadDigest};
 use super::marks::{Grade, Marks, Outcome, Remarks};
 use super::results::{Seed, evidence, feedback};
-use super::search::{Choice, Search, Tried};
 use crate::judge::Verdict;
 use crate::names;
 use crate::program::files::separate_faults;
+use crate::program::search::{Choice, Search, Tried};
 use crate::program::{Candidate, Doubts, Listing, Project};
 use crate::retry::retry;
+use crate::runner::runs;
 use crate::sandbox::Sandboxes;
 use crate::suite::Test;
-use crate::toolchain::{Language, Toolchains, messages, runs};
+use crate::toolchain::{Language, Toolchains, messages};
 
 const MAX_SHOWN_DOUBTS: usize = 3;
 const HOW_TO_SETTLE: &str =

@@ -7,7 +7,6 @@ mod grader;
 mod marks;
 mod older_digests;
 mod results;
-mod search;
 
 use anyhow::Result;
 use futures_util::{StreamExt, TryStreamExt, stream};

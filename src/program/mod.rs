@@ -12,6 +12,7 @@ mod linker;
 mod listing;
 mod named;
 mod paths;
+pub mod search;
 mod second_names;
 mod source;
 mod tokens;

@@ -5,6 +5,7 @@ mod counterexample;
 mod inquiry;
 mod judging;
 mod rounds;
+pub mod runs;
 mod solution;
 mod test_run;
 

@@ -5,7 +5,6 @@ mod installed;
 mod languages;
 mod layout;
 pub mod messages;
-pub mod runs;
 mod tools;
 
 use std::ffi::OsString;

@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 
-use super::Toolchain;
 use crate::retry::retry;
 use crate::runner::{MAX_TIME_OUTS, Run, Solution};
 use crate::suite::Test;
+use crate::toolchain::Toolchain;
 
 /// How many runs of one solution are made again only because they may have been disturbed.
 const MAX_DOUBTFUL_RUNS: usize = 3;

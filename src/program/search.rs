@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result};
 
 use crate::program::{Candidate, CandidateBuilder, Doubts, MAX_CANDIDATES, Project};
-use crate::runner::{MAX_TIME_OUTS, Run};
+use crate::runner::{MAX_TIME_OUTS, Run, runs};
 use crate::suite::{SAMPLES, Test};
-use crate::toolchain::{Build, Toolchains, messages, runs};
+use crate::toolchain::{Build, Toolchains, messages};
 
 /// A candidate as it was built and run.
 pub struct Tried<'a> {
