@@ -69,7 +69,20 @@ pub fn warn(path: &Path, warnings: &[Diagnostic]) {
 
 /// Writes one line to standard error. Unlike `eprintln!`, it survives a closed stream.
 pub fn print_stderr(line: &str) {
-    let _ = io::stderr().write_all((escape(line) + "\n").as_bytes());
+    let _ = io::stderr().write_all((without_ci_commands(&escape(line)) + "\n").as_bytes());
+}
+
+/// CI systems obey `##[`, `##vso[` and `##teamcity[` anywhere in a line of their log.
+fn without_ci_commands(line: &str) -> String {
+    let mut text = String::new();
+    for character in line.chars() {
+        let before_word = || text.trim_end_matches(|letter: char| letter.is_ascii_alphabetic());
+        if character == '[' && before_word().ends_with("##") {
+            text.push('\\');
+        }
+        text.push(character);
+    }
+    text
 }
 
 /// Writes an error and its causes as one line.

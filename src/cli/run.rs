@@ -72,7 +72,7 @@ async fn run_source(args: &RunArgs, path: &Path, suite: SuiteDocument) -> Result
     if let Some(failure) = build.compile.describe_failure() {
         console::print_stderr(&format!("the compiler, {}, {failure}", toolchain.version()));
     }
-    print_indented(&build.compile.stderr);
+    print_quoted(&build.compile.stderr);
     let Some(solution) = &build.solution else { return Ok(suite.with_compile_error()) };
 
     let bar = progress_bar(suite.tests.len());
@@ -105,12 +105,13 @@ fn print_summary(suite: &SuiteDocument, runs: &[Run], limits_from: LimitsFrom) {
     for (test, Run { process, .. }) in suite.tests.iter().zip(runs) {
         if let Some(failure) = process.describe_failure_with(limits_from) {
             console::print_stderr(&format!("in {}, the program {failure}", test.name));
-            print_indented(&process.stderr);
+            print_quoted(&process.stderr);
             return;
         }
     }
 }
 
-fn print_indented(text: &str) {
-    escaped_lines(text).for_each(|line| console::print_stderr(&format!("  {line}")));
+/// Indenting is not enough, since GitHub's runner obeys a line that starts with `::` after any spaces.
+fn print_quoted(text: &str) {
+    escaped_lines(text).for_each(|line| console::print_stderr(&format!("  | {line}")));
 }

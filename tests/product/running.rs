@@ -85,10 +85,29 @@ fn after_three_time_outs_the_rest_is_left_out() {
 fn only_the_first_failed_runs_standard_error_is_shown_and_as_text() {
     let stderr = run("--time-limit 30", r"printf 'oh\033[2J' >&2; exit 1", &suite(3)).stderr;
     assert!(
-        stderr.ends_with("the program exited with code 1, not 0\n  oh\\u{1b}[2J\n"),
+        stderr.ends_with("the program exited with code 1, not 0\n  | oh\\u{1b}[2J\n"),
         "{stderr}"
     );
-    assert_eq!(stderr.matches("  oh").count(), 1);
+    assert_eq!(stderr.matches("| oh").count(), 1);
+}
+
+/// Lines that GitHub, Azure Pipelines or TeamCity would obey.
+pub const CI_COMMANDS: &str =
+    "::add-mask::a\n \t::error::b\nc ##[error]d ##vso[task.complete]e ##teamcity[f] ###[g";
+
+#[track_caller]
+pub fn assert_no_ci_command(log: &str) {
+    let has_command = |line: &str| {
+        line.trim_start().starts_with("::")
+            || ["##[", "##vso[", "##teamcity["].iter().any(|start| line.contains(start))
+    };
+    assert!(log.contains("task.complete") && !log.lines().any(has_command), "{log}");
+}
+
+#[test]
+fn a_programs_text_is_no_command_to_a_ci_system() {
+    let script = format!("echo '{CI_COMMANDS}' >&2; exit 1");
+    assert_no_ci_command(&run("--time-limit 30", &script, &suite(1)).stderr);
 }
 
 #[test]
