@@ -58,7 +58,7 @@ pub struct GradeArgs {
 pub fn run(args: &GradeArgs) -> CommandResult {
     let class =
         list_submissions(args).with_context(|| format!("{}: cannot grade it", args.path.display()));
-    let Class { submissions, messages } = match class {
+    let Class { path, submissions, messages } = match class {
         Ok(class) => class,
         Err(error) => {
             let Some(folder) = error.downcast_ref() else { return Err(error) };
@@ -79,7 +79,7 @@ pub fn run(args: &GradeArgs) -> CommandResult {
     }
     results.updates.iter().for_each(|message| console::print_stderr(message));
 
-    let (sandboxes, _scratch) = prepare_sandboxes(&args.path, Some(&args.out), args.no_sandbox)?;
+    let (sandboxes, _scratch) = prepare_sandboxes(&path, Some(&args.out), args.no_sandbox)?;
     for warning in results.warnings()? {
         warn(&warning);
     }
@@ -122,7 +122,7 @@ fn list_submissions(args: &GradeArgs) -> anyhow::Result<Class> {
     } else {
         Class::at(&args.path, &args.out, args.lms, args.zip_encoding)?
     };
-    check_apart(&args.out, &args.path, &class.submissions)?;
+    check_apart(&args.out, &class)?;
     Ok(class)
 }
 

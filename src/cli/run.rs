@@ -10,19 +10,23 @@ use super::suite_document::SuiteDocument;
 use super::user_command::{self, LimitArgs};
 use super::{CommandResult, SUCCESS, console};
 use crate::process::LimitsFrom;
-use crate::program::NamedProgram;
-use crate::quote::escaped_lines;
-use crate::runner::{self, MAX_TIME_OUTS, Options, Run, runs};
+use crate::program::files::separate_faults;
+use crate::program::{Choice, Listing, Project, Search, SubmissionPath, Tried};
+use crate::quote::{escaped_lines, quote};
+use crate::runner::{self, MAX_TIME_OUTS, Options, Run};
 use crate::toolchain::Toolchains;
+
+const SUBMISSION_FAULT: u8 = 3;
 
 /// Run a solution on a reply of /v1/tests, and print the body for /v1/judge/batch
 #[derive(clap::Args)]
 #[command(
     override_usage = "snake-judge run [OPTIONS] <PATH>\n       snake-judge run [OPTIONS] -- <COMMAND>...",
     after_help = "\
-The reply comes on standard input. PATH is built and confined as by `grade`, with its language's limits.
+The reply comes on standard input. PATH's program is found, built and confined as by `grade`, with its language's limits.
 COMMAND runs with your rights, and with the two limits that the flags set.
-The exit code is 0 if the body is written, whatever the solution did, and 2 if not.
+The exit code is 0 if the body is written, whatever the solution did. It is 3 if PATH can't be judged
+through its own fault, and 2 for any other fault.
 
 Examples:
   curl -fsS \"$URL/v1/tests?suite=hidden\" | snake-judge run snake.py | curl -fsS --json @- \"$URL/v1/judge/batch\"
@@ -30,10 +34,10 @@ Examples:
   snake-judge run --time-limit 0.5 -- ./a.out < tests.json"
 )]
 pub struct RunArgs {
-    /// One source in C, C++, Java, Python or JavaScript, or a folder or zip with --main
+    /// One source in C, C++, Java, Python or JavaScript, or a folder or zip
     #[arg(required_unless_present = "command", conflicts_with_all = ["command", "time_limit", "memory_limit"])]
     path: Option<PathBuf>,
-    /// The file that starts the program in a folder or zip
+    /// The file that alone counts in a folder or zip [default: the best of its programs]
     #[arg(long, value_name = "NAME", conflicts_with = "command")]
     main: Option<String>,
     /// Run PATH with your own rights, so that it could read your secrets or change your files
@@ -46,40 +50,77 @@ pub struct RunArgs {
     command: Vec<OsString>,
 }
 
+/// `grade` would give the submission `not_graded`, and trying again can't help.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct SubmissionFault(String);
+
 pub fn run(args: &RunArgs) -> CommandResult {
     let suite = SuiteDocument::from_stdin()?;
     let _watchdog = start_watchdog()?;
     let work = async {
         match &args.path {
-            Some(path) => run_source(args, path, suite)
+            Some(path) => run_submission(args, path, suite)
                 .await
                 .with_context(|| format!("{}: cannot run it", path.display())),
             None => run_command(args, suite).await,
         }
     };
     match run_programs(work)? {
+        Ok(Err(error)) if error.is::<SubmissionFault>() => {
+            console::print_error(&error);
+            Ok(SUBMISSION_FAULT)
+        }
         Ok(body) => console::print_json(&body?).map(|()| SUCCESS),
         Err(interrupted) => Ok(interrupted.exit_code),
     }
 }
 
-async fn run_source(args: &RunArgs, path: &Path, suite: SuiteDocument) -> Result<Value> {
-    let program = NamedProgram::at(path, args.main.as_deref())?;
-    let (sandboxes, _scratch) = prepare_sandboxes(path, None, args.no_sandbox)?;
+async fn run_submission(args: &RunArgs, path: &Path, suite: SuiteDocument) -> Result<Value> {
+    let path = SubmissionPath::resolve(path)?;
+    let project = read_project(&path, args.main.as_deref())?;
+    let (sandboxes, _scratch) = prepare_sandboxes(&path.real, None, args.no_sandbox)?;
     let toolchains = Toolchains::new(sandboxes);
-    let build = program.build(&toolchains).await?;
-    let toolchain = toolchains.get(build.language).await?;
-    if let Some(failure) = build.compile.describe_failure() {
-        console::print_stderr(&format!("the compiler, {}, {failure}", toolchain.version()));
-    }
-    print_quoted(&build.compile.stderr);
-    let Some(solution) = &build.solution else { return Ok(suite.with_compile_error()) };
 
     let bar = progress_bar(suite.tests.len());
-    let runs =
-        runs::run(solution, &suite.tests, MAX_TIME_OUTS, toolchain, move || bar.inc(1)).await?;
-    print_summary(&suite, &runs, LimitsFrom::Judge);
-    Ok(suite.with_runs(&runs))
+    let show_progress = |finished| bar.set_position(finished as u64);
+    let Choice { best, doubt, .. } =
+        Search::new(&project, &toolchains, &suite.tests, &show_progress).run().await?;
+    bar.finish_and_clear();
+
+    let Tried { candidate, build, hidden: runs, .. } = &best;
+    if project.files.len() > 1 {
+        console::print_stderr(&format!(
+            "the source that counts is {}",
+            quote(&candidate.source.path)
+        ));
+    }
+    if let Some(failure) = build.compile.describe_failure() {
+        let version = toolchains.get(build.language).await?.version();
+        console::print_stderr(&format!("the compiler, {version}, {failure}"));
+    }
+    print_quoted(&build.compile.stderr);
+    if build.has_compiled() {
+        print_summary(&suite, runs, LimitsFrom::Judge);
+    }
+    match doubt {
+        Some(reason) => Err(SubmissionFault(reason).into()),
+        None if build.has_compiled() => Ok(suite.with_runs(runs)),
+        None => Ok(suite.with_compile_error()),
+    }
+}
+
+fn read_project(path: &SubmissionPath, main_name: Option<&str>) -> Result<Project> {
+    let project =
+        Listing::of(&path.content(None)).and_then(|listing| Project::of(listing, main_name));
+    let project =
+        separate_faults(project)?.map_err(|reason| SubmissionFault(format!("{reason:#}")))?;
+    if let Some(name) = main_name.filter(|_| !project.has_named_program()) {
+        return Err(
+            SubmissionFault(format!("--main {} names no program in it", quote(name))).into()
+        );
+    }
+    Ok(project)
 }
 
 async fn run_command(args: &RunArgs, suite: SuiteDocument) -> Result<Value> {

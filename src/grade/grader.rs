@@ -14,15 +14,13 @@ use super::results::{Seed, evidence, feedback};
 use crate::judge::Verdict;
 use crate::names;
 use crate::program::files::separate_faults;
-use crate::program::search::{Choice, Search, Tried};
-use crate::program::{Candidate, Doubts, Listing, Project};
+use crate::program::{Candidate, Choice, Listing, Project, Search, Tried};
 use crate::retry::retry;
 use crate::runner::runs;
 use crate::sandbox::Sandboxes;
 use crate::suite::Test;
 use crate::toolchain::{Language, Toolchains, messages};
 
-const MAX_SHOWN_DOUBTS: usize = 3;
 const HOW_TO_SETTLE: &str =
     "type a score, name the program with --main, or grade a corrected copy with --single";
 
@@ -71,11 +69,11 @@ impl Grader {
         let project = separate_faults(project)?;
 
         let mut tools = BTreeSet::new();
-        if let Ok(Project { sources, candidates, .. }) = &project {
-            for source in sources {
+        if let Ok(project) = &project {
+            for source in &project.sources {
                 tools.insert(self.toolchains.identity(source.language).await);
             }
-            if candidates.iter().any(|candidate| candidate.is_named) {
+            if project.has_named_program() {
                 self.has_main_matched.set(true);
             }
         }
@@ -112,17 +110,14 @@ impl Grader {
         remarks: &mut Remarks,
     ) -> Result<Outcome> {
         let tests = seed.tests();
-        let Choice { best, doubts, passed_over } =
-            Search::new(project, &self.toolchains, &tests).run().await?;
+        let Choice { best, doubt, passed_over } =
+            Search::new(project, &self.toolchains, &tests, &|_| {}).run().await?;
         remarks.file = best.candidate.source.path.clone();
         if let Some(Candidate { source, .. }) = passed_over {
             remarks.notes.push(format!("`{}` is named for the puzzle, and failed", source.path));
         }
         remarks.notes.extend(note_on_others(project, &remarks.file));
-        let mut marks = match best.build.solution {
-            Some(_) => Marks::of(&best.hidden, tests.len()),
-            None => Marks::of_compile_error(tests.len()),
-        };
+        let mut marks = Marks::of(&best, tests.len());
         remarks.feedback = feedback::verdict(&marks);
         if marks.verdict == Verdict::Accepted {
             return Ok(Outcome::Marked(marks));
@@ -144,7 +139,7 @@ impl Grader {
                 .push("the source is not UTF-8, so some of its characters were lost".to_owned());
             remarks.feedback += feedback::LOST_CHARACTERS;
         }
-        let Some(reason) = explain_doubts(&doubts, &marks) else {
+        let Some(reason) = doubt else {
             return Ok(Outcome::Marked(marks));
         };
         remarks.feedback = feedback::best_so_far(&reason, &remarks.file, &remarks.feedback);
@@ -207,15 +202,4 @@ fn note_on_others(project: &Project, file: &str) -> Option<String> {
     let paths = project.candidates.iter().map(|candidate| candidate.source.path.as_str());
     let others: Vec<_> = paths.filter(|path| seen.insert(path)).map(str::to_owned).collect();
     (!others.is_empty()).then(|| format!("it also has {}", names::list(others)))
-}
-
-fn explain_doubts(doubts: &Doubts, Marks { verdict, passed, total, .. }: &Marks) -> Option<String> {
-    let mut reasons: Vec<_> = doubts.reasons().take(MAX_SHOWN_DOUBTS).map(str::to_owned).collect();
-    let unshown = doubts.reasons().len() - reasons.len();
-    if unshown > 0 {
-        reasons.push(format!("{unshown} more"));
-    }
-    let result =
-        format!("the best result so far is {verdict}, with {passed} of {total} tests passed");
-    (!reasons.is_empty()).then(|| format!("{result}, but {}", reasons.join(", and ")))
 }

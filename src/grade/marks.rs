@@ -1,7 +1,7 @@
 //! The result of grading a submission.
 
-use crate::judge::{Failure, Verdict};
-use crate::runner::Run;
+use crate::judge::Verdict;
+use crate::program::Tried;
 
 pub const NOT_GRADED: &str = "not_graded";
 pub const FULL_SCORE: u8 = 100;
@@ -100,21 +100,17 @@ pub struct Marks {
 
 impl Marks {
     /// The tests for which there is no run count as not passed.
-    pub fn of(runs: &[Run], total: usize) -> Self {
-        let first_failure = runs.iter().find(|run| run.has_failed());
+    pub fn of(tried: &Tried, total: usize) -> Self {
+        let runs = &tried.hidden;
         Self {
-            verdict: first_failure.map_or(Verdict::Accepted, |run| run.trial.verdict()),
-            passed: runs.iter().filter(|run| !run.has_failed()).count(),
+            verdict: tried.verdict(),
+            passed: tried.passed(),
             total,
             right_last_number: runs.iter().filter(|run| run.trial.has_right_number()).count(),
             cause: String::new(),
             cpu_seconds: runs.iter().map(|run| run.process.cpu_seconds).reduce(f64::max),
             memory_bytes: runs.iter().map(|run| run.process.memory_bytes).max(),
         }
-    }
-
-    pub fn of_compile_error(total: usize) -> Self {
-        Self { verdict: Verdict::Failed(Failure::CompileError), ..Self::of(&[], total) }
     }
 
     pub fn score(&self) -> u8 {

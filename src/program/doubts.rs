@@ -1,63 +1,63 @@
 //! The reasons why a right program may not have been tried.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
+use super::MAX_CANDIDATES;
 use super::file_kinds::{could_be_code, is_other_archive};
 use super::files::{FileEntry, Kind};
+use super::linker::MAX_HELPERS;
+use crate::names;
 
-/// Each reason has the path of the file that it is about, if it is about one.
-#[derive(Default)]
-pub struct Doubts(BTreeMap<String, Option<String>>);
-
-/// Why a file is left out.
-pub enum Omission {
-    /// It is no source in a language that is run here.
-    NoSource,
-    /// A program is in it, or is built from it, but it is damaged or past a limit. The error names it.
-    Unusable(anyhow::Error),
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
+pub enum Doubt {
+    /// A program is in the file, or is built from it, but it is damaged or past a limit.
+    #[error("{reason}")]
+    Unusable { path: String, reason: String },
+    #[error("`{path}` is a link, and links are not followed")]
+    Link { path: String },
+    #[error("`{path}` can't be opened, as it is no zip")]
+    OtherArchive { path: String },
+    #[error("`{path}` may be a program that does not end in .c, .cpp, .java, .py or .js")]
+    OtherSource { path: String },
+    #[error("its Python environment has too many sources to be searched")]
+    LargeEnvironment,
+    #[error("only {MAX_CANDIDATES} of its {count} programs were tried")]
+    TooManyPrograms { count: usize },
+    #[error("the linker got only {MAX_HELPERS} of its other sources")]
+    TooManyHelpers,
+    #[error("the linker had to choose among {}", names::list(helpers.clone()))]
+    LinkerChoice { helpers: Vec<String> },
 }
 
-impl Doubts {
-    /// Every file of the student's that is not tried leaves through here. It is a doubt if it could be code.
-    pub fn leave_out(&mut self, file: &FileEntry, omission: Omission) {
+pub type Doubts = BTreeSet<Doubt>;
+
+impl Doubt {
+    /// The error names the file.
+    pub fn unusable(file: &FileEntry, error: &anyhow::Error) -> Self {
+        Self::Unusable { path: file.shown_path(), reason: format!("{error:#}") }
+    }
+
+    /// For a file that is no source in a language that is run here. It is a doubt if it could be code.
+    pub fn about_other_file(file: &FileEntry) -> Option<Self> {
         let path = file.shown_path();
-        let reason = match omission {
-            Omission::Unusable(error) => format!("{error:#}"),
-            Omission::NoSource if !could_be_code(file) => return,
-            Omission::NoSource if file.kind == Kind::Link => {
-                format!("`{path}` is a link, and links are not followed")
-            }
-            Omission::NoSource if is_other_archive(file) => {
-                format!("`{path}` can't be opened, as it is no zip")
-            }
-            Omission::NoSource => {
-                format!(
-                    "`{path}` may be a program that does not end in .c, .cpp, .java, .py or .js"
-                )
-            }
-        };
-        self.0.insert(reason, Some(path));
+        could_be_code(file).then(|| match file.kind {
+            Kind::Link => Self::Link { path },
+            _ if is_other_archive(file) => Self::OtherArchive { path },
+            _ => Self::OtherSource { path },
+        })
     }
 
-    /// Adds a doubt that is about no one file.
-    pub fn add(&mut self, reason: String) {
-        self.0.insert(reason, None);
-    }
-
-    pub fn extend(&mut self, others: &Self) {
-        self.0.extend(others.0.clone());
-    }
-
-    pub fn reasons(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.0.keys().map(String::as_str)
-    }
-
-    pub fn paths(&self) -> impl Iterator<Item = &str> {
-        self.0.values().flatten().map(String::as_str)
-    }
-
-    /// Keeps only the doubts about the files whose paths are wanted.
-    pub fn keep_files(&mut self, is_wanted: impl Fn(&str) -> bool) {
-        self.0.retain(|_, path| path.as_deref().is_some_and(&is_wanted));
+    /// The file that is left out, if the doubt is about one.
+    pub fn path(&self) -> Option<&str> {
+        match self {
+            Self::Unusable { path, .. }
+            | Self::Link { path }
+            | Self::OtherArchive { path }
+            | Self::OtherSource { path } => Some(path),
+            Self::LargeEnvironment
+            | Self::TooManyPrograms { .. }
+            | Self::TooManyHelpers
+            | Self::LinkerChoice { .. } => None,
+        }
     }
 }

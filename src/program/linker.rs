@@ -12,11 +12,10 @@ use std::rc::Rc;
 
 use anyhow::{Result, anyhow};
 
-use super::{Candidate, Doubts, Omission, Project, SourceFile, Tree, distance};
-use crate::names;
+use super::{Candidate, Doubt, Doubts, Project, SourceFile, Tree, distance};
 use crate::toolchain::{Build, Language, Layout, Toolchains, messages};
 
-const MAX_HELPERS: usize = 50;
+pub const MAX_HELPERS: usize = 50;
 const MAX_OBJECTS_MIB: u64 = 256;
 /// Older compilers let two C files declare one global, and give a plain `inline` function a definition.
 /// Either can break a newer program, so C is compiled in these ways only if it does not link as it is.
@@ -114,7 +113,7 @@ impl<'a> Linker<'a, '_> {
             return Ok(builds);
         }
         if has_too_many {
-            self.doubts.add(format!("the linker got only {MAX_HELPERS} of its other sources"));
+            self.doubts.insert(Doubt::TooManyHelpers);
         }
 
         // Of two helpers that define one name, the linker takes the first. So both orders are tried.
@@ -123,8 +122,8 @@ impl<'a> Linker<'a, '_> {
         helpers.reverse();
         let (second, used_instead) = self.link(main, &[], &helpers).await?;
         if used != used_instead {
-            let choices = names::list(used.symmetric_difference(&used_instead).cloned());
-            self.doubts.add(format!("the linker had to choose among {choices}"));
+            let helpers = used.symmetric_difference(&used_instead).cloned().collect();
+            self.doubts.insert(Doubt::LinkerChoice { helpers });
         } else if first.has_compiled() {
             builds.push(first);
             return Ok(builds);
@@ -195,7 +194,7 @@ impl<'a> Linker<'a, '_> {
             let error = anyhow!(
                 "`{path}` is left out, as its sources compile to more than {MAX_OBJECTS_MIB} MiB"
             );
-            self.doubts.leave_out(&source.entry, Omission::Unusable(error));
+            self.doubts.insert(Doubt::unusable(&source.entry, &error));
             fs::remove_file(build.output())?;
             build.solution = None;
             return Ok(false);

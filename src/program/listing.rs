@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::doubts::{Doubts, Omission};
+use super::doubts::{Doubt, Doubts};
 use super::file_kinds::{language_of, reads_like_a_program};
 use super::files::{self, FileEntry, FileSet, Kind, ZipEncoding, separate_faults};
 use super::installed::{Environments, is_installed_folder};
@@ -18,7 +18,7 @@ pub struct Listing {
     pub files: Vec<FileEntry>,
     /// The zips that are damaged, or past a limit.
     pub unopened: Vec<FileEntry>,
-    pub doubts: Doubts,
+    pub(super) doubts: Doubts,
     keeps_installed_files: bool,
     /// The two counts include what is in the zips.
     entries: usize,
@@ -51,7 +51,7 @@ impl Listing {
                 let added = self.add_zip(&zip, content.zip_encoding, is_the_submission);
                 let added = added.with_context(|| format!("cannot open `{}`", zip.shown_path()));
                 if let Err(error) = separate_faults(added)? {
-                    self.doubts.leave_out(&zip, Omission::Unusable(error));
+                    self.doubts.insert(Doubt::unusable(&zip, &error));
                     self.unopened.push(zip);
                 }
             }
@@ -59,7 +59,7 @@ impl Listing {
         for zip in self.files.iter().filter(|file| file.is_zip()) {
             let error =
                 anyhow!("`{}` is nested more than {MAX_ZIP_DEPTH} deep in zips", zip.shown_path());
-            self.doubts.leave_out(zip, Omission::Unusable(error));
+            self.doubts.insert(Doubt::unusable(zip, &error));
         }
         self.files.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(self)
@@ -91,8 +91,7 @@ impl Listing {
             entries.retain(|entry| !environments.is_installed(entry));
             if entries.len() > room && entries.iter().any(|entry| environments.is_in_one(entry)) {
                 entries.retain(|entry| !environments.is_in_one(entry));
-                self.doubts
-                    .add("its Python environment has too many sources to be searched".into());
+                self.doubts.insert(Doubt::LargeEnvironment);
             }
         }
         ensure!(entries.len() <= room, too_many());

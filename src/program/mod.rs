@@ -1,4 +1,4 @@
-//! Lists the sources of a submission that could start its program, and copies the files around them.
+//! Finds and builds the program of a submission.
 
 mod builder;
 mod doubts;
@@ -10,11 +10,11 @@ mod java;
 mod java_layouts;
 mod linker;
 mod listing;
-mod named;
 mod paths;
-pub mod search;
+mod search;
 mod second_names;
 mod source;
+mod submission_path;
 mod tokens;
 mod tree;
 
@@ -28,25 +28,25 @@ use crate::names;
 use crate::toolchain::{LANGUAGES, Language, Syntax};
 use files::{FileEntry, FileSet, Kind, separate_faults};
 
-pub use builder::CandidateBuilder;
-pub use doubts::Doubts;
-use doubts::Omission;
+use builder::CandidateBuilder;
+use doubts::{Doubt, Doubts};
 use file_kinds::{is_built, language_of};
 pub use listing::Listing;
-pub use named::NamedProgram;
 use paths::distance;
+pub use search::{Choice, Search, Tried};
 pub use source::{MAX_READ_BYTES, SourceFile};
+pub use submission_path::SubmissionPath;
 pub use tokens::import_lines;
 use tree::Tree;
 
-pub const MAX_CANDIDATES: usize = 50;
+const MAX_CANDIDATES: usize = 50;
 
 pub struct Project {
     pub files: Vec<FileEntry>,
     pub sources: Vec<Arc<SourceFile>>,
     /// The candidates are in the order in which they are tried.
     pub candidates: Vec<Candidate>,
-    pub doubts: Doubts,
+    doubts: Doubts,
 }
 
 /// One way in which the program may start.
@@ -55,16 +55,8 @@ pub struct Candidate {
     pub language: &'static Language,
     /// In Java, the class to run.
     pub class: String,
-    /// Whether the teacher's `--main` names it.
+    /// Whether `--main` names it.
     pub is_named: bool,
-}
-
-impl Candidate {
-    /// Whether it is the Java class that is public, or has the name of its file.
-    fn is_the_files_own_class(&self) -> bool {
-        let class = self.class.rsplit('.').next().unwrap_or_default();
-        [self.source.java.file_stem(), paths::stem(&self.source.path)].contains(&class)
-    }
 }
 
 impl Project {
@@ -82,21 +74,24 @@ impl Project {
                 Some(language) => {
                     match separate_faults(SourceFile::read(file, language, &mut read_bytes))? {
                         Ok(source) => sources.push(Arc::new(source)),
-                        Err(error) => doubts.leave_out(file, Omission::Unusable(error)),
+                        Err(error) => doubts.extend([Doubt::unusable(file, &error)]),
                     }
                 }
                 // The tree accounts for the headers, and the listing has done so for the zips.
                 None if is_built(file) || file.is_zip() => {}
-                None => doubts.leave_out(file, Omission::NoSource),
+                None => doubts.extend(Doubt::about_other_file(file)),
             }
         }
-        for header in includes::stray_programs(&files) {
-            doubts.leave_out(header, Omission::NoSource);
-        }
+        doubts.extend(
+            includes::stray_programs(&files).into_iter().filter_map(Doubt::about_other_file),
+        );
         ensure!(!sources.is_empty(), explain_no_source(&files, &doubts));
 
-        let all_paths: Vec<_> =
-            sources.iter().map(|source| &*source.path).chain(doubts.paths()).collect();
+        let all_paths: Vec<_> = sources
+            .iter()
+            .map(|source| &*source.path)
+            .chain(doubts.iter().filter_map(Doubt::path))
+            .collect();
         let named = main_name.map(|name| paths::named(&all_paths, name)).unwrap_or_default();
         let named: HashSet<_> = named.into_iter().map(str::to_owned).collect();
 
@@ -112,7 +107,7 @@ impl Project {
         let has_named_candidate = candidates.iter().any(|candidate| candidate.is_named);
         if has_named_candidate || !named.is_empty() {
             // No other file could be the program.
-            doubts.keep_files(|path| named.contains(path));
+            doubts.retain(|doubt| doubt.path().is_some_and(|path| named.contains(path)));
             ensure!(has_named_candidate, explain_no_source(&files, &doubts));
         }
         candidates.sort_by_cached_key(|Candidate { source, is_named, .. }| {
@@ -120,6 +115,11 @@ impl Project {
             Reverse((*is_named, source.puzzle_words(), is_main, source.bytes))
         });
         Ok(Self { files, sources, candidates, doubts })
+    }
+
+    /// Whether `--main` names one of the candidates.
+    pub fn has_named_program(&self) -> bool {
+        self.candidates.iter().any(|candidate| candidate.is_named)
     }
 }
 
@@ -151,8 +151,8 @@ fn candidates_in(
 }
 
 fn explain_no_source(files: &[FileEntry], doubts: &Doubts) -> String {
-    if let Some(doubt) = doubts.reasons().next() {
-        return doubt.to_owned();
+    if let Some(doubt) = doubts.first() {
+        return doubt.to_string();
     }
     if let Some(link) = files.iter().find(|file| file.kind == Kind::Link) {
         let link = link.shown_path();

@@ -55,17 +55,21 @@ pub fn has_puzzle_word(text: &str) -> bool {
     PUZZLE_WORDS.iter().any(|word| text.contains(word))
 }
 
-/// The paths that end in `wanted`. If there are none, its letter case, its extension and Canvas's number
-/// may differ.
+/// The path `wanted` itself, or else the paths that end in it. If there are none, its letter case, its
+/// extension and Canvas's number may differ.
 pub fn named<'a>(paths: &[&'a str], wanted: &str) -> Vec<&'a str> {
-    let end = format!("/{}", wanted.trim_start_matches("./"));
-    let is_exact = |path: &&str| format!("/{path}").ends_with(&end);
-    let is_loose = |path: &&str| {
+    let whole = wanted.trim_start_matches("./");
+    let is_exact = |path: &str| path == whole;
+    let is_its_end = |path: &str| path.ends_with(&format!("/{whole}"));
+    let is_loose = |path: &str| {
         let loose = loose_name(path);
         [&loose, stem(&loose)].contains(&&*wanted.to_lowercase())
     };
-    let exact: Vec<_> = paths.iter().copied().filter(is_exact).collect();
-    if exact.is_empty() { paths.iter().copied().filter(is_loose).collect() } else { exact }
+    let rules: [&dyn Fn(&str) -> bool; 3] = [&is_exact, &is_its_end, &is_loose];
+    let mut matches = rules
+        .into_iter()
+        .map(|fits| paths.iter().copied().filter(|path| fits(path)).collect::<Vec<_>>());
+    matches.find(|paths| !paths.is_empty()).unwrap_or_default()
 }
 
 /// The path without Canvas's number, and with its extension in lower case.

@@ -4,10 +4,13 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
 
-use crate::program::{Candidate, CandidateBuilder, Doubts, MAX_CANDIDATES, Project};
+use super::{Candidate, CandidateBuilder, Doubt, Doubts, MAX_CANDIDATES, Project};
+use crate::judge::{Failure, Verdict};
 use crate::runner::{MAX_TIME_OUTS, Run, runs};
 use crate::suite::{SAMPLES, Test};
 use crate::toolchain::{Build, Toolchains, messages};
+
+const MAX_SHOWN_DOUBTS: usize = 3;
 
 /// A candidate as it was built and run.
 pub struct Tried<'a> {
@@ -21,8 +24,8 @@ pub struct Tried<'a> {
 pub struct Choice<'a> {
     /// The try that counts.
     pub best: Tried<'a>,
-    /// Why a better one may exist.
-    pub doubts: Doubts,
+    /// Why a try that fails is no result: a better one may have been left out.
+    pub doubt: Option<String>,
     /// A program that is named for the puzzle, and has lost to one that is not.
     pub passed_over: Option<&'a Candidate>,
 }
@@ -31,6 +34,8 @@ pub struct Search<'a> {
     project: &'a Project,
     toolchains: &'a Toolchains,
     tests: &'a [Test],
+    /// It gets the number of tests that the present try has been run on.
+    on_progress: &'a dyn Fn(usize),
     builder: CandidateBuilder<'a>,
     /// The best try of each candidate, by the candidate's position.
     best: BTreeMap<usize, Tried<'a>>,
@@ -39,11 +44,17 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(project: &'a Project, toolchains: &'a Toolchains, tests: &'a [Test]) -> Self {
+    pub fn new(
+        project: &'a Project,
+        toolchains: &'a Toolchains,
+        tests: &'a [Test],
+        on_progress: &'a dyn Fn(usize),
+    ) -> Self {
         Self {
             project,
             toolchains,
             tests,
+            on_progress,
             builder: CandidateBuilder::new(project, toolchains),
             best: BTreeMap::new(),
             fault: None,
@@ -69,26 +80,26 @@ impl<'a> Search<'a> {
 
         let first = self.best.values().next().map(|tried| tried.candidate);
         // Of equals, `max_by_key` takes the last.
-        let best = self.best.into_values().rev().max_by_key(Tried::rank_among_candidates);
+        let best = std::mem::take(&mut self.best)
+            .into_values()
+            .rev()
+            .max_by_key(Tried::rank_among_candidates);
         let mut best = best.context("no candidate was tried")?;
         if best.hidden.is_empty() {
-            best.hidden = run_hidden(&best.build, self.tests, self.toolchains).await?;
+            best.hidden = self.run_hidden(&best.build).await?;
         }
 
         let mut doubts = self.builder.doubts;
-        if named > 0 {
-            // The teacher has settled which program it is, but not what it lacks.
-            doubts.keep_files(|_| true);
-        }
-        doubts.extend(&self.project.doubts);
+        doubts.extend(self.project.doubts.clone());
         if eligible > MAX_CANDIDATES {
-            doubts.add(format!("only {MAX_CANDIDATES} of its {eligible} programs were tried"));
+            doubts.insert(Doubt::TooManyPrograms { count: eligible });
         }
+        let doubt = explain_doubts(&doubts, &best, self.tests.len());
         let passed_over = first.filter(|first| {
             first.source.puzzle_words() > best.puzzle_words()
                 && !best.build.layout.own_paths.contains(&first.source.path)
         });
-        Ok(Choice { best, doubts, passed_over })
+        Ok(Choice { best, doubt, passed_over })
     }
 
     fn has_accepted(&self) -> bool {
@@ -110,7 +121,6 @@ impl<'a> Search<'a> {
 
     async fn try_one(&mut self, position: usize, is_alone: bool) -> Result<()> {
         let candidate = &self.project.candidates[position];
-        let toolchain = self.toolchains.get(candidate.language).await?;
         // The only source has nothing to gain from other files, once it plays the game.
         let is_complete = self.project.sources.len() == 1
             && self.best.get(&position).is_some_and(Tried::gives_an_answer);
@@ -127,14 +137,11 @@ impl<'a> Search<'a> {
                 break;
             }
             let mut tried = Tried { candidate, build, samples: Vec::new(), hidden: Vec::new() };
-            if let Some(solution) = &tried.build.solution {
-                let has_choice = self.project.files.len() > 1 || self.project.candidates.len() > 1;
-                if has_choice {
-                    tried.samples = runs::run(solution, &SAMPLES, 1, toolchain, || {}).await?;
-                }
-                if passed(&tried.samples) == tried.samples.len() {
-                    tried.hidden = run_hidden(&tried.build, self.tests, self.toolchains).await?;
-                }
+            if self.project.files.len() > 1 || self.project.candidates.len() > 1 {
+                tried.samples = self.run_on(&tried.build, &SAMPLES, 1, |_| {}).await?;
+            }
+            if passed(&tried.samples) == tried.samples.len() {
+                tried.hidden = self.run_hidden(&tried.build).await?;
             }
             // Of two equal tries the later is kept, since the first may fail only for lack of the other files.
             if self.best.get(&position).is_none_or(|earlier| tried.rank() >= earlier.rank()) {
@@ -143,9 +150,39 @@ impl<'a> Search<'a> {
         }
         Ok(())
     }
+
+    async fn run_hidden(&self, build: &Build) -> Result<Vec<Run>> {
+        self.run_on(build, self.tests, MAX_TIME_OUTS, self.on_progress).await
+    }
+
+    /// A source that has not compiled gets no runs.
+    async fn run_on(
+        &self,
+        build: &Build,
+        tests: &[Test],
+        max_time_outs: usize,
+        on_progress: impl Fn(usize),
+    ) -> Result<Vec<Run>> {
+        let Some(solution) = &build.solution else { return Ok(Vec::new()) };
+        let toolchain = self.toolchains.get(build.language).await?;
+        let check_machine = async || toolchain.check_machine().await;
+        runs::run(solution, tests, max_time_outs, check_machine, on_progress).await
+    }
 }
 
 impl Tried<'_> {
+    pub fn verdict(&self) -> Verdict {
+        if !self.build.has_compiled() {
+            return Verdict::Failed(Failure::CompileError);
+        }
+        let first_failure = self.hidden.iter().find(|run| run.has_failed());
+        first_failure.map_or(Verdict::Accepted, |run| run.trial.verdict())
+    }
+
+    pub fn passed(&self) -> usize {
+        passed(&self.hidden)
+    }
+
     /// The samples, or the hidden tests if it got no samples.
     fn first_runs(&self) -> &[Run] {
         if self.samples.is_empty() { &self.hidden } else { &self.samples }
@@ -201,10 +238,19 @@ impl Tried<'_> {
     }
 }
 
-async fn run_hidden(build: &Build, tests: &[Test], toolchains: &Toolchains) -> Result<Vec<Run>> {
-    let Some(solution) = &build.solution else { return Ok(Vec::new()) };
-    let toolchain = toolchains.get(build.language).await?;
-    runs::run(solution, tests, MAX_TIME_OUTS, toolchain, || {}).await
+fn explain_doubts(doubts: &Doubts, best: &Tried, total: usize) -> Option<String> {
+    let (verdict, passed) = (best.verdict(), best.passed());
+    if verdict == Verdict::Accepted || doubts.is_empty() {
+        return None;
+    }
+    let mut reasons: Vec<_> = doubts.iter().take(MAX_SHOWN_DOUBTS).map(Doubt::to_string).collect();
+    let unshown = doubts.len() - reasons.len();
+    if unshown > 0 {
+        reasons.push(format!("{unshown} more"));
+    }
+    let result =
+        format!("the best result so far is {verdict}, with {passed} of {total} tests passed");
+    Some(format!("{result}, but {}", reasons.join(", and ")))
 }
 
 fn passed(runs: &[Run]) -> usize {

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::doubts::{Doubts, Omission};
+use super::doubts::{Doubt, Doubts};
 use super::file_kinds::{is_built, is_document, language_of};
 use super::files::{FileEntry, Kind, separate_faults};
 use super::includes::names_included_by;
@@ -54,7 +54,7 @@ impl Tree {
         let mut doubts = Doubts::default();
         for (file, error) in failures {
             if is_built(file) || included.contains(&paths::loose_name(&file.name())) {
-                doubts.leave_out(file, Omission::Unusable(error));
+                doubts.insert(Doubt::unusable(file, &error));
             }
         }
         for (name, file) in second_names.found.iter().filter(|(_, file)| copied.contains(*file)) {

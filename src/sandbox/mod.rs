@@ -71,19 +71,20 @@ pub struct Sandboxes {
 
 impl Sandboxes {
     /// No program can read `untrusted`, `secret`, the launcher, or another program's folder in
-    /// `root`. No tool is led to a file of `untrusted`.
+    /// `root`. No tool is led to a file of `untrusted`, which has to be a real path.
     pub fn new(
         launcher: Option<&Path>,
         root: &Path,
         untrusted: &Path,
         secret: Option<&Path>,
     ) -> io::Result<Self> {
-        let untrusted = &untrusted.canonicalize()?;
-        let secrets = [untrusted, root].into_iter().chain(secret).chain(launcher);
+        let others = [root].into_iter().chain(secret).chain(launcher);
+        let mut secrets = others.map(fs::canonicalize).collect::<io::Result<Vec<_>>>()?;
+        secrets.push(untrusted.to_owned());
         Ok(Self {
             launcher: launcher.map(Path::to_owned),
             root: root.canonicalize()?,
-            secrets: secrets.map(fs::canonicalize).collect::<io::Result<_>>()?,
+            secrets,
             search_path: environment::search_path(untrusted),
             variables: environment::variables(untrusted),
         })

@@ -21,7 +21,7 @@ pub struct ClassItem {
 }
 
 impl ClassItem {
-    pub fn on_disk(
+    fn on_disk(
         name: &[u8],
         path: PathBuf,
         file_type: fs::FileType,

@@ -6,12 +6,12 @@ mod wrapping;
 
 use std::collections::HashSet;
 use std::fs;
-use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use crate::names;
+use crate::program::SubmissionPath;
 use crate::program::files::{self, FileSet, ZipEncoding};
 use crate::quote::quote;
 use items::ClassItem;
@@ -28,23 +28,29 @@ pub struct Submission {
 }
 
 pub struct Class {
+    /// The real path of all that the students have handed in.
+    pub path: PathBuf,
     pub submissions: Vec<Submission>,
     /// How the class was understood, for the teacher.
     pub messages: Vec<String>,
 }
 
 impl Class {
-    /// Makes `path` the only submission. A link is followed, since the user has named it.
+    /// Makes `path` the only submission.
     pub fn of_one(path: &Path, row_name: Option<&str>, zip_encoding: ZipEncoding) -> Result<Self> {
-        let real_path = path.canonicalize()?;
-        let name = path.file_name().or(real_path.file_name()).context("it has no name")?;
-        let file_type = real_path.metadata()?.file_type();
-        let mut item =
-            ClassItem::on_disk(name.as_bytes(), real_path.clone(), file_type, zip_encoding);
-        if let Some(row_name) = row_name {
-            item.name = row_name.into();
-        }
-        Ok(Self { submissions: vec![Submission::of_item(&item)], messages: Vec::new() })
+        let path = SubmissionPath::resolve(path)?;
+        let name = row_name.map_or(path.name(), str::as_bytes).to_vec();
+        let item = ClassItem {
+            name,
+            is_folder: false,
+            is_in_zip: false,
+            content: path.content(zip_encoding),
+        };
+        Ok(Self {
+            path: path.real,
+            submissions: vec![Submission::of_item(&item)],
+            messages: Vec::new(),
+        })
     }
 
     /// Lists the submissions in a folder or a zip, and leaves out any results folder.
@@ -55,7 +61,8 @@ impl Class {
         zip_encoding: ZipEncoding,
     ) -> Result<Self> {
         let results_folder = results_folder.canonicalize().ok();
-        let mut items = top_items(&path.canonicalize()?, results_folder.as_deref(), zip_encoding)?;
+        let real_path = path.canonicalize()?;
+        let mut items = top_items(&real_path, results_folder.as_deref(), zip_encoding)?;
         let mut messages = Vec::new();
         if let [lone] = &items[..] {
             match wrapping::class_in(lone, results_folder.as_deref()) {
@@ -92,7 +99,7 @@ impl Class {
         submissions.extend(others.map(Submission::of_item));
         submissions.sort_by(|a, b| natord::compare(&a.name, &b.name));
         number_twins(&mut submissions);
-        Ok(Self { submissions, messages })
+        Ok(Self { path: real_path, submissions, messages })
     }
 }
 

@@ -24,9 +24,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use tokio::sync::Mutex;
 
-use super::Submission;
 use super::fingerprint::Fingerprint;
 use super::marks::{Finished, Grade, Outcome};
+use super::{Class, Submission};
 use crate::retry::retry;
 use gradebook::Gradebook;
 use index::SuiteId;
@@ -162,13 +162,12 @@ pub(super) fn is_results_folder(path: &Path) -> bool {
     path.join(INDEX).is_file() && path.join(SEED).is_file()
 }
 
-/// Fails if results would be written over or into `graded`, the path that the user has named.
-pub fn check_apart(folder: &Path, graded: &Path, submissions: &[Submission]) -> Result<()> {
-    let graded = graded.canonicalize()?;
-    let feedback_folders = submissions.iter().map(|one| folder.join(folder_name(&one.name)));
+/// Fails if results would be written over or into the path that the user has named.
+pub fn check_apart(folder: &Path, class: &Class) -> Result<()> {
+    let feedback_folders = class.submissions.iter().map(|one| folder.join(folder_name(&one.name)));
     for written in feedback_folders.chain([folder.to_owned()]) {
         ensure!(
-            !written.canonicalize().is_ok_and(|written| written == graded),
+            !written.canonicalize().is_ok_and(|written| written == class.path),
             "results would be written to it, so --out has to be another folder"
         );
     }

@@ -374,8 +374,10 @@ fn a_0_means_that_everything_was_tried() {
         assert!(!feedback.contains("--main") && !feedback.contains("--single"), "{feedback}");
     }
 
-    assert_eq!(class.run("class --out out --main main.c").code, 0);
-    assert_eq!(class.column("score").iter().filter(|score| *score == "0").count(), 7);
+    // That settles which program it is, but not which helper it uses.
+    assert_eq!(class.run("class --out out --main main.c").code, 1);
+    class.assert_not_graded("helpers", "the linker had to choose");
+    assert_eq!(class.column("score").iter().filter(|score| *score == "0").count(), 6);
 }
 
 #[test]

@@ -1,18 +1,18 @@
 //! `run` with a source, which it builds and confines as `grade` does.
 
 use std::fs::{self, File, Permissions};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::process::Command;
 
 use rustix::process::{Pid, Signal, geteuid, kill_process};
 use serde_json::{Value, json};
 
 use super::class::{
-    CALLS_PLAY, CPP, Class, JAVA, JAVASCRIPT, PYTHON, RIGHT, as_each_user, as_this_user,
+    CALLS_PLAY, CPP, Class, JAVA, JAVASCRIPT, PYTHON, RIGHT, SEED, as_each_user, as_this_user,
     off_by_one, play_in_c, python_library, right_after, submit_all, zip,
 };
 use crate::harness::{Outcome, each, finish};
-use crate::running::{assert_refused, suite, verdict};
+use crate::running::{CI_COMMANDS, assert_no_ci_command, assert_refused, suite, verdict};
 use crate::support::process::eventually;
 use crate::support::text::Edit;
 
@@ -115,32 +115,131 @@ fn the_limits_are_those_of_grade() {
 }
 
 #[test]
-fn what_cannot_be_run_without_a_guess_gives_exit_code_2_and_no_body() {
-    let (class, play) = (as_this_user(), play_in_c());
+fn a_compilers_text_and_a_files_name_are_no_command_to_a_ci_system() {
+    let class = as_this_user();
+    class.submit("a.c", CI_COMMANDS);
+    class.submit("kim/##vso[task.complete].pdf", "");
+    for path in ["a.c", "kim"] {
+        assert_no_ci_command(&run(&class, path).stderr);
+    }
+}
+
+#[test]
+fn a_missing_path_or_tool_gives_exit_code_2_and_a_main_that_names_nothing_3() {
+    let class = as_this_user();
+    class.submit("a.c", RIGHT);
+    assert_refused(&run(&class, "b.c"), "b.c: cannot run it: No such file");
+    let without_tools = finish(command(&class, "a.c").env("PATH", class.path("tmp")), &suite(1));
+    assert_refused(&without_tools, "`gcc` is not on the PATH");
+    let outcome = run(&class, ". --main mian.c");
+    assert_eq!((outcome.code, &*outcome.stdout), (3, ""));
+    assert!(outcome.stderr.contains("`mian.c` names no program"), "{outcome:?}");
+}
+
+/// Each case has the arguments, the verdict, and a part of the reason for `not_graded`.
+#[track_caller]
+fn assert_run_and_grade_agree(class: &Class, cases: &[(&str, &str, &str)]) {
+    for (args, expected, reason) in cases {
+        let graded = class.run(&format!("class/{args} --single --name row --out out"));
+        assert_eq!(class.cells("row", "verdict"), *expected, "{args}: {graded:?}");
+        let outcome = finish(&mut command(class, args), &suite(50));
+        let shown = [&*graded.stderr, &class.feedback("row"), &outcome.stderr].concat();
+        assert!(!shown.contains(&SEED.to_string()), "{shown}");
+        if *expected == "not_graded" {
+            class.assert_not_graded("row", reason);
+            assert_eq!((outcome.code, &*outcome.stdout), (3, ""), "{args}: {outcome:?}");
+            assert!(outcome.stderr.contains(reason), "{args}: {outcome:?}");
+        } else {
+            assert_eq!(verdict(&outcome), *expected, "{args}: {outcome:?}");
+        }
+    }
+}
+
+#[test]
+fn run_and_grade_find_the_same_program_and_blame_the_same_faults() {
+    let (class, play, wrong) = (as_this_user(), play_in_c(), off_by_one());
+    let (stale, large) = (play.edited("apple[row][col] = 0;", ""), " ".repeat(2 << 20));
     submit_all(
         &class,
         &[
-            ("a.c", RIGHT),
-            ("a.pdf", ""),
-            ("two/old/main.c", RIGHT),
-            ("two/new/main.c", RIGHT),
-            ("helpers/main.c", CALLS_PLAY),
-            ("helpers/a.c", &play),
-            ("helpers/b.c", &play),
+            ("practice/main.c", RIGHT),
+            (
+                "practice/hello.c",
+                r#"__attribute__((constructor)) void hello(void) { puts("Hi"); }"#,
+            ),
+            ("bundle/snake.py", PYTHON),
+            ("bundle/bundle.js", &large),
+            ("backup/snake.c", &wrong),
+            ("backup/backup/snake.c", RIGHT),
+            ("stale/main.c", CALLS_PLAY),
+            ("stale/old.c", &stale),
+            ("stale/play.c", &play),
+            ("stale/play2.c", &stale),
+            ("notebook/a.c", &wrong),
+            ("notebook/a.ipynb", ""),
+            ("large.c", &large),
+            ("broken.c", "int main( {"),
+            ("essay.pdf", ""),
         ],
     );
-    for (args, cause) in [
-        ("b.c", "b.c: cannot run it: No such file"),
-        ("a.pdf", "no source file"),
-        ("two", "--main NAME"),
-        ("two --main mian.c", "`mian.c` names no program"),
-        ("two --main main.c", "`new/main.c`, `old/main.c`"),
-        ("helpers --main main.c", "the linker had to choose"),
+    fs::create_dir(class.path("class/empty")).unwrap();
+    let whole = zip(&[("a/main.c", CALLS_PLAY.as_bytes()), ("a/play.c", play.as_bytes())]);
+    class.submit("cut.zip", &whole[..whole.len() / 2]);
+    class.submit("whole.zip", whole);
+    assert_run_and_grade_agree(
+        &class,
+        &[
+            ("practice", "accepted", ""),
+            ("practice --main main.c", "accepted", ""),
+            ("bundle", "accepted", ""),
+            ("bundle --main snake.py", "accepted", ""),
+            ("backup", "accepted", ""),
+            ("backup --main snake.c", "wrong_answer", ""),
+            ("backup --main ./snake.c", "wrong_answer", ""),
+            ("backup --main backup/snake.c", "accepted", ""),
+            (
+                "stale --main main.c",
+                "not_graded",
+                "the linker had to choose among `old.c`, `play2.c`",
+            ),
+            (
+                "notebook",
+                "not_graded",
+                "is wrong_answer, with 0 of 50 tests passed, but `a.ipynb` may be a program",
+            ),
+            ("notebook --main a.c", "wrong_answer", ""),
+            ("whole.zip", "accepted", ""),
+            ("cut.zip", "not_graded", "cannot open `cut.zip`"),
+            ("large.c", "not_graded", "`large.c` is larger than 1 MiB"),
+            ("broken.c", "compile_error", ""),
+            ("essay.pdf", "not_graded", "it has no source file"),
+            ("empty", "not_graded", "it has no source file"),
+        ],
+    );
+}
+
+#[test]
+fn a_submissions_own_path_is_not_followed_but_a_classs_path_is() {
+    let class = as_this_user();
+    class.write("reference/snake.py", PYTHON);
+    for (link, target) in [
+        ("snake.c", "out/seed"),
+        ("snake.py", "reference/snake.py"),
+        ("kim", "reference"),
+        ("gone.c", "gone"),
     ] {
-        assert_refused(&run(&class, args), cause);
+        symlink(class.path(target), class.path("class").join(link)).unwrap();
     }
-    let without_tools = finish(command(&class, "a.c").env("PATH", class.path("tmp")), &suite(1));
-    assert_refused(&without_tools, "`gcc` is not on the PATH");
+    let links = ["snake.c", "snake.py", "kim", "kim/", "kim/.", "gone.c"];
+    assert_run_and_grade_agree(
+        &class,
+        &links.map(|path| (path, "not_graded", "links are not followed")),
+    );
+
+    for args in ["class/kim --out out", "class/kim/snake.py --single --out out"] {
+        assert_eq!(class.run(args).code, 0);
+        assert_eq!(class.cells("snake.py", "score"), "100");
+    }
 }
 
 #[test]
@@ -173,7 +272,7 @@ fn the_program_ends_when_the_job_is_cancelled() {
 
 #[test]
 #[ignore = "needs the five languages"]
-fn the_other_languages_are_run_and_a_class_is_never_guessed() {
+fn the_other_languages_are_run() {
     let class = as_this_user();
     let two_mains = JAVA.edited(
         "public class Main",
@@ -187,10 +286,19 @@ fn the_other_languages_are_run_and_a_class_is_never_guessed() {
             ("a.js", JAVASCRIPT),
             ("Snake.java", &two_mains),
             ("kim.java", &two_mains),
+            ("practice/main.cpp", CPP),
+            ("practice/hello.cpp", "#include <cstdio>\nint greeted = std::puts(\"Hi\");"),
         ],
     );
-    for args in ["a.cpp", "a.C", "a.js", "Snake.java", "kim.java --main Snake"] {
+    for args in [
+        "a.cpp",
+        "a.C",
+        "a.js",
+        "Snake.java",
+        "kim.java",
+        "kim.java --main Snake",
+        "practice --main main.cpp",
+    ] {
         assert_eq!(verdict(&run(&class, args)), "accepted", "{args}");
     }
-    assert_refused(&run(&class, "kim.java"), "`Cell`, `Snake` each have a `main`");
 }
