@@ -1,4 +1,4 @@
-# A workflow for a student's repository, which holds snake.py and a copy of examples/gate.
+# A workflow for a student's repository, which holds a solution and a copy of examples/gate.
 # Anyone who can push can also change this file, so the job is for practice, and not for grades.
 on: push
 
@@ -12,5 +12,5 @@ jobs:
     steps:
       - uses: actions/checkout@v6
       - run: >-
-          sh gate docker run --rm --interactive --network none --volume "$PWD:/work:ro"
-          YOUR_REGISTRY/snake-judge-grader:0.6.0 run snake.py
+          sh gate docker run --rm --interactive --network none --mount "type=bind,source=$PWD,target=/work,readonly"
+          YOUR_REGISTRY/snake-judge-grader:0.6.0 run .

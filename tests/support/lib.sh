@@ -28,6 +28,22 @@ expect() {
     [[ $2 == "$1" ]] || fail "$3: expected '$1', found '$2'"
 }
 
+# expect_outcome CODE TEXT WHAT checks an outcome on standard input.
+expect_outcome() {
+    local found
+    found=$(cat)
+    [[ $found == *"$2"*"exit $1" ]] || fail "$3: expected '$2' and exit $1 in '$found'"
+}
+
+# wait_until COMMAND...
+wait_until() {
+    for _ in {1..6000}; do
+        "$@" >/dev/null && return
+        sleep 0.01
+    done
+    fail "gave up waiting until: $*"
+}
+
 # Sets $judge to the binary of `cargo test`, so that one build serves all the checks.
 build() {
     cargo test --locked --quiet --no-run --test product
