@@ -137,9 +137,13 @@ fn print_both_readings(folder: &UnclearFolder, args: &GradeArgs) {
     command
         .extend(args.zip_encoding.map(|encoding| format!(" --zip-encoding {}", encoding.name())));
     command.extend(args.no_sandbox.then_some(" --no-sandbox"));
+    command.extend(args.regrade.then_some(" --regrade"));
+    command.extend(args.jobs.map(|jobs| format!(" --jobs {jobs}")));
+    // One student's project is no export, so only the class gets this flag.
+    let lms = args.lms.map(|lms| format!(" --lms {lms}")).unwrap_or_default();
 
     console::print_stderr(&format!("error: {folder}"));
-    console::print_stderr(&format!("for a class, run: {command}"));
+    console::print_stderr(&format!("for a class, run: {command}{lms}"));
     console::print_stderr(&format!("for one student, run: {command} --single"));
 }
 

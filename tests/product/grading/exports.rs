@@ -184,6 +184,11 @@ fn where_a_lone_folder_could_be_either_each_reading_gets_its_command() {
 
     let class = as_this_user();
     class.write("all.zip", zip(cases[1].0));
+    // `--single` can't be given with `--lms`.
+    let stderr = class.run("all.zip --out out --lms canvas --jobs 1 --regrade").stderr;
+    for flags in [" --regrade --jobs 1 --lms canvas\n", " --regrade --jobs 1 --single\n"] {
+        assert!(stderr.contains(flags), "{stderr}");
+    }
     let stderr = class.run("all.zip --out out").stderr;
     assert!(
         stderr.contains(
