@@ -1,6 +1,6 @@
 //! Whose files are these? A pure function of the names that a learning management system exports.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use strum::VariantArray;
 
@@ -17,7 +17,6 @@ pub enum Lms {
 }
 
 /// What an exported name says.
-#[derive(Clone)]
 struct ExportedFile<'a> {
     /// The student's name is the same in every download.
     student: String,
@@ -50,87 +49,50 @@ impl Lms {
     }
 
     pub fn fits(self, name: &str) -> bool {
-        !self.readings(name).is_empty()
+        self.read(name).is_some()
     }
 
     /// The students, with the files of their latest attempts. Names that don't fit are left out.
     pub fn students(self, names: &[String]) -> Vec<Student<'_>> {
-        let readings: Vec<_> = names.iter().map(|name| self.readings(name)).collect();
-        let certain = readings.iter().filter(|readings| readings.len() == 1);
-        let known_id = certain.map(|readings| readings[0].file_id).find(|&id| id != NO_ID);
-        let students =
-            by_student(readings.iter().map(Vec::as_slice).enumerate().collect(), known_id);
-        students.into_iter().map(|(name, uploads)| latest_of(name, &uploads)).collect()
+        let mut by_student: BTreeMap<String, Vec<_>> = BTreeMap::new();
+        for (position, name) in names.iter().enumerate() {
+            if let Some(upload) = self.read(name) {
+                by_student.entry(upload.student.clone()).or_default().push((position, upload));
+            }
+        }
+        by_student.values_mut().for_each(|uploads| skip_user_id(uploads));
+        by_student.into_iter().map(|(name, uploads)| latest_of(name, &uploads)).collect()
     }
 
-    /// The ways to split a name, from the shortest name of a student to the longest.
-    fn readings(self, name: &str) -> Vec<ExportedFile<'_>> {
+    fn read(self, name: &str) -> Option<ExportedFile<'_>> {
         match self {
-            Self::Moodle => Vec::from_iter(moodle(name)),
-            Self::Blackboard => Vec::from_iter(blackboard(name)),
+            Self::Moodle => moodle(name),
+            Self::Blackboard => blackboard(name),
             Self::Canvas => canvas(name),
         }
     }
 }
 
-/// The position of an exported name, and its readings that are still possible.
-type Readings<'a, 'b> = (usize, &'b [ExportedFile<'a>]);
-
-/// Numbers in a group's name, as in `Team_1_2`, look like Canvas's ids. So each name gets its first
-/// reading, unless the ids of all that would share its row speak for the next. `known_id` is that of a file
-/// whose name has only one reading.
-fn by_student<'a>(
-    names: Vec<Readings<'a, '_>>,
-    known_id: Option<u128>,
-) -> Vec<(String, Vec<(usize, ExportedFile<'a>)>)> {
-    let mut groups: BTreeMap<&str, Vec<Readings>> = BTreeMap::new();
-    for (position, readings) in names {
-        if let Some(first) = readings.first() {
-            groups.entry(&first.student).or_default().push((position, readings));
+/// In a Canvas group such as `team_1`, the user's id stands where the file's should. No two files have one
+/// id, so a number that several have there is the user's.
+fn skip_user_id(uploads: &mut [(usize, ExportedFile)]) {
+    let ids: Vec<_> = uploads.iter().map(|(_, upload)| upload.file_id).collect();
+    for (_, upload) in uploads {
+        let is_shared = ids.iter().filter(|&&id| id == upload.file_id).count() > 1;
+        if upload.file_id != NO_ID
+            && is_shared
+            && let Some(rest) = canvas_file(upload.file)
+        {
+            (upload.file_id, upload.file) = rest;
         }
     }
-    let mut students = Vec::new();
-    for (student, group) in groups {
-        let longer = if needs_the_next_reading(&group, known_id) {
-            let next = group.iter().map(|(position, readings)| (*position, &readings[1..]));
-            by_student(next.collect(), known_id)
-        } else {
-            Vec::new()
-        };
-        match longer.len() {
-            0 => {
-                let uploads =
-                    group.iter().map(|(position, readings)| (*position, readings[0].clone()));
-                students.push((student.to_owned(), uploads.collect()));
-            }
-            // The shortest name is the same in every download, so it is kept while it is one student's.
-            1 => students
-                .extend(longer.into_iter().map(|(_, uploads)| (student.to_owned(), uploads))),
-            _ => students.extend(longer),
-        }
-    }
-    students
 }
 
-/// No two files have one id. A file's id is larger than the numbers before it, and of the size of the others.
-fn needs_the_next_reading(group: &[Readings], known_id: Option<u128>) -> bool {
-    let both = |(_, readings): &Readings<'_, '_>| {
-        Some((readings.first()?.file_id, readings.get(1)?.file_id))
-    };
-    let Some(ids) = group.iter().map(both).collect::<Option<Vec<_>>>() else { return false };
-    let mut first_ids = BTreeSet::new();
-    if !ids.iter().all(|(first, _)| first_ids.insert(first)) {
-        return true;
+/// Splits `FILEID_snake.c`. A text or a link has no id.
+fn canvas_file(text: &str) -> Option<(u128, &str)> {
+    if matches!(text, "text.html" | "link.html") {
+        return Some((NO_ID, text));
     }
-    let distance = |id: u128| known_id.map(|known| (id as f64 / known as f64).ln().abs());
-    let mut next_ids = BTreeSet::new();
-    let is_the_id = |&(first, next): &(u128, u128)| {
-        next == NO_ID || next > first && distance(next) <= distance(first) && next_ids.insert(next)
-    };
-    ids.len() > 1 && ids.iter().all(is_the_id)
-}
-
-fn file_id_at_start(text: &str) -> Option<(u128, &str)> {
     let (id, file) = text.split_once('_').filter(|(id, _)| is_number(id))?;
     Some((id.parse().ok()?, file))
 }
@@ -176,14 +138,10 @@ fn blackboard(name: &str) -> Option<ExportedFile<'_>> {
 }
 
 /// `NAME_LATE_USERID_FILEID_snake.c` or `NAME_USERID_text.html`, where `anon_ID` can stand for the
-/// name and the user's id.
-fn canvas(name: &str) -> Vec<ExportedFile<'_>> {
-    let readings = name.match_indices('_').filter_map(|(end, _)| {
-        let (start, rest) = (&name[..end], &name[end + 1..]);
-        let (file_id, file) = match rest {
-            "text.html" | "link.html" => (NO_ID, rest),
-            _ => file_id_at_start(rest)?,
-        };
+/// name and the user's id. The student's name is the start without `LATE`, up to its first number.
+fn canvas(name: &str) -> Option<ExportedFile<'_>> {
+    name.match_indices('_').find_map(|(end, _)| {
+        let (start, (file_id, file)) = (&name[..end], canvas_file(&name[end + 1..])?);
         let (late, words): (Vec<_>, Vec<_>) = start.split('_').partition(|word| *word == LATE);
         let is_student = match words[..] {
             ["anon", _] => true,
@@ -192,8 +150,7 @@ fn canvas(name: &str) -> Vec<ExportedFile<'_>> {
         };
         let attempt = late.first().copied().unwrap_or_default();
         is_student.then(|| ExportedFile { student: words.join("_"), attempt, file_id, file })
-    });
-    readings.collect()
+    })
 }
 
 #[cfg(test)]
@@ -210,12 +167,10 @@ mod tests {
             (Lms::Canvas, &["lee_12_80_snake.c", "lee_12_81_snake-3190.c"], "lee_12: snake.c snake-3190.c"),
             (Lms::Canvas, &["de_la_cruz2_12_text.html", "kim_11_link.html", "kim_13_5_7_a.c"], "de_la_cruz2_12: text.html | kim_11: link.html | kim_13: 7_a.c"),
             (Lms::Canvas, &["anon_x7Qp2_70_a.c", "LATE_anon_9zZ1b_71_a.c"], "anon_9zZ1b: a.c (LATE) | anon_x7Qp2: a.c"),
-            (Lms::Canvas, &["Team_1_2_70_a.c", "Team_1_3_71_a.c"], "Team_1_2: a.c | Team_1_3: a.c"),
-            (Lms::Canvas, &["Team_1_2_70_a.c", "Team_1_2_71_b.h", "Team_1_3_text.html"], "Team_1_2: a.c b.h | Team_1_3: text.html"),
-            (Lms::Canvas, &["Team_1_2_55_700_a.c", "Team_1_2_55_701_b.h", "Team_1_3_LATE_56_702_a.c"], "Team_1_2: a.c b.h | Team_1_3: 702_a.c (LATE)"),
-            (Lms::Canvas, &["Team_1_12_72_a.c", "Team_1_12_73_b.h"], "Team_1: a.c b.h"),
+            (Lms::Canvas, &["kim_5001_9000001_20231234_main.c", "kim_5001_9000002_20231235_show.c"], "kim_5001: 20231234_main.c 20231235_show.c"),
+            (Lms::Canvas, &["team_1_55_700_a.c", "team_1_55_701_b.h", "team_1_55_text.html", "team_2_56_702_a.c"], "team_1: a.c b.h text.html | team_2: 702_a.c"),
+            (Lms::Canvas, &["team_1_LATE_55_700_a.c", "team_1_LATE_55_701_2_b.h"], "team_1: a.c 2_b.h (LATE)"),
             (Lms::Canvas, &["kim_11_70_3190_a.c", "kim_11_71_3190_b.h", "lee_12_80_1_a.c", "lee_12_81_2_b.c"], "kim_11: 3190_a.c 3190_b.h | lee_12: 1_a.c 2_b.c"),
-            (Lms::Canvas, &["Team_1_2_70_a.c", "Team_1_3_71_a.c", "kim_11_72_3190_a.c", "kim_11_73_2026_b.pdf", "lee_12_80_a.c"], "Team_1_2: a.c | Team_1_3: a.c | kim_11: 3190_a.c 2026_b.pdf | lee_12: a.c"),
             (Lms::Canvas, &["snake_3190.c", "3_4_a.c", "notes.txt"], ""),
             (Lms::Moodle, &["Kim Min_7_assignsubmission_file", "Kim Min_7_assignsubmission_onlinetext_"], "Kim Min_7:"),
             (Lms::Moodle, &["Kim_7_assignsubmission_file_my_a.c", "Kim_8_assignsubmission_file_a.c", "x_assignsubmission"], "Kim_7: my_a.c | Kim_8: a.c"),

@@ -1,6 +1,8 @@
 //! Classes as learning management systems export them.
 
-use super::class::{Class, PYTHON, RIGHT, as_this_user, off_by_one, play_in_c, submit_all, zip};
+use super::class::{
+    CALLS_PLAY, Class, PYTHON, RIGHT, as_this_user, off_by_one, play_in_c, submit_all, zip,
+};
 use crate::support::text::Edit;
 
 const SOURCE: &[u8] = RIGHT.as_bytes();
@@ -225,8 +227,8 @@ fn a_program_of_several_files_survives_canvass_names() {
         &[
             ("kim_11_70_main.c", main),
             ("kim_11_71_snake-3f2b8c1e-9d4a-4c6b-8e1f-0a1b2c3d4e5f.h", &play_in_c()),
-            ("Team_1_12_72_main.c", main),
-            ("Team_1_12_73_snake.h", &play_in_c()),
+            ("team_1_12_72_main.c", main),
+            ("team_1_12_73_snake.h", &play_in_c()),
         ],
     );
     assert_eq!(class.run("class --lms canvas --out out").code, 0);
@@ -235,14 +237,21 @@ fn a_program_of_several_files_survives_canvass_names() {
 }
 
 #[test]
-fn two_canvas_groups_with_numbers_in_their_names_get_two_rows() {
+fn numbers_in_a_canvas_files_own_name_leave_it_in_its_students_row() {
     let class = as_this_user();
-    submit_all(&class, &[("Team_1_2_70_snake.c", RIGHT), ("Team_1_3_71_snake.c", "int main( {")]);
-    assert_eq!(class.run("class --lms canvas --out out").code, 0);
-    assert_eq!(
-        [class.column("submission"), class.column("score")],
-        [["Team_1_2", "Team_1_3"], ["100", "0"]]
+    submit_all(
+        &class,
+        &[
+            ("kim_5001_9000001_20231234_main.c", CALLS_PLAY),
+            ("kim_5001_9000002_20231235_show.c", &play_in_c()),
+        ],
     );
+    for other in ["lee_5002_9000003_20231236_a.c", "park_5003_9000004_a.c"] {
+        class.submit(other, RIGHT);
+        assert_eq!(class.run("class --lms canvas --out out").code, 0);
+    }
+    class.assert_all_accepted(3);
+    assert_eq!(class.column("submission"), ["kim_5001", "lee_5002", "park_5003"]);
 }
 
 #[test]
