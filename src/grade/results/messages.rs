@@ -7,9 +7,10 @@ use crate::names;
 use crate::quote::{excerpt, quote};
 
 pub fn of_old_copy(submission: &str, old: &Cells, new: &Cells) -> String {
-    let (name, old, new) = (quote(submission), shown_score(old), shown_score(new));
     format!(
-        "the row of {name} was an old copy, and is up to date again; the score was {old} and is now {new}"
+        "the row of {} was an old copy, and is up to date again; {}",
+        quote(submission),
+        of_scores(old, new)
     )
 }
 
@@ -30,28 +31,37 @@ pub fn of_restored_rows(submissions: Vec<String>) -> Option<String> {
 }
 
 pub fn of_change(change: &RowChange, fresh: &Cells) -> Option<String> {
-    let new = shown_score(fresh);
     match change {
         RowChange::Added | RowChange::Refreshed => None,
-        RowChange::RefreshedButForScore { old } => Some(kept_score(&shown_score(old), &new)),
+        RowChange::RefreshedButForScore { old } => Some(of_kept_score(old, fresh)),
         RowChange::Replaced { old, edits } if edits.is_empty() && have_one_result(old, fresh) => {
             None
         }
         RowChange::Replaced { old, edits } => {
             let with_edits = if edits.is_empty() { "" } else { ", with your edits," };
-            let old = shown_score(old);
-            Some(format!(
-                "the score was {old} and is now {new}, and the old row{with_edits} is in {REPLACED}"
-            ))
+            Some(format!("{}, and the old row{with_edits} is in {REPLACED}", of_scores(old, fresh)))
         }
     }
 }
 
-fn kept_score(teachers: &str, judges: &str) -> String {
-    format!("your score {teachers} is kept in place of {judges}")
+fn of_kept_score(teachers: &Cells, judges: &Cells) -> String {
+    let instead = score_of(judges).map(|score| format!(" in place of {score}")).unwrap_or_default();
+    match score_of(teachers) {
+        Some(score) => format!("your score {score} is kept{instead}"),
+        None => format!("the score that you cleared stays empty{instead}"),
+    }
 }
 
-fn shown_score(cells: &Cells) -> String {
-    let score = cells.get(&Column::Score).filter(|score| !score.is_empty());
-    score.map_or("none".into(), |score| excerpt(score).into_owned())
+fn of_scores(old: &Cells, new: &Cells) -> String {
+    match (score_of(old), score_of(new)) {
+        (Some(old), Some(new)) => format!("the score was {old} and is now {new}"),
+        (Some(old), None) => format!("the score was {old} and is now empty"),
+        (None, Some(new)) => format!("the score is now {new}"),
+        (None, None) => "there is still no score".to_owned(),
+    }
+}
+
+fn score_of(cells: &Cells) -> Option<String> {
+    let score = cells.get(&Column::Score).filter(|score| !score.is_empty())?;
+    Some(excerpt(score).into_owned())
 }

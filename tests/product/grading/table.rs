@@ -29,6 +29,7 @@ fn the_same_result_keeps_the_edited_cells_and_refreshes_the_others() {
     for _ in 0..2 {
         let stderr = class.run("class --out out --regrade").stderr;
         assert!(stderr.contains("your score 70 is kept in place of 0"), "{stderr}");
+        assert!(stderr.contains("your score 55 is kept)"), "{stderr}");
         assert_eq!(class.cells("kim", "file,verdict,score,cause"), "a.c,nearly,70,");
         assert!(class.cells("kim", "cpu_seconds").starts_with("0."));
         assert_eq!(class.column("score"), ["70", "55", "100"]);
