@@ -2,9 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use anyhow::{Context, Result};
+
 use super::MAX_CANDIDATES;
-use super::file_kinds::{could_be_code, is_other_archive};
-use super::files::{FileEntry, Kind};
+use super::file_kinds::{could_be_code, is_named_as_code, is_other_archive};
+use super::files::{FileEntry, Kind, separate_faults};
 use super::linker::MAX_HELPERS;
 use crate::names;
 
@@ -17,6 +19,8 @@ pub enum Doubt {
     Link { path: String },
     #[error("`{path}` can't be opened, as it is no zip")]
     OtherArchive { path: String },
+    #[error("`{path}` has sources in it, and a .jar is not unpacked")]
+    SourcesInJar { path: String },
     #[error("`{path}` may be a program that does not end in .c, .cpp, .java, .py or .js")]
     OtherSource { path: String },
     #[error("its Python environment has too many sources to be searched")]
@@ -47,12 +51,28 @@ impl Doubt {
         })
     }
 
+    /// A jar without sources is a library, or a compiler's output. `zip_bytes` counts the jars that are
+    /// opened. An error is a fault of the machine.
+    pub fn about_jar(jar: &FileEntry, zip_bytes: &mut u64) -> Result<Option<Self>> {
+        let opened = jar
+            .open_zip(None, zip_bytes)
+            .with_context(|| format!("cannot open `{}`", jar.shown_path()));
+        Ok(match separate_faults(opened)? {
+            Ok(entries) => entries
+                .iter()
+                .any(is_named_as_code)
+                .then(|| Self::SourcesInJar { path: jar.shown_path() }),
+            Err(error) => Some(Self::unusable(jar, &error)),
+        })
+    }
+
     /// The file that is left out, if the doubt is about one.
     pub fn path(&self) -> Option<&str> {
         match self {
             Self::Unusable { path, .. }
             | Self::Link { path }
             | Self::OtherArchive { path }
+            | Self::SourcesInJar { path }
             | Self::OtherSource { path } => Some(path),
             Self::LargeEnvironment
             | Self::TooManyPrograms { .. }

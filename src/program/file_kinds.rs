@@ -62,6 +62,10 @@ pub fn is_other_archive(file: &FileEntry) -> bool {
     file.kind == Kind::File && ends_in(file, &OTHER_ARCHIVES)
 }
 
+pub fn is_jar(file: &FileEntry) -> bool {
+    file.kind == Kind::File && ends_in(file, &["jar"])
+}
+
 pub fn is_document(file: &FileEntry) -> bool {
     let name = file.name().to_lowercase();
     ends_in(file, DOCUMENTS) || DOCUMENT_NAMES.contains(&name.trim_end_matches(".txt"))

@@ -30,7 +30,7 @@ use files::{FileEntry, FileSet, Kind, separate_faults};
 
 use builder::CandidateBuilder;
 use doubts::{Doubt, Doubts};
-use file_kinds::{is_built, language_of};
+use file_kinds::{is_built, is_jar, language_of};
 pub use listing::Listing;
 use paths::distance;
 pub use search::{Choice, Search, Tried};
@@ -68,7 +68,7 @@ impl Project {
     pub fn of(listing: Listing, main_name: Option<&str>) -> Result<Self> {
         let Listing { mut files, mut doubts, .. } = listing;
         files.sort_by_cached_key(|file| Reverse(paths::puzzle_words(&file.shown_path())));
-        let (mut sources, mut read_bytes) = (Vec::new(), 0);
+        let (mut sources, mut read_bytes, mut jar_bytes) = (Vec::new(), 0, 0);
         for file in &files {
             match language_of(file) {
                 Some(language) => {
@@ -79,6 +79,7 @@ impl Project {
                 }
                 // The tree accounts for the headers, and the listing has done so for the zips.
                 None if is_built(file) || file.is_zip() => {}
+                None if is_jar(file) => doubts.extend(Doubt::about_jar(file, &mut jar_bytes)?),
                 None => doubts.extend(Doubt::about_other_file(file)),
             }
         }

@@ -34,6 +34,23 @@ fn a_file_that_could_be_a_program_is_named_in_place_of_a_0() {
 }
 
 #[test]
+fn a_jar_could_be_code_unless_it_has_no_sources() {
+    let class = as_this_user();
+    for (student, jar) in [
+        ("damaged", b"PK".to_vec()),
+        ("library", zip(&[("org/junit/Test.class", b""), ("META-INF/MANIFEST.MF", b"")])),
+        ("sources", zip(&[("src/Snake.java", b"")])),
+    ] {
+        class.submit(format!("{student}/main.c"), BROKEN);
+        class.submit(format!("{student}/work.jar"), jar);
+    }
+    class.grade(1);
+    class.assert_not_graded("damaged", "cannot open `work.jar`");
+    class.assert_not_graded("sources", "`work.jar` has sources in it");
+    assert_eq!(class.cells("library", "score"), "0");
+}
+
+#[test]
 fn reports_pictures_inputs_makefiles_and_settings_raise_no_doubt() {
     let class = as_this_user();
     let large_input = "1 2\n".repeat(1 << 19);
