@@ -14,7 +14,7 @@ use super::results::{Seed, evidence, feedback};
 use crate::judge::Verdict;
 use crate::names;
 use crate::program::files::separate_faults;
-use crate::program::{Candidate, Choice, Listing, Project, Search, Tried};
+use crate::program::{Choice, Listing, Project, Search, Tried};
 use crate::retry::retry;
 use crate::runner::runs;
 use crate::sandbox::Sandboxes;
@@ -110,11 +110,15 @@ impl Grader {
         remarks: &mut Remarks,
     ) -> Result<Outcome> {
         let tests = seed.tests();
-        let Choice { best, doubt, passed_over } =
+        let Choice { best, doubt, failed_rivals } =
             Search::new(project, &self.toolchains, &tests, &|_| {}).run().await?;
         remarks.file = best.candidate.source.path.clone();
-        if let Some(Candidate { source, .. }) = passed_over {
-            remarks.notes.push(format!("`{}` is named for the puzzle, and failed", source.path));
+        if !failed_rivals.is_empty() {
+            let verb = if failed_rivals.len() == 1 { "is" } else { "are" };
+            remarks.notes.push(format!(
+                "{} {verb} named for the puzzle, and failed",
+                names::list(failed_rivals)
+            ));
         }
         remarks.notes.extend(note_on_others(project, &remarks.file));
         let mut marks = Marks::of(&best, tests.len());

@@ -3,9 +3,10 @@
 use anyhow::Result;
 use tokio::task::spawn_blocking;
 
+use super::dialects::OLD_INLINE;
 use super::linker::{Linker, Objects};
 use super::{Candidate, Doubts, Project, Tree};
-use crate::toolchain::{Build, SourceFolder, Syntax, Toolchains};
+use crate::toolchain::{Build, Language, Layout, SourceFolder, Syntax, Toolchains};
 
 /// Its errors are faults of the machine.
 pub struct CandidateBuilder<'a> {
@@ -31,7 +32,11 @@ impl<'a> CandidateBuilder<'a> {
 
     pub async fn alone(&self, candidate: &Candidate) -> Result<Build> {
         let toolchain = self.toolchains.get(candidate.language).await?;
-        toolchain.build(&[candidate.source.alone(&candidate.class)?]).await
+        let mut layouts = vec![candidate.source.alone(&candidate.class)?];
+        if candidate.language == Language::c() {
+            layouts.push(Layout { flags: OLD_INLINE, ..layouts[0].clone() });
+        }
+        toolchain.build(&layouts).await
     }
 
     /// Each different program that can be built, or else one failure. With neither, a doubt says why.
@@ -58,5 +63,25 @@ impl<'a> CandidateBuilder<'a> {
             Syntax::Python | Syntax::JavaScript => vec![tree.layout(&candidate.source)],
         };
         Ok(vec![toolchains.get(candidate.language).await?.build(&layouts).await?])
+    }
+
+    /// One more program in C or C++, if `linked` has compiled and has left out a helper.
+    pub async fn with_every_helper(
+        &mut self,
+        candidate: &'a Candidate,
+        linked: &Build,
+    ) -> Result<Option<Build>> {
+        let Self { project, toolchains, tree: Some(tree), objects, doubts } = self else {
+            return Ok(None);
+        };
+        if candidate.language.syntax != Syntax::C
+            || !linked.has_compiled()
+            || !tree.has(&candidate.source)
+        {
+            return Ok(None);
+        }
+        Linker { project, toolchains, tree, objects, doubts }
+            .build_with_every_helper(candidate, linked)
+            .await
     }
 }

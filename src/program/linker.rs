@@ -5,23 +5,25 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsString;
-use std::fs::{self, File};
-use std::io::{self, Read, Seek, SeekFrom};
-use std::path::Path;
+use std::fs;
 use std::rc::Rc;
 
 use anyhow::{Result, anyhow};
 
+use super::dialects::{AS_IT_IS, COMMON_GLOBALS, OLD_INLINE};
 use super::{Candidate, Doubt, Doubts, Project, SourceFile, Tree, distance};
 use crate::toolchain::{Build, Language, Layout, Toolchains, messages};
 
 pub const MAX_HELPERS: usize = 50;
 const MAX_OBJECTS_MIB: u64 = 256;
-/// Older compilers let two C files declare one global, and give a plain `inline` function a definition.
-/// Either can break a newer program, so C is compiled in these ways only if it does not link as it is.
-const C_DIALECTS: [&str; 3] = ["", "-fcommon", "-fcommon -fgnu89-inline"];
-/// An object that runs code before `main` has a section of this name.
-const INITIALISER_SECTION: &[u8] = b".init_array";
+const C_DIALECTS: [&str; 3] = [AS_IT_IS, COMMON_GLOBALS, OLD_INLINE];
+
+/// Which helpers the linker takes.
+#[derive(Clone, Copy)]
+enum Take {
+    Needed,
+    All,
+}
 
 pub struct Linker<'a, 'b> {
     pub project: &'a Project,
@@ -48,7 +50,6 @@ struct Object<'a> {
     name: String,
     /// The dialect that was asked for, which its helpers get too.
     dialect: &'static str,
-    has_initialiser: bool,
 }
 
 impl<'a> Linker<'a, '_> {
@@ -75,6 +76,41 @@ impl<'a> Linker<'a, '_> {
         Ok(builds)
     }
 
+    /// Links every helper, as `gcc *.c` does. The linker leaves out one that only gives a global its value,
+    /// or only registers itself. Returns `None` if that makes no other program than `linked`.
+    pub async fn build_with_every_helper(
+        &mut self,
+        candidate: &'a Candidate,
+        linked: &Build,
+    ) -> Result<Option<Build>> {
+        let is_linked = |source: &SourceFile| linked.layout.own_paths.contains(&source.path);
+        let mut sources = self.nearest_first(&candidate.source);
+        sources.truncate(MAX_HELPERS);
+        sources.retain(|source| !source.has_main || is_linked(source));
+        if sources.iter().all(|source| is_linked(source)) {
+            return Ok(None);
+        }
+        // Of two helpers that define one name, the first counts.
+        sources.sort_by_key(|source| !is_linked(source));
+
+        // Otherwise `int start;` would be a definition, and hide the `int start = 1;` of another file.
+        let dialect = if linked.layout.flags == OLD_INLINE { OLD_INLINE } else { COMMON_GLOBALS };
+        let main = self.compile(&candidate.source, linked.language, dialect).await?;
+        let mut helpers = self.compile_all(&sources, &main).await?;
+        helpers.retain(|helper| helper.build.has_compiled());
+        helpers.dedup_by_key(|helper| &helper.source.path);
+        if !main.build.has_compiled() || helpers.iter().all(|helper| is_linked(helper.source)) {
+            return Ok(None);
+        }
+        Ok(Some(self.link(&main, &helpers, Take::All).await?.0))
+    }
+
+    fn nearest_first(&self, main: &SourceFile) -> Vec<&'a SourceFile> {
+        let mut sources = self.tree.helpers_of(self.project, main);
+        sources.sort_by_cached_key(|source| (distance(&source.path, &main.path), source.has_main));
+        sources
+    }
+
     /// Among C++, a C source may be meant for either compiler.
     fn languages_for(&self, own: &'static Language, of_main: &Language) -> Vec<&'static Language> {
         let cpp = Language::cpp();
@@ -83,34 +119,17 @@ impl<'a> Linker<'a, '_> {
     }
 
     async fn link_with_helpers(&mut self, main: &Object<'a>) -> Result<Vec<Build>> {
-        let mut sources = self.tree.helpers_of(self.project, main.source);
-        sources.sort_by_cached_key(|source| {
-            (distance(&source.path, &main.source.path), source.has_main)
-        });
+        let mut sources = self.nearest_first(main.source);
         let has_too_many = sources.len() > MAX_HELPERS;
         sources.truncate(MAX_HELPERS);
 
         // The sources with a `main` are mostly other programs, so they are compiled only if a helper is needed.
         let plain: Vec<_> = sources.iter().copied().filter(|source| !source.has_main).collect();
         let plain = self.compile_all(&plain, main).await?;
-        let (build, used) = self.link(main, &[], &plain).await?;
-        if messages::reports_no_main(&build.compile.stderr) {
+        let (build, used) = self.link(main, &plain, Take::Needed).await?;
+        let needs_no_helper = build.has_compiled() && used.is_empty();
+        if needs_no_helper || messages::reports_no_main(&build.compile.stderr) {
             return Ok(vec![build]);
-        }
-
-        // Nothing refers to a helper that only registers itself, so the linker would not take it.
-        let mut unused: Vec<_> =
-            plain.iter().filter(|helper| helper.has_initialiser).cloned().collect();
-        unused.retain(|helper| !used.contains(&helper.source.path));
-        unused.dedup_by_key(|helper| &helper.source.path);
-        let mut builds = Vec::new();
-        if !unused.is_empty() {
-            let (with_all, _) = self.link(main, &unused, &plain).await?;
-            builds.extend(Some(with_all).filter(Build::has_compiled));
-        }
-        if build.has_compiled() && used.is_empty() {
-            builds.push(build);
-            return Ok(builds);
         }
         if has_too_many {
             self.doubts.insert(Doubt::TooManyHelpers);
@@ -118,15 +137,14 @@ impl<'a> Linker<'a, '_> {
 
         // Of two helpers that define one name, the linker takes the first. So both orders are tried.
         let mut helpers = self.compile_all(&sources, main).await?;
-        let (mut first, used) = self.link(main, &[], &helpers).await?;
+        let (mut first, used) = self.link(main, &helpers, Take::Needed).await?;
         helpers.reverse();
-        let (second, used_instead) = self.link(main, &[], &helpers).await?;
+        let (second, used_instead) = self.link(main, &helpers, Take::Needed).await?;
         if used != used_instead {
             let helpers = used.symmetric_difference(&used_instead).cloned().collect();
             self.doubts.insert(Doubt::LinkerChoice { helpers });
         } else if first.has_compiled() {
-            builds.push(first);
-            return Ok(builds);
+            return Ok(vec![first]);
         }
 
         // A helper that does not compile is the likeliest reason for a missing name.
@@ -134,8 +152,7 @@ impl<'a> Linker<'a, '_> {
         if let Some(helper) = broken.filter(|_| !first.has_compiled()) {
             first.compile.stderr.insert_str(0, &helper.build.compile.stderr);
         }
-        builds.extend([first, second]);
-        Ok(builds)
+        Ok(vec![first, second])
     }
 
     async fn compile_all(
@@ -162,7 +179,7 @@ impl<'a> Linker<'a, '_> {
         if let Some(object) = self.objects.compiled.get(&key) {
             return Ok(Rc::clone(object));
         }
-        let usual = self.objects.compiled.get(&(key.0, key.1, C_DIALECTS[0]));
+        let usual = self.objects.compiled.get(&(key.0, key.1, AS_IT_IS));
         // A dialect changes neither C++ nor whether a source compiles.
         if let Some(usual) =
             usual.filter(|usual| language != Language::c() || !usual.build.has_compiled())
@@ -179,15 +196,16 @@ impl<'a> Linker<'a, '_> {
         let mut build = self.toolchains.get(language).await?.build(&[layout]).await?;
 
         let name = format!("object-{}.o", self.objects.compiled.len());
-        let has_initialiser = build.has_compiled() && self.keep(source, &mut build, &name)?;
-        let object = Rc::new(Object { source, build, name, dialect, has_initialiser });
+        if build.has_compiled() {
+            self.keep(source, &mut build, &name)?;
+        }
+        let object = Rc::new(Object { source, build, name, dialect });
         self.objects.compiled.insert(key, Rc::clone(&object));
         Ok(object)
     }
 
-    /// Moves a new object into the tree, and returns whether it has an initialiser. One that has no room
-    /// counts as not compiled.
-    fn keep(&mut self, source: &SourceFile, build: &mut Build, name: &str) -> Result<bool> {
+    /// Moves a new object into the tree. One that has no room counts as not compiled.
+    fn keep(&mut self, source: &SourceFile, build: &mut Build, name: &str) -> Result<()> {
         self.objects.bytes += build.output().metadata()?.len();
         if self.objects.bytes > MAX_OBJECTS_MIB << 20 {
             let path = &source.path;
@@ -197,19 +215,17 @@ impl<'a> Linker<'a, '_> {
             self.doubts.insert(Doubt::unusable(&source.entry, &error));
             fs::remove_file(build.output())?;
             build.solution = None;
-            return Ok(false);
+            return Ok(());
         }
-        let place = self.tree.folder.top().join(name);
-        fs::rename(build.output(), &place)?;
-        Ok(has_initialiser(&place)?)
+        Ok(fs::rename(build.output(), self.tree.folder.top().join(name))?)
     }
 
-    /// Links all of `forced`, and what is needed of `helpers`. Also returns the paths of those that it took.
+    /// Also returns the paths of the helpers that it took.
     async fn link(
         &self,
         main: &Object<'a>,
-        forced: &[Rc<Object<'a>>],
         helpers: &[Rc<Object<'a>>],
+        take: Take,
     ) -> Result<(Build, BTreeSet<String>)> {
         let helpers = || helpers.iter().filter(|helper| helper.build.has_compiled());
         let has_cpp = helpers().any(|helper| helper.build.language == Language::cpp());
@@ -220,10 +236,18 @@ impl<'a> Linker<'a, '_> {
 
         let objects = with(helpers().map(|helper| file(&helper.name)).collect());
         fs::rename(toolchain.archive(&objects).await?.output(), file("helpers.a"))?;
-        // With `-t` twice, the linker prints the name of each object that it takes from an archive.
         let mut inputs = vec![file(&main.name)];
-        inputs.extend(forced.iter().map(|helper| file(&helper.name)));
-        inputs.extend([file("helpers.a"), "-Wl,-t,-t".into()]);
+        match take {
+            Take::Needed => inputs.push(file("helpers.a")),
+            // The program links without them, so a stale copy among the further helpers must not stop it.
+            Take::All => inputs.extend([
+                "-Wl,--allow-multiple-definition,--whole-archive".into(),
+                file("helpers.a"),
+                "-Wl,--no-whole-archive".into(),
+            ]),
+        }
+        // With `-t` twice, the linker prints the name of each object that it takes from an archive.
+        inputs.push("-Wl,-t,-t".into());
         let linked = toolchain.link(with(inputs)).await?;
         let used = helpers().filter(|helper| linked.printed.contains(&helper.name));
         let used: BTreeSet<_> = used.map(|helper| helper.source.path.clone()).collect();
@@ -233,13 +257,4 @@ impl<'a> Linker<'a, '_> {
         layout.own_paths.extend(used.iter().cloned());
         Ok((Build { language, command, layout, ..linked }, used))
     }
-}
-
-/// The names of an object's sections are near its end.
-fn has_initialiser(object: &Path) -> io::Result<bool> {
-    const SEARCHED_BYTES: u64 = 4 << 20;
-    let (mut file, mut end) = (File::open(object)?, Vec::new());
-    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(SEARCHED_BYTES)))?;
-    file.read_to_end(&mut end)?;
-    Ok(end.windows(INITIALISER_SECTION.len()).any(|bytes| bytes == INITIALISER_SECTION))
 }

@@ -1,6 +1,7 @@
 //! Finds and builds the program of a submission.
 
 mod builder;
+mod dialects;
 mod doubts;
 pub mod file_kinds;
 pub mod files;

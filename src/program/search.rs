@@ -1,16 +1,24 @@
-//! Tries a submission's candidates, first alone and then among the other files, until one passes every test.
+//! Tries a submission's candidates, each in several ways, until one passes every test.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result};
 
-use super::{Candidate, CandidateBuilder, Doubt, Doubts, MAX_CANDIDATES, Project};
+use super::{Candidate, CandidateBuilder, Doubt, Doubts, MAX_CANDIDATES, Project, SourceFile};
 use crate::judge::{Failure, Verdict};
 use crate::runner::{MAX_TIME_OUTS, Run, runs};
 use crate::suite::{SAMPLES, Test};
 use crate::toolchain::{Build, Toolchains, messages};
 
 const MAX_SHOWN_DOUBTS: usize = 3;
+
+/// The ways to build a candidate, in the order in which they are tried.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Way {
+    Alone,
+    AmongFiles,
+    WithEveryHelper,
+}
 
 /// A candidate as it was built and run.
 pub struct Tried<'a> {
@@ -26,8 +34,8 @@ pub struct Choice<'a> {
     pub best: Tried<'a>,
     /// Why a try that fails is no result: a better one may have been left out.
     pub doubt: Option<String>,
-    /// A program that is named for the puzzle, and has lost to one that is not.
-    pub passed_over: Option<&'a Candidate>,
+    /// The paths of the other programs that are named for the puzzle, and have failed.
+    pub failed_rivals: Vec<String>,
 }
 
 pub struct Search<'a> {
@@ -39,6 +47,8 @@ pub struct Search<'a> {
     builder: CandidateBuilder<'a>,
     /// The best try of each candidate, by the candidate's position.
     best: BTreeMap<usize, Tried<'a>>,
+    /// The position of the first candidate that has passed every test.
+    accepted: Option<usize>,
     /// The first fault of the machine. Another candidate may still pass.
     fault: Option<anyhow::Error>,
 }
@@ -57,6 +67,7 @@ impl<'a> Search<'a> {
             on_progress,
             builder: CandidateBuilder::new(project, toolchains),
             best: BTreeMap::new(),
+            accepted: None,
             fault: None,
         }
     }
@@ -74,68 +85,83 @@ impl<'a> Search<'a> {
             self.try_each(start..start + group.len()).await;
             start += group.len();
         }
-        if let Some(fault) = self.fault.take().filter(|_| !self.has_accepted()) {
+        let has_fault = self.fault.is_some();
+        if let Some(fault) = self.fault.take().filter(|_| self.accepted.is_none()) {
             return Err(fault);
         }
 
-        let first = self.best.values().next().map(|tried| tried.candidate);
         // Of equals, `max_by_key` takes the last.
-        let best = std::mem::take(&mut self.best)
-            .into_values()
-            .rev()
-            .max_by_key(Tried::rank_among_candidates);
+        let likeliest =
+            self.best.iter().rev().max_by_key(|(_, tried)| tried.rank_among_candidates());
+        let position = self.accepted.or(likeliest.map(|(&position, _)| position));
+        let best = position.and_then(|position| self.best.remove(&position));
         let mut best = best.context("no candidate was tried")?;
         if best.hidden.is_empty() {
             best.hidden = self.run_hidden(&best.build).await?;
         }
 
+        // After a fault of the machine, a rival may not have been tried in every way.
+        let failed_rivals = if has_fault { Vec::new() } else { self.failed_rivals_of(&best) };
         let mut doubts = self.builder.doubts;
         doubts.extend(self.project.doubts.clone());
         if eligible > MAX_CANDIDATES {
             doubts.insert(Doubt::TooManyPrograms { count: eligible });
         }
         let doubt = explain_doubts(&doubts, &best, self.tests.len());
-        let passed_over = first.filter(|first| {
-            first.source.puzzle_words() > best.puzzle_words()
-                && !best.build.layout.own_paths.contains(&first.source.path)
-        });
-        Ok(Choice { best, doubt, passed_over })
+        Ok(Choice { best, doubt, failed_rivals })
     }
 
-    fn has_accepted(&self) -> bool {
-        self.best.values().any(|tried| passed(&tried.hidden) == self.tests.len())
+    fn failed_rivals_of(&self, best: &Tried) -> Vec<String> {
+        let mut sources: Vec<_> = self.best.values().map(|tried| &tried.candidate.source).collect();
+        sources.retain(|source| best.has_rival(source) && !self.has_passed(source));
+        let paths: BTreeSet<_> = sources.iter().map(|source| source.path.clone()).collect();
+        paths.into_iter().collect()
+    }
+
+    fn has_passed(&self, source: &SourceFile) -> bool {
+        let mut tries =
+            self.best.values().filter(|tried| tried.candidate.source.path == source.path);
+        tries.any(|tried| tried.passed() == self.tests.len())
+    }
+
+    /// Once a program has passed, only its rivals are tried, so that the note does not depend on the order.
+    fn needs_a_try(&self, source: &SourceFile) -> bool {
+        self.accepted.is_none_or(|accepted| {
+            self.best[&accepted].has_rival(source) && !self.has_passed(source)
+        })
     }
 
     async fn try_each(&mut self, positions: std::ops::Range<usize>) {
-        for is_alone in [true, false] {
+        for way in [Way::Alone, Way::AmongFiles, Way::WithEveryHelper] {
             for position in positions.clone() {
-                if self.has_accepted() {
-                    return;
-                }
-                if let Err(fault) = self.try_one(position, is_alone).await {
+                if self.needs_a_try(&self.project.candidates[position].source)
+                    && let Err(fault) = self.try_one(position, way).await
+                {
                     self.fault.get_or_insert(fault);
                 }
             }
         }
     }
 
-    async fn try_one(&mut self, position: usize, is_alone: bool) -> Result<()> {
-        let candidate = &self.project.candidates[position];
+    async fn build(&mut self, position: usize, way: Way) -> Result<Vec<Build>> {
+        let (candidate, earlier) = (&self.project.candidates[position], self.best.get(&position));
         // The only source has nothing to gain from other files, once it plays the game.
-        let is_complete = self.project.sources.len() == 1
-            && self.best.get(&position).is_some_and(Tried::gives_an_answer);
-        let builds = if is_alone {
-            vec![self.builder.alone(candidate).await?]
-        } else if self.project.files.len() > 1 && !is_complete {
-            self.builder.among_files(candidate).await?
-        } else {
-            Vec::new()
-        };
-
-        for build in builds {
-            if self.has_accepted() {
-                break;
+        let is_complete =
+            self.project.sources.len() == 1 && earlier.is_some_and(Tried::gives_an_answer);
+        match (way, earlier) {
+            (Way::Alone, _) => Ok(vec![self.builder.alone(candidate).await?]),
+            _ if self.project.files.len() == 1 || is_complete => Ok(Vec::new()),
+            (Way::AmongFiles, _) => self.builder.among_files(candidate).await,
+            (Way::WithEveryHelper, Some(earlier)) => {
+                Ok(Vec::from_iter(self.builder.with_every_helper(candidate, &earlier.build).await?))
             }
+            (Way::WithEveryHelper, None) => Ok(Vec::new()),
+        }
+    }
+
+    async fn try_one(&mut self, position: usize, way: Way) -> Result<()> {
+        let candidate = &self.project.candidates[position];
+        for build in self.build(position, way).await? {
             let mut tried = Tried { candidate, build, samples: Vec::new(), hidden: Vec::new() };
             if self.project.files.len() > 1 || self.project.candidates.len() > 1 {
                 tried.samples = self.run_on(&tried.build, &SAMPLES, 1, |_| {}).await?;
@@ -143,9 +169,19 @@ impl<'a> Search<'a> {
             if passed(&tried.samples) == tried.samples.len() {
                 tried.hidden = self.run_hidden(&tried.build).await?;
             }
+            let has_passed = tried.passed() == self.tests.len();
             // Of two equal tries the later is kept, since the first may fail only for lack of the other files.
-            if self.best.get(&position).is_none_or(|earlier| tried.rank() >= earlier.rank()) {
+            // But helpers that change nothing are no part of the program.
+            let is_better = |earlier: &Tried| match way {
+                Way::WithEveryHelper => tried.rank() > earlier.rank(),
+                Way::Alone | Way::AmongFiles => tried.rank() >= earlier.rank(),
+            };
+            if self.best.get(&position).is_none_or(is_better) {
                 self.best.insert(position, tried);
+            }
+            if has_passed {
+                self.accepted.get_or_insert(position);
+                break;
             }
         }
         Ok(())
@@ -181,6 +217,15 @@ impl Tried<'_> {
 
     pub fn passed(&self) -> usize {
         passed(&self.hidden)
+    }
+
+    /// Whether `other` is named for the puzzle, and is no part of this program. A folder's name counts
+    /// only if this program is outside it.
+    fn has_rival(&self, other: &SourceFile) -> bool {
+        let own = &self.candidate.source;
+        let (_, has_word_in_name) = other.puzzle_words();
+        let is_named = has_word_in_name || other.puzzle_words() > self.puzzle_words();
+        is_named && !self.build.layout.own_paths.contains(&other.path) && !own.imports(other)
     }
 
     /// The samples, or the hidden tests if it got no samples.

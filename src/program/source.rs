@@ -74,6 +74,17 @@ impl SourceFile {
         paths::puzzle_words(&self.path)
     }
 
+    /// Whether one of its imports has the other file's name.
+    pub fn imports(&self, other: &Self) -> bool {
+        let name = paths::loose_name(&other.path);
+        let text = String::from_utf8_lossy(&self.content().unwrap_or_default()).to_lowercase();
+        let is_in_a_name =
+            |character: char| character.is_alphanumeric() || "_-".contains(character);
+        let mut words =
+            import_lines(&text).flat_map(|line| line.split(|character| !is_in_a_name(character)));
+        words.any(|word| word == paths::stem(&name))
+    }
+
     pub fn content(&self) -> Result<Vec<u8>> {
         Ok(Text::read(&self.entry, self.language.syntax, &mut 0)?.content)
     }

@@ -58,9 +58,6 @@ pub static LANGUAGES: [Language; 5] = [
         compile: &[
             "gcc -std=gnu11 -O2 -DONLINE_JUDGE -DBOJ -o Main {sources} -lm",
             "gcc -std=gnu2x -include stdbool.h -O2 -DONLINE_JUDGE -DBOJ -o Main {sources} -lm",
-            // Since C99, a plain `inline` function has no definition unless every call is inlined.
-            "gcc -std=gnu11 -fgnu89-inline -O2 -DONLINE_JUDGE -DBOJ -o Main {sources} -lm",
-            "gcc -std=gnu2x -include stdbool.h -fgnu89-inline -O2 -DONLINE_JUDGE -DBOJ -o Main {sources} -lm",
         ],
         // clang needs each error named. For gcc, `-fpermissive` covers these and some others.
         leniency: "-Wno-error=implicit-function-declaration -Wno-error=implicit-int \

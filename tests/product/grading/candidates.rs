@@ -129,6 +129,11 @@ fn c_links_as_older_and_newer_compilers_link_it() {
             ("common/a.h", "int calls;"),
             ("common/main.c", &with_header(CALLS_PLAY)),
             ("common/play.c", &with_header(&play)),
+            (
+                "value/main.c",
+                &format!("int start;\n{}", RIGHT.edited("length = 1;", "length = start;")),
+            ),
+            ("value/data.c", "int start = 1;"),
             ("inline.c", &format!("{inline}{}", calls_one(RIGHT))),
             ("inline/main.c", CALLS_PLAY),
             ("inline/play.c", &format!("{inline}{}", calls_one(&play))),
@@ -146,7 +151,7 @@ fn c_links_as_older_and_newer_compilers_link_it() {
         ],
     );
     class.grade(0);
-    class.assert_all_accepted(5);
+    class.assert_all_accepted(6);
 }
 
 #[test]
@@ -294,13 +299,23 @@ fn the_note_says_when_the_file_that_is_named_for_the_puzzle_has_failed() {
             ("book/book_answer.c", RIGHT),
             ("library/main.py", "import snake\nsnake.play()"),
             ("library/snake.py", &python_library()),
+            // The larger one is tried first.
+            ("right-first/3190.py", "print(9)"),
+            ("right-first/3190_2.py", PYTHON),
+            ("two-right/3190.py", PYTHON),
+            ("two-right/3190_2.py", PYTHON),
+            ("wrong-first/3190.py", &PYTHON.edited("return second", "return second + 1")),
+            ("wrong-first/3190_2.py", PYTHON),
         ],
     );
     class.grade(0);
-    class.assert_all_accepted(2);
+    class.assert_all_accepted(5);
     let notes = [
         "`3190.c` is named for the puzzle, and failed; it also has `3190.c`",
         "it also has `snake.py`",
+        "`3190.py` is named for the puzzle, and failed; it also has `3190.py`",
+        "it also has `3190_2.py`",
+        "`3190.py` is named for the puzzle, and failed; it also has `3190.py`",
     ];
     assert_eq!(class.column("note"), notes);
 }
