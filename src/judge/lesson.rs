@@ -79,6 +79,19 @@ impl Standing {
     }
 }
 
+/// Whether the trials pass one of a rule's lessons, and fail none of them.
+pub(super) fn is_rule_cleared(lesson_ids: &[&str], trials: &[&Trial]) -> bool {
+    let mut has_passed_one = false;
+    for (_, games) in LADDER.iter().filter(|(lesson, _)| lesson_ids.contains(&lesson.id)) {
+        let mut tries = trials.iter().filter(|trial| games.contains(&trial.puzzle));
+        if !tries.all(|trial| trial.passes_a_lesson()) {
+            return false;
+        }
+        has_passed_one |= games.iter().all(|game| trials.iter().any(|trial| trial.puzzle == *game));
+    }
+    has_passed_one
+}
+
 impl FailedLesson {
     /// An error from `checkpoint` ends the work.
     pub(super) fn find_possibilities<E>(

@@ -4,6 +4,7 @@ use super::Clue;
 use super::traits::{Facts, Trait, traits_of_all};
 use crate::judge::Trial;
 use crate::judge::evidence::Evidence;
+use crate::judge::lesson::is_rule_cleared;
 
 const MAX_CHANCE: f64 = 1e-4;
 
@@ -65,8 +66,9 @@ pub fn find<E>(
     let others = Split::of(&evidence.others, sought, &mut checkpoint)?;
 
     let failing: Vec<_> = tests.failing.iter().chain(&others.failing).collect();
-    let rarest =
-        traits_of_all(&failing).into_iter().min_by_key(|shared| tests.passing_with(shared));
+    let (mut traits, all_runs) = (traits_of_all(&failing), evidence.all());
+    traits.retain(|shared| !is_rule_cleared(shared.lessons, &all_runs));
+    let rarest = traits.into_iter().min_by_key(|shared| tests.passing_with(shared));
     let Some(shared) = rarest else { return Ok(None) };
     let having = failures + tests.passing_with(&shared);
     if chance(total, having, failures) >= MAX_CHANCE {

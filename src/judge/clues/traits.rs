@@ -23,6 +23,8 @@ pub struct Trait {
     /// It completes "the tests in which …".
     pub condition: String,
     pub look_at: &'static str,
+    /// The ids of the lessons that test the rule which it blames.
+    pub lessons: &'static [&'static str],
     /// Whether it is a bound on some number.
     pub is_bound: bool,
     pub holds: Box<dyn Fn(&Facts) -> bool>,
@@ -127,6 +129,7 @@ impl Measure {
                 code,
                 condition: format!("{name} is at least {min}"),
                 look_at,
+                lessons: &[],
                 is_bound: true,
                 holds: Box::new(move |facts| value(facts) >= min),
             },
@@ -134,6 +137,7 @@ impl Measure {
                 code,
                 condition: format!("{name} is at most {max}"),
                 look_at,
+                lessons: &[],
                 is_bound: true,
                 holds: Box::new(move |facts| value(facts) <= max),
             },
@@ -143,10 +147,11 @@ impl Measure {
 
 fn endings() -> Vec<Trait> {
     use Heading::{Down, Left, Right, Up};
-    let bite = |what: &str, is_bitten: fn(&Step) -> bool| Trait {
+    let bite = |what: &str, lessons, is_bitten: fn(&Step) -> bool| Trait {
         code: ClueCode::Ending,
         condition: format!("the snake ends by hitting {what}"),
         look_at: "which cells count as body when the head moves, and when the tail's cell is freed",
+        lessons,
         is_bound: false,
         holds: Box::new(move |facts| {
             facts.last_step.event == Event::Crash(Cause::Body) && is_bitten(&facts.last_step)
@@ -156,6 +161,7 @@ fn endings() -> Vec<Trait> {
         code: ClueCode::Ending,
         condition: format!("the snake ends by hitting {what}"),
         look_at: "the check for walls: it has to cover the row and the column, and come before any use of the cell",
+        lessons: &["several_turns"],
         is_bound: false,
         holds: Box::new(|facts| {
             facts.last_step.event == Event::Crash(Cause::Wall)
@@ -163,9 +169,9 @@ fn endings() -> Vec<Trait> {
         }),
     };
     vec![
-        bite("its tail", |last| last.head == last.tail),
-        bite("its body, but not its tail", |last| last.head != last.tail),
-        bite("itself", |_| true),
+        bite("its tail", &["tail_bite"], |last| last.head == last.tail),
+        bite("its body, but not its tail", &["body_bite"], |last| last.head != last.tail),
+        bite("itself", &["body_bite", "tail_bite"], |_| true),
         wall("the right wall", &[Right]),
         wall("the bottom wall", &[Down]),
         wall("the left wall", &[Left]),
@@ -183,6 +189,7 @@ fn turns_made() -> Vec<Trait> {
         code: ClueCode::AfterLastTurn,
         condition: "the game goes on after the last turn".to_owned(),
         look_at: "what the program does once the list of turns is used up",
+        lessons: &["after_last_turn", "body_after_last_turn"],
         is_bound: false,
         holds: Box::new(|facts| facts.turns_made == facts.turns_listed),
     }];
@@ -195,6 +202,7 @@ fn turns_made() -> Vec<Trait> {
                     direction.letter()
                 ),
                 look_at: "the code for that turn",
+                lessons: &["several_turns"],
                 is_bound: false,
                 holds: Box::new(move |facts| {
                     facts.has_turned[heading as usize][direction as usize]
