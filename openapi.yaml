@@ -265,7 +265,7 @@ paths:
                     expected: 9
                     catches:
                       [turn_table_wrong, turns_too_early, fatal_second_not_counted, wall_off_by_one, left_right_swapped,
-                       turns_too_late, extra_second_counted, turns_ignored]
+                       turns_too_late, extra_second_counted, turns_ignored, starts_heading_down]
         4XX: { $ref: "#/components/responses/Refused" }
         5XX: { $ref: "#/components/responses/Unavailable" }
 

@@ -7,6 +7,7 @@ use crate::puzzle::{Cell, Direction};
 pub struct Rules {
     /// How many cells too far out each wall stands, from −1 to 1, by the heading that leads to it.
     pub wall_offsets: [i64; 4],
+    pub first_heading: Heading,
     pub body_is_solid: bool,
     pub tail_is_solid: bool,
     pub start_is_solid: bool,
@@ -31,6 +32,7 @@ pub struct Rules {
 impl Rules {
     pub const REAL: Self = Self {
         wall_offsets: [0; 4],
+        first_heading: Heading::Right,
         body_is_solid: true,
         tail_is_solid: true,
         start_is_solid: true,

@@ -31,7 +31,7 @@ const NEVER: i16 = i16::MIN;
 impl Stepper {
     pub fn new(size: i64, rules: Rules) -> Self {
         let squares = vec![Square { entered: NEVER, has_apple: false }; (size + 2).pow(2) as usize];
-        let (head, heading) = (Cell::START, Heading::Right);
+        let (head, heading) = (Cell::START, rules.first_heading);
         let mut stepper =
             Self { rules, size, squares, second: 0, head, heading, length: 1, late_growth: 0 };
         if rules.start_is_solid {

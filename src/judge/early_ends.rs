@@ -39,27 +39,42 @@ enum LastSecond {
     Cells(i64),
 }
 
+/// What a program prints once it has given up.
+#[derive(Clone, Copy)]
+enum Prints {
+    Nothing,
+    LastSecond,
+    NotPositive,
+}
+
 pub fn gives_up_early() -> Vec<Variant> {
     use LastSecond::{Cells, Second};
     let mut variants = Vec::new();
-    for prints in [false, true] {
+    for prints in [Prints::Nothing, Prints::LastSecond, Prints::NotPositive] {
         for limit in [Cells(0), Cells(1), Second(100), Second(1_000)] {
             variants.push(giving_up(limit, true, prints));
             variants.push(giving_up(limit, false, prints));
         }
-        // No turn is made this late, so waiting for the last one makes no difference.
-        variants.push(giving_up(Second(9_999), false, prints));
     }
+    // No turn is made this late, so waiting for the last one makes no difference. A 0 for second 10,000
+    // may as well be a number that has lost its first digit.
+    variants.extend(
+        [Prints::Nothing, Prints::LastSecond].map(|prints| giving_up(Second(9_999), false, prints)),
+    );
     variants
 }
 
-fn giving_up(limit: LastSecond, waits_for_last_turn: bool, prints: bool) -> Variant {
+fn giving_up(limit: LastSecond, waits_for_last_turn: bool, prints: Prints) -> Variant {
     let start = if waits_for_last_turn { "After the last turn your" } else { "Your" };
     let second = match limit {
         LastSecond::Second(second) => format!("second {second}"),
         LastSecond::Cells(_) => "about second N²".to_owned(),
     };
-    let printed = if prints { "the second that it has reached" } else { "nothing" };
+    let printed = match prints {
+        Prints::Nothing => "nothing",
+        Prints::LastSecond => "the second that it has reached",
+        Prints::NotPositive => "0 or a negative number",
+    };
     let explanation = format!(
         "{start} program plays only up to {second}, and then prints {printed}. A game can last \
          10,000 seconds, and longer than N², so play until the snake crashes."
@@ -71,13 +86,13 @@ fn giving_up(limit: LastSecond, waits_for_last_turn: bool, prints: bool) -> Vari
         };
         let last_turn = puzzle.last_turn_second().filter(|_| waits_for_last_turn);
         let stop = limit.max(last_turn.unwrap_or(0));
-        if end <= stop || prints {
-            Prediction::Number(end.min(stop))
-        } else if waits_for_last_turn {
-            Prediction::EmptyOrCrash
-        } else {
+        match prints {
+            _ if end <= stop => Prediction::Number(end),
+            Prints::LastSecond => Prediction::Number(stop),
+            Prints::NotPositive => Prediction::NotPositive,
+            Prints::Nothing if waits_for_last_turn => Prediction::EmptyOrCrash,
             // A crash at a fixed second is more likely a full stack or array.
-            Prediction::Empty
+            Prints::Nothing => Prediction::Empty,
         }
     })
 }

@@ -83,7 +83,7 @@ pub static VARIANTS: LazyLock<Vec<Variant>> = LazyLock::new(|| {
         Variant::changing_rules(
             "row_col_swapped",
             "Your program has rows and columns swapped. Either it reads an apple as column, then row, \
-             or its snake starts by moving down and not right. The row comes first, and a move to \
+             or each of its moves changes the other of the two. The row comes first, and a move to \
              the right changes the column.",
             |rules| rules.apple_axes_are_swapped = true,
         ),
@@ -101,8 +101,9 @@ pub static VARIANTS: LazyLock<Vec<Variant>> = LazyLock::new(|| {
         ),
         Variant::changing_rules(
             "left_right_swapped",
-            "Your program turns right on L and left on D. Either the two are swapped, or its moves up \
-             and down are. L is left and D is right, as the snake sees it, and down is the next row.",
+            "Your program plays as if L were a right turn and D a left one. Perhaps the two are swapped, \
+             or its moves up and down are. L is left and D is right, as the snake sees it, and down is \
+             the next row.",
             |rules| rules.turn_table = [[Some(Direction::Right), Some(Direction::Left)]; 4],
         ),
         Variant::changing_rules(
@@ -128,6 +129,14 @@ pub static VARIANTS: LazyLock<Vec<Variant>> = LazyLock::new(|| {
          snake grows one second after it eats, as when it looks for the apple in the cell that the head \
          leaves. The snake has to grow at once, and its tail's cell is then body.",
         |rules| rules.grows_late = true,
+    ));
+    // Heading up or left, every game ends at second 1, as it does with many other bugs.
+    variants.push(Variant::changing_rules(
+        "starts_heading_down",
+        "Your program plays as if the snake started heading down, and not right. Look at the first \
+         heading, and at the move that it stands for: a move to the right keeps the row and adds 1 to \
+         the column.",
+        |rules| rules.first_heading = Heading::Down,
     ));
     variants
 });

@@ -42,12 +42,19 @@ impl Model {
             && self.predict(puzzle, self.end_second(puzzle, answer)) != Prediction::Number(answer)
     }
 
+    /// `puzzle` has to be of official size.
+    pub fn disagrees_with(&self, other: &Self, puzzle: &Puzzle, answer: i64) -> bool {
+        let prediction = |model: &Self| model.predict(puzzle, model.end_second(puzzle, answer));
+        prediction(self) != prediction(other)
+    }
+
     /// Compares the prediction with the output of a comparable trial.
     pub(super) fn check(&self, trial: &Trial) -> Check {
         let end = self.end_second(&trial.puzzle, trial.answer);
         let fits = match (self.predict(&trial.puzzle, end), trial.printed()) {
             (Prediction::Number(predicted), Printed::Number(printed)) => predicted == printed,
             (Prediction::EmptyOrCrash, Printed::Empty | Printed::Crashed) => true,
+            (Prediction::NotPositive, Printed::Number(printed)) => printed <= 0,
             (Prediction::Empty, Printed::Empty) => true,
             _ => false,
         };

@@ -6,6 +6,8 @@ use super::mistakes::general_explanation;
 use super::model::Model;
 use super::search::singles;
 use super::{Trial, Variant};
+use crate::game::Game;
+use crate::puzzle::Puzzle;
 
 #[derive(Clone, Serialize)]
 pub struct Suspect {
@@ -82,6 +84,23 @@ impl Findings {
                 ..suspect.clone()
             })
             .collect()
+    }
+
+    /// Whether there are alternative suspects that print different things on `puzzle`.
+    pub fn are_told_apart_by(&self, puzzle: &Puzzle) -> bool {
+        let [(suspect, first), others @ ..] = &self.0[..] else { return false };
+        let disagrees = |(_, other): &(Suspect, Model)| {
+            other.disagrees_with(first, puzzle, Game::play(puzzle).ending.end_second)
+        };
+        suspect.alone && !puzzle.exceeds_official_bounds() && others.iter().any(disagrees)
+    }
+
+    /// Whether one suspect alone predicts all of the trials.
+    pub fn has_one_that_predicts(&self, trials: &[&Trial]) -> bool {
+        let predicts = |model: &Model| {
+            trials.iter().all(|trial| trial.is_comparable() && model.check(trial).fits)
+        };
+        self.0.iter().any(|(_, model)| predicts(model))
     }
 
     /// The model of the first suspect.

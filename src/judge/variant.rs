@@ -24,6 +24,8 @@ pub(super) enum Change {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Prediction {
     Number(i64),
+    /// It prints 0 or less, as a stand-in for the answer that it has not found.
+    NotPositive,
     /// It ends normally, and prints nothing.
     Empty,
     /// Which of the two depends on the program's language.

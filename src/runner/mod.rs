@@ -1,5 +1,6 @@
 //! Runs a solution on tests.
 
+mod alternatives;
 mod confirm;
 mod counterexample;
 mod inquiry;

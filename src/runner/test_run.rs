@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::alternatives::tell_apart;
 use super::counterexample::describe;
 use super::inquiry::Inquiry;
 use super::judging::judge;
@@ -82,6 +83,14 @@ async fn explain(
         inquiry.run_lessons().await?;
     }
     let mut batch = judge(&round.runs, &inquiry.runs).await?;
+
+    if first_failure.is_some() && batch.findings.suspects().len() > 1 {
+        let telling_runs = tell_apart(solution, &round.runs, &batch).await?;
+        if !telling_runs.is_empty() {
+            inquiry.runs.extend(telling_runs);
+            batch = judge(&round.runs, &inquiry.runs).await?;
+        }
+    }
 
     let mut smallest = None;
     if let Some(first) = first_failure {

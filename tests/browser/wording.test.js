@@ -83,7 +83,7 @@ pageTest(
 pageTest("more than three causes are folded, and the page says why", async (page) => {
   await page.locator("#puzzle").fill("2 0 1 1 D");
   await judge(page, "2");
-  await shows(page, "#many-causes", "8 known mistakes give this output, so it doesn’t tell them apart");
+  await shows(page, "#many-causes", "9 known mistakes give this output, so it doesn’t tell them apart");
   assert.ok(await page.locator("#suspects").isHidden());
   await page.locator("#suspects-toggle").press("Space");
   await page.locator("#suspects").waitFor();

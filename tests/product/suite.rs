@@ -11,7 +11,7 @@ use crate::mutants::{assert_not_accused, mutants};
 use crate::support::SAMPLES;
 use crate::support::http::get;
 use crate::support::plain::{self, Input};
-use crate::support::programs::known_mistakes;
+use crate::support::programs::{known_mistakes, suspects_left_by_a_suite};
 
 fn cases(seed: u64, count: usize) -> Vec<Value> {
     send(get(&format!("/v1/tests?seed={seed}&count={count}"))).json()["cases"]
@@ -70,7 +70,7 @@ fn a_thousand_tests_are_distinct_extend_a_smaller_count_and_die_in_every_way() {
 fn assert_singles_out_every_variant(inputs: &[Input]) {
     for (id, program) in known_mistakes() {
         let reply = judge_program(&program, inputs);
-        assert_eq!(each(&reply["suspects"], "id"), json!([id]));
+        assert_eq!(each(&reply["suspects"], "id"), json!(suspects_left_by_a_suite(id)));
         assert_eq!(reply["suspects"][0]["alone"], true);
     }
 }

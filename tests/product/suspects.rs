@@ -9,7 +9,7 @@ use crate::mutants::{assert_not_accused, mutants};
 use crate::program;
 use crate::support::games;
 use crate::support::plain::{Input, turned};
-use crate::support::programs::{Program, State, known_mistakes};
+use crate::support::programs::{Program, State, known_mistakes, suspects_left_by_a_suite};
 
 static GAMES: LazyLock<Vec<Input>> = LazyLock::new(|| (0..400).map(games::official).collect());
 
@@ -41,6 +41,7 @@ fn each_mistake_is_named_with_the_second_where_it_goes_astray() {
         ("turn_array_too_short", "6 0 1 10000 D", "", 6),
         ("heading_not_wrapped", "6 0 1 3 L", "", 4),
         ("turns_ignored", ONE_TURN, "6", 3),
+        ("starts_heading_down", ONE_TURN, "4", 1),
         ("grows_late", "2 3 1 2 2 2 2 1 3 1 D 2 D 3 D", "5", 1),
     ] {
         let reply = ask("/v1/judge", json!({"input": input, "output": output}));
@@ -86,13 +87,17 @@ fn a_mistakes_outputs_on_varied_games_name_it_alone() {
         if wrong == 0 && id == "gives_up_early" {
             continue;
         }
-        assert_eq!(each(&reply["suspects"], "id"), json!([id]));
+        assert_eq!(each(&reply["suspects"], "id"), json!(suspects_left_by_a_suite(id)));
         assert_eq!(
             (&reply["suspects"][0]["explains"], &reply["suspects"][0]["second"]),
             (&json!(wrong), &Value::Null)
         );
         for result in reply["results"].as_array().unwrap() {
-            let expected = if result["verdict"] == "accepted" { json!([]) } else { json!([id]) };
+            let expected = if result["verdict"] == "accepted" {
+                json!([])
+            } else {
+                json!(suspects_left_by_a_suite(id))
+            };
             assert_eq!(each(&result["suspects"], "id"), expected);
         }
     }
@@ -239,7 +244,7 @@ fn an_explanation_names_each_cause_that_prints_the_same() {
         ("turns_ignored", "does not keep it", program!(turn: |s, _| s.heading)),
     ] {
         let suspects = judge_program(&twin, &PUBLIC)["suspects"].take();
-        assert_eq!(each(&suspects, "id"), json!([id]));
+        assert_eq!(each(&suspects, "id"), json!(suspects_left_by_a_suite(id)));
         assert!(suspects[0]["explanation"].as_str().unwrap().contains(cause), "{suspects}");
     }
 }

@@ -34,6 +34,7 @@ type TurnHook = Box<dyn Fn(&State, char) -> usize>;
 pub struct Crash;
 
 pub struct Program {
+    pub first_heading: usize,
     pub read: Box<dyn Fn(&mut Input)>,
     /// How cells are told apart, given N.
     pub apple_key: fn(Cell, i64) -> i64,
@@ -59,6 +60,7 @@ impl Program {
     pub fn right() -> Self {
         let key = |(row, col): Cell, _| row * 1000 + col;
         Self {
+            first_heading: 0,
             read: Box::new(|_| {}),
             apple_key: key,
             body_key: key,
@@ -90,7 +92,8 @@ impl Program {
         let mut apples: HashSet<_> = input.apples.iter().copied().map(apple_key).collect();
         let mut marks = HashMap::from([(body_key((1, 1)), 1)]);
         let (mut snake, mut meals) = (VecDeque::from([(1, 1)]), Vec::new());
-        let (mut cell, mut second, mut turns_made, mut heading, mut winding) = ((1, 1), 0, 0, 0, 0);
+        let (mut cell, mut second, mut turns_made, mut heading, mut winding) =
+            ((1, 1), 0, 0, self.first_heading, 0);
         macro_rules! state {
             () => {
                 &State {
@@ -185,6 +188,7 @@ pub fn known_mistakes() -> Vec<(&'static str, Program)> {
         ("apples_shifted", program!(read: |input| shift_apples(input, -1))),
         ("left_right_swapped", program!(turn: move |s, letter| turned(s.heading, other(letter)))),
         ("grows_late", program!(tail_steps: |s| usize::from(!s.ate_at(s.second - 1)))),
+        ("starts_heading_down", Program { first_heading: 1, ..Program::right() }),
         ("turns_too_late", move_turns(1)),
         ("extra_second_counted", program!(print: |s| Some(s.second + 1))),
     ];
@@ -230,6 +234,9 @@ fn early_ends() -> Vec<(&'static str, Program)> {
         let stop = move |s: &State| limit(s.input.size).max(if waits { last_turn(s) } else { 0 });
         mistakes.push(("gives_up_early", program!(print: move |s| Some(s.second.min(stop(s))))));
         mistakes.push(("gives_up_early", program!(print: move |s| (s.second <= stop(s)).then_some(s.second))));
+        if limit(0) == 9_999 { continue; }
+        let stand_in = if waits { 0 } else { -1 };
+        mistakes.push(("gives_up_early", program!(print: move |s| Some(if s.second <= stop(s) { s.second } else { stand_in }))));
     }
     for (start, lowest) in [(0, 0), (0, -4), (1, 0), (1, -4)] {
         let step = |index: i64, turn: &(i64, char)| if turn.1 == 'L' { index - 1 } else { (index + 1).rem_euclid(4) };
@@ -242,4 +249,10 @@ fn early_ends() -> Vec<(&'static str, Program)> {
 
 fn shift_apples(input: &mut Input, by: i64) {
     input.apples.iter_mut().for_each(|apple| *apple = (apple.0 + by, apple.1 + by));
+}
+
+/// The suspects that the suites leave for a mistake. These two both hit a wall at the first D.
+pub fn suspects_left_by_a_suite(id: &str) -> Vec<&str> {
+    let alike = ["left_right_swapped", "starts_heading_down"];
+    if alike.contains(&id) { alike.into() } else { vec![id] }
 }
