@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use super::args::up_to;
 use super::command_hint;
 use crate::process::{Limits, Program, RunError};
-use crate::runner::Solution;
+use crate::runner::{OwnNames, Solution};
 
 #[derive(clap::Args)]
 pub struct LimitArgs {
@@ -25,7 +25,7 @@ pub fn solution(command: &[OsString], limits: &LimitArgs) -> Result<Solution> {
     let memory_bytes = limits.memory_limit.map(|mebibytes| (mebibytes as u64) << 20);
     let limits = Limits { memory_bytes, ..Limits::of_wall_time(limits.time_limit) };
     let program = Program { path: program.clone(), args: rest.to_vec(), limits };
-    Ok(Solution { program, sandbox: None, own_names: Vec::new() })
+    Ok(Solution { program, sandbox: None, own_names: OwnNames::default() })
 }
 
 /// If `command` could not be started, the error may say what to give to `subcommand` instead.

@@ -48,12 +48,19 @@ pub async fn explain(
     let report = runner::report(solution, tests, round, samples.runs, FOR_FEEDBACK, |_| {}).await?;
 
     let cause = cause(&report.batch.suspects, report.batch.lesson.as_ref(), &report.batch.clues);
-    let mut sections = vec![explain_runs(&report, &failures)];
+    let mut text = explain_runs(&report, &failures);
     if build.language.syntax == Syntax::C {
-        let warnings = toolchain.warnings_about(build).await?;
-        add_advice_on_c(&mut sections, &build.command_for_student(), &warnings, &failures, &cause);
+        let (command, warnings) =
+            (build.command_for_student(), toolchain.warnings_about(build).await?);
+        let has_timed_out = failures.first().is_some_and(|run| run.has_timed_out());
+        // Warnings and bad reads of memory say less than such a cause or a time-out does.
+        if report.has_certain_cause() || has_timed_out {
+            text += &feedback::compile_warnings(&command, &warnings);
+        } else {
+            text = with_advice_on_c(text, &command, &warnings, &failures, &cause);
+        }
     }
-    Ok(Explanation { text: of_samples + &sections.concat(), cause })
+    Ok(Explanation { text: of_samples + &text, cause })
 }
 
 async fn count_unrepeated(solution: &Solution, failures: &[&Run]) -> Result<usize> {
@@ -76,19 +83,15 @@ fn explain_runs(report: &TestRun, failures: &[&Run]) -> String {
     text
 }
 
-fn add_advice_on_c(
-    sections: &mut Vec<String>,
+fn with_advice_on_c(
+    of_runs: String,
     command: &str,
     warnings: &[String],
     failures: &[&Run],
     cause: &str,
-) {
-    let of_compiler = feedback::compile_warnings(command, warnings);
-    // Bad reads of memory and warnings say less than a time-out does.
-    if failures.first().is_some_and(|run| run.has_timed_out()) {
-        sections.push(of_compiler);
-        return;
-    }
+) -> String {
+    let (mut sections, of_compiler) =
+        (vec![of_runs], feedback::compile_warnings(command, warnings));
     if warnings.is_empty() {
         sections.push(of_compiler.clone());
     }
@@ -98,10 +101,11 @@ fn add_advice_on_c(
         let position = if cause.is_empty() && !has_crashed { 0 } else { sections.len() };
         sections.insert(position, feedback::advice_on_rare_failures(command));
     }
-    // A warning is likelier to be the real cause than anything that the runs show.
+    // A warning is likelier to be the real cause than a lesson or a clue.
     if !warnings.is_empty() {
         sections.insert(0, of_compiler);
     }
+    sections.concat()
 }
 
 /// Returns the code that comes first in the report.

@@ -47,12 +47,16 @@ impl Batch {
         if explained == 0 {
             fit = Fit::default();
         }
-        let findings = Findings::new(&fit.models, explained);
         let clues = clues_of_many(&evidence, &fit, &mut checkpoint)?;
-        // A program that always prints the same may not read the puzzle at all.
-        let is_constant = clues.iter().any(|clue| clue.code == ClueCode::SameOutput);
+        // Without its input, a program's outputs say nothing about how it plays.
+        let has_clue = |code| clues.iter().any(|clue| clue.code == code);
+        if has_clue(ClueCode::ReadsAFile) {
+            fit = Fit::default();
+        }
+        let may_lack_input = has_clue(ClueCode::ReadsAFile) || has_clue(ClueCode::SameOutput);
+        let findings = Findings::new(&fit.models, explained);
         let lesson = match Standing::of(&all_trials) {
-            Standing::Fails(mut lesson) if !is_constant => {
+            Standing::Fails(mut lesson) if !may_lack_input => {
                 lesson.find_possibilities(&all_trials, &mut checkpoint)?;
                 Some(lesson)
             }

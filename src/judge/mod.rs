@@ -25,6 +25,6 @@ pub use mistakes::caught_by;
 pub use numbers::AnswerAt;
 pub use output::{Output, Reason, check_expected};
 pub use suspects::{Findings, Suspect};
-pub use trial::{Attempt, Trial};
+pub use trial::{Attempt, InputUse, Trial};
 use variant::Variant;
 pub use verdict::{Failure, Verdict};

@@ -25,6 +25,16 @@ pub(super) enum Printed {
     Unknown,
 }
 
+/// What a run has done with its standard input.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum InputUse {
+    /// It has read some of it, or that is not known.
+    Read,
+    Unread,
+    /// It has read none of it, and is a compiled program that opens files.
+    OpensAFile,
+}
+
 /// A puzzle, its true answer, and a program's attempt at it.
 #[derive(Clone)]
 pub struct Trial {
@@ -34,6 +44,7 @@ pub struct Trial {
     pub attempt: Attempt,
     /// It ran out of time while hardly running, which says nothing about its code.
     pub has_waited: bool,
+    pub input_use: InputUse,
     /// Its standard error tells of one.
     pub missing_file: Option<MissingFile>,
     pub(super) answer_at: AnswerAt,
@@ -50,6 +61,7 @@ impl Trial {
             last_step,
             attempt,
             has_waited: false,
+            input_use: InputUse::Read,
             missing_file: None,
             answer_at: AnswerAt::End,
         }

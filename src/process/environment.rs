@@ -1,7 +1,8 @@
 //! What a solution runs with, so that it behaves as on an online judge.
 
-use std::fs::File;
+use std::fs::{File, FileTimes};
 use std::io::{self, Seek, Write};
+use std::time::UNIX_EPOCH;
 
 use rustix::process::Resource;
 
@@ -24,7 +25,13 @@ pub fn input_file(text: &str) -> io::Result<File> {
     let mut file = unnamed_file()?;
     file.write_all(text.as_bytes())?;
     file.rewind()?;
+    file.set_times(FileTimes::new().set_accessed(UNIX_EPOCH))?;
     Ok(file)
+}
+
+/// A program that opens `/dev/stdin` has a position of its own, so only the access time shows its reads.
+pub fn has_been_read(mut input: &File) -> io::Result<bool> {
+    Ok(input.stream_position()? > 0 || input.metadata()?.accessed()? != UNIX_EPOCH)
 }
 
 /// The file is in memory, since a container may have no writable folder.

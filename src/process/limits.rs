@@ -25,6 +25,8 @@ pub enum Limit {
     Threads,
     Output,
     Scratch,
+    /// This is a compiler's limit on its scratch folder.
+    ProgramSize,
 }
 
 /// Where a run's limits come from.

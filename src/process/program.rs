@@ -1,6 +1,7 @@
 //! Runs any program once, within limits.
 
 use std::ffi::OsString;
+use std::fs::File;
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, Stdio};
 use std::time::Duration;
@@ -8,7 +9,7 @@ use std::time::Duration;
 use signal_hook::consts::SIGKILL;
 
 use super::capture::Capture;
-use super::environment::{COLOUR_VARIABLES, input_file};
+use super::environment::{COLOUR_VARIABLES, has_been_read, input_file};
 use super::group::Group;
 use super::watch::{WatchedRun, watch};
 use super::{Limits, Process, RunError};
@@ -44,7 +45,8 @@ pub async fn run(
     limits: Limits,
     scratch: Option<&Scratch>,
 ) -> Result<(Vec<u8>, Process), RunError> {
-    let mut group = start(command, input)?;
+    let input = input_file(input)?;
+    let mut group = start(command, input.try_clone()?)?;
     let mut capture = Capture::of(&mut group.leader)?;
     let WatchedRun { status, exceeded, elapsed, usage } =
         watch(group, &mut capture, limits, scratch).await?;
@@ -63,15 +65,16 @@ pub async fn run(
         limits,
         exceeded,
         was_stopped: usage.is_stopped,
+        has_read_input: has_been_read(&input)?,
     };
     Ok((capture.stdout, process))
 }
 
-fn start(mut command: Command, input: &str) -> Result<Group, RunError> {
+fn start(mut command: Command, input: File) -> Result<Group, RunError> {
     for name in COLOUR_VARIABLES {
         command.env_remove(name);
     }
-    command.stdin(input_file(input)?).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command.stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped());
     Group::start(&mut command).map_err(|source| RunError::Start {
         program: command.get_program().display().to_string(),
         source,

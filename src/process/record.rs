@@ -25,6 +25,8 @@ pub struct Process {
     /// A signal such as SIGSTOP had paused the program when the judge ended it.
     #[serde(skip)]
     pub was_stopped: bool,
+    #[serde(skip)]
+    pub has_read_input: bool,
 }
 
 impl Process {
@@ -54,7 +56,9 @@ impl Process {
         match self.exceeded {
             Some(Limit::WallTime | Limit::CpuTime) => Some(Failure::TimeLimitExceeded),
             Some(Limit::Memory) => Some(Failure::MemoryLimitExceeded),
-            Some(Limit::Output | Limit::Scratch) => Some(Failure::OutputLimitExceeded),
+            Some(Limit::Output | Limit::Scratch | Limit::ProgramSize) => {
+                Some(Failure::OutputLimitExceeded)
+            }
             Some(Limit::Threads) => Some(Failure::RuntimeError),
             None => (self.exit_code != Some(0)).then_some(Failure::RuntimeError),
         }
@@ -87,6 +91,9 @@ impl Process {
             Some(Limit::Threads) => format!("started more than {} threads", threads?),
             Some(Limit::Output) => "printed too much".to_owned(),
             Some(Limit::Scratch) => "wrote too much to files".to_owned(),
+            Some(Limit::ProgramSize) => {
+                "made a program that passed the limit on its size".to_owned()
+            }
             None => match self.exit_code {
                 Some(0) => return None,
                 Some(code) => format!("exited with code {code}, not 0"),

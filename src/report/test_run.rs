@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::{Counterexample, JudgementBatch};
-use crate::judge::{Clue, FailedLesson, Suspect, Verdict};
+use crate::judge::{Clue, ClueCode, FailedLesson, Suspect, Verdict};
 use crate::process::LimitsFrom;
 use crate::quote::escape;
 
@@ -40,9 +40,12 @@ impl TestRun {
     pub fn write_explanation(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let JudgementBatch { passed, total, suspects, clues, lesson, .. } = &self.batch;
         let crash = self.counterexample.as_ref().filter(|example| example.comes_first);
+        let (about_input, others): (Vec<_>, Vec<_>) =
+            clues.iter().partition(|clue| clue.code == ClueCode::ReadsAFile);
         let (specific, general): (Vec<_>, Vec<_>) =
-            clues.iter().partition(|clue| clue.code.names_one_rule());
+            others.into_iter().partition(|clue| clue.code.names_one_rule());
 
+        write_clues(f, &about_input)?;
         crash.iter().try_for_each(|example| example.write_ending(f))?;
         write_suspects(f, suspects, total - passed)?;
         write_clues(f, &specific)?;
@@ -56,13 +59,19 @@ impl TestRun {
 
         if self.lesson_leads()
             && lesson.is_none()
-            && general.is_empty()
+            && clues.is_empty()
             && !has_waited
             && passed < total
         {
             writeln!(f, "\nNo known mistake fits these outputs.")?;
         }
         self.example().iter().try_for_each(|(title, example)| write!(f, "\n{title}:\n\n{example}"))
+    }
+
+    /// Whether the explanation starts with a cause that accounts for every failure.
+    pub fn has_certain_cause(&self) -> bool {
+        let reads_a_file = self.batch.clues.iter().any(|clue| clue.code == ClueCode::ReadsAFile);
+        reads_a_file || !self.has_crash_first() && !self.batch.suspects.is_empty()
     }
 
     /// Whether the explanation has this input as its example.
@@ -80,9 +89,12 @@ impl TestRun {
 
     /// Whether nothing comes before the lesson.
     fn lesson_leads(&self) -> bool {
-        let has_crash = self.counterexample.as_ref().is_some_and(|example| example.comes_first);
         let has_specific_clue = self.batch.clues.iter().any(|clue| clue.code.names_one_rule());
-        !has_crash && self.batch.suspects.is_empty() && !has_specific_clue
+        !self.has_crash_first() && self.batch.suspects.is_empty() && !has_specific_clue
+    }
+
+    fn has_crash_first(&self) -> bool {
+        self.counterexample.as_ref().is_some_and(|example| example.comes_first)
     }
 
     fn write_summary(&self, f: &mut fmt::Formatter) -> fmt::Result {

@@ -19,7 +19,9 @@ pub fn describe(run: Run, limits_from: LimitsFrom, batch: &Batch) -> Counterexam
 
     let has_clue = |code| batch.clues.iter().any(|clue| clue.code == code);
     let plays_a_game =
-        ![ClueCode::NoOutput, ClueCode::SameOutput, ClueCode::NoAnswer].into_iter().any(has_clue);
+        ![ClueCode::ReadsAFile, ClueCode::NoOutput, ClueCode::SameOutput, ClueCode::NoAnswer]
+            .into_iter()
+            .any(has_clue);
     if !plays_a_game || trial.has_right_number() || trial.has_unclear_answer() || trial.has_waited {
         return Counterexample::new(
             &trial,

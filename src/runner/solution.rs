@@ -1,7 +1,8 @@
 //! Runs a local solution on one puzzle.
 
-use crate::judge::{Attempt, Failure, MissingFile, Output, Trial, Verdict};
-use crate::process::{CUT_MARK, Process, Program, RunError};
+use super::{OwnNames, imports};
+use crate::judge::{Attempt, Failure, InputUse, MissingFile, Output, Trial, Verdict};
+use crate::process::{Process, Program, RunError};
 use crate::puzzle::Puzzle;
 use crate::sandbox::{Sandbox, Scratch};
 
@@ -10,8 +11,7 @@ use crate::sandbox::{Sandbox, Scratch};
 pub struct Solution {
     pub program: Program,
     pub sandbox: Option<Sandbox>,
-    /// Each scratch path that its standard error may have, and what its author calls that.
-    pub own_names: Vec<(String, String)>,
+    pub own_names: OwnNames,
 }
 
 /// A trial that was run here, with what is known of its process.
@@ -38,9 +38,7 @@ impl Solution {
         // In a shared folder, one run could hand its input to the next.
         let scratch = self.sandbox.as_ref().map(Scratch::new).transpose()?;
         let (stdout, mut process) = self.program.run(&puzzle.to_string(), scratch.as_ref()).await?;
-        if !self.own_names.is_empty() {
-            process.stderr = with_own_names(&process.stderr, &self.own_names);
-        }
+        process.stderr = self.own_names.put_into(&process.stderr);
         let output = Output::read(&stdout);
         let attempt = match process.failure() {
             Some(failure) => Attempt::Failed(failure, Some(output)),
@@ -48,20 +46,11 @@ impl Solution {
         };
         let mut trial = Trial::new(puzzle, attempt);
         trial.has_waited = process.has_waited();
+        if !process.has_read_input {
+            let opens_files = imports::opens_files(&self.program);
+            trial.input_use = if opens_files { InputUse::OpensAFile } else { InputUse::Unread };
+        }
         trial.missing_file = MissingFile::in_stderr(&process.stderr);
         Ok(Run { trial, process, stdout: Output::shorten(&stdout) })
     }
-}
-
-fn with_own_names(stderr: &str, own_names: &[(String, String)]) -> String {
-    // The lines beside a cut may hold a part of a path, which can't be replaced.
-    let whole_lines = match stderr.split_once(&format!("\n{CUT_MARK}\n")) {
-        Some((start, end)) => {
-            let start = start.rsplit_once('\n').map_or(start, |(whole, _)| whole);
-            let end = end.trim_end().split_once('\n').map_or(end, |(_, whole)| whole);
-            format!("{start}\n{CUT_MARK}\n{end}")
-        }
-        None => stderr.to_owned(),
-    };
-    own_names.iter().fold(whole_lines, |text, (path, own_name)| text.replace(path, own_name))
 }

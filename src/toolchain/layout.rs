@@ -8,6 +8,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
+use crate::runner::OwnNames;
 use crate::sandbox::Sandboxes;
 
 #[derive(Clone, Default)]
@@ -38,22 +39,17 @@ impl Layout {
         }
     }
 
-    /// The paths that a program in `compiled` has in its tracebacks, each with the student's name for it.
-    pub(super) fn own_names(&self, compiled: &Path) -> Vec<(String, String)> {
-        let text = |path: PathBuf| path.to_string_lossy().into_owned();
-        let mut names = Vec::from_iter(
-            self.folder.iter().map(|folder| (text(folder.path_of("")), String::new())),
-        );
-        if let Some((name, _)) = &self.copy {
-            let own_path = &self.own_paths[0];
-            // Java names the file alone, in brackets and before the line's number.
-            names.extend([
-                (text(compiled.join(name)), own_path.clone()),
-                (format!("({name}:"), format!("({own_path}:")),
-            ]);
+    /// `compiled` is the compiler's folder.
+    pub(super) fn own_names(&self, compiled: &Path) -> OwnNames {
+        let mut folders = Vec::new();
+        if let Some(folder) = &self.folder {
+            folders.extend([folder.path_of(""), folder.top().join("")]);
         }
-        names.push((text(compiled.join("")), String::new()));
-        names
+        folders.push(compiled.join(""));
+        OwnNames {
+            folders: folders.iter().map(|folder| folder.to_string_lossy().into_owned()).collect(),
+            copy: self.copy.as_ref().map(|(name, _)| (name.clone(), self.own_paths[0].clone())),
+        }
     }
 }
 
@@ -75,10 +71,5 @@ impl SourceFolder {
 
     pub fn path_of(&self, own_path: &str) -> PathBuf {
         self.top().join("submission").join(own_path)
-    }
-
-    pub fn with_own_paths(&self, text: &str) -> String {
-        let [students, judges] = [self.path_of(""), self.top().join("")];
-        text.replace(&*students.to_string_lossy(), "").replace(&*judges.to_string_lossy(), "")
     }
 }

@@ -1,6 +1,5 @@
 //! Reads a compiler's messages.
 
-use super::Layout;
 use crate::process::CUT_MARK;
 use crate::quote::escape;
 
@@ -31,18 +30,13 @@ pub fn warning_flags() -> String {
     format!("{} {}", BUGS.map(|name| format!("-W{name}")).join(" "), noise.join(" "))
 }
 
-/// Returns the first line of each of the first few warnings, with the student's name for the main file.
-pub fn bug_warnings(messages: &str, layout: &Layout) -> Vec<String> {
+/// Returns the first line of each of the first few warnings.
+pub fn bug_warnings(messages: &str) -> Vec<String> {
     let is_bug = |line: &&str| {
         let flag = line.rsplit_once(" [-W").map(|(_, flag)| flag.trim_end_matches([']', '=']));
         line.contains(": warning: ") && flag.is_some_and(|flag| BUGS.contains(&flag))
     };
-    let with_own_path =
-        |line: &str| match layout.copy.as_ref().and_then(|(name, _)| line.strip_prefix(name)) {
-            Some(rest) => format!("{}{rest}", layout.own_paths[0]),
-            None => line.to_owned(),
-        };
-    messages.lines().filter(is_bug).map(with_own_path).take(MAX_WARNINGS).collect()
+    messages.lines().filter(is_bug).map(str::to_owned).take(MAX_WARNINGS).collect()
 }
 
 pub fn first_error(messages: &str) -> Option<String> {

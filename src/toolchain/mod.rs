@@ -5,6 +5,7 @@ mod installed;
 mod languages;
 mod layout;
 pub mod messages;
+mod program_size;
 mod tools;
 
 use std::ffi::OsString;
@@ -109,7 +110,7 @@ impl Toolchain {
     pub async fn warnings_about(&self, build: &Build) -> Result<Vec<String>> {
         let flags = format!("{} {}", self.language.leniency, messages::warning_flags());
         let again = self.compile(build.command, &flags, &build.layout).await?;
-        Ok(messages::bug_warnings(&again.compile.stderr, &build.layout))
+        Ok(messages::bug_warnings(&again.compile.stderr))
     }
 
     /// Fails if the machine could be the cause of a solution's crash.
@@ -165,8 +166,9 @@ impl Toolchain {
             !compile.may_be_disturbed() && !messages::reports_a_killed_helper(&compile.stderr),
             "the compiler was ended from outside, as happens when memory runs out"
         );
-        if let Some(folder) = &layout.folder {
-            compile.stderr = folder.with_own_paths(&compile.stderr);
+        compile.stderr = layout.own_names(scratch.path()).put_into(&compile.stderr);
+        if self.language.syntax == Syntax::C {
+            program_size::explain_if_past_the_limit(&mut compile)?;
         }
         let has_compiled = compile.failure().is_none();
         Ok(Build {

@@ -78,7 +78,7 @@ pub fn advice_on_cpp(source: &[u8]) -> &'static str {
 pub fn compile_warnings(command: &str, warnings: &[String]) -> String {
     let mut text = format!("\nIt was compiled with:\n\n  {command}\n");
     if !warnings.is_empty() {
-        text += "\nThe compiler warns of likely bugs, so start with these:\n\n";
+        text += "\nThe compiler warns of these likely bugs:\n\n";
         text.extend(warnings.iter().map(|warning| format!("  {}\n", escape(warning))));
     }
     text

@@ -1,7 +1,7 @@
 //! The clue for a program that looks for its input in a file.
 
 use super::{Clue, ClueCode};
-use crate::judge::Trial;
+use crate::judge::{InputUse, Trial};
 
 /// Each language's words for a missing file, and its way to read standard input.
 const LANGUAGES: [(&str, &str); 4] = [
@@ -26,8 +26,23 @@ impl MissingFile {
     }
 }
 
-/// A program that answers has found its input, whatever else it misses.
 pub fn reads_a_file(runs: &[&Trial]) -> Option<Clue> {
+    let explanation = never_reads_stdin(runs).or_else(|| reports_a_missing_file(runs))?;
+    Some(Clue { code: ClueCode::ReadsAFile, explanation })
+}
+
+/// C and C++ report no missing file. They go on without their input, and may print anything.
+fn never_reads_stdin(runs: &[&Trial]) -> Option<String> {
+    let has_failed = runs.iter().any(|run| !run.has_right_number());
+    (has_failed && runs.iter().all(|run| run.input_use == InputUse::OpensAFile)).then(|| {
+        "The program has code that opens a file, and it never reads standard input, where the puzzle \
+         comes. Remove any `freopen`, and read with `scanf` or `cin` in place of `fopen` or `ifstream`."
+            .to_owned()
+    })
+}
+
+/// A program that answers has found its input, whatever else it misses.
+fn reports_a_missing_file(runs: &[&Trial]) -> Option<String> {
     if runs.iter().any(|run| run.has_answered()) {
         return None;
     }
@@ -42,5 +57,5 @@ pub fn reads_a_file(runs: &[&Trial]) -> Option<Clue> {
             missing.line_that_reads_stdin
         )
     };
-    Some(Clue { code: ClueCode::ReadsAFile, explanation })
+    Some(explanation)
 }

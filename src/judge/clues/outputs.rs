@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use super::{Clue, ClueCode};
 use crate::judge::evidence::Evidence;
-use crate::judge::{AnswerAt, Attempt, Failure, Output, Reason, Trial, Verdict};
+use crate::judge::{AnswerAt, Attempt, Failure, InputUse, Output, Reason, Trial, Verdict};
 
 /// With fewer, a program that reads its input may well print one number for all.
 const MIN_ANSWERS_FOR_SAME_OUTPUT: usize = 3;
@@ -74,7 +74,10 @@ pub fn same_output(evidence: &Evidence) -> Option<Clue> {
         return None;
     }
     let fact = number.map_or("print the same text".to_owned(), |number| format!("give {number}"));
-    let advice = if number.is_some_and(|number| number <= LAST_SECOND_OF_A_FIRST_MOVE) {
+    let has_read_input = runs.iter().any(|run| run.input_use == InputUse::Read);
+    let advice = if has_read_input
+        && number.is_some_and(|number| number <= LAST_SECOND_OF_A_FIRST_MOVE)
+    {
         "The game seems to end at its first move. The usual causes are a wrong test for the walls, a head \
          that is checked against itself, rows of the board that are all one list, and a loop that ends \
          at once."

@@ -38,7 +38,7 @@ fn the_score_is_all_or_nothing_and_the_cause_is_a_suspect_or_else_a_lesson() {
 
         assert_snapshot!("feedback", class.feedback("off.c"));
         let compiler = class.feedback("broken.c");
-        assert!(compiler.contains("Main.c:1:") && !compiler.contains('\x1b'), "{compiler}");
+        assert!(compiler.contains("broken.c:1:") && !compiler.contains('\x1b'), "{compiler}");
         for (name, score, status) in [("right.c", 100, "passed"), ("off.c", 0, "failed")] {
             let test = json!({"name": "Snake", "score": score, "max_score": 100, "status": status, "output": class.feedback(name), "output_format": "text"});
             assert_eq!(class.gradescope(name), json!({"score": score, "tests": [test]}));
@@ -169,7 +169,7 @@ fn a_compile_error_has_the_first_error_as_its_note_and_names_what_only_visual_st
     assert!(
         class
             .cells("late.c", "note")
-            .starts_with("Main.c:51:2: error: #error first; the compiler is ")
+            .starts_with("late.c:51:2: error: #error first; the compiler is ")
     );
     assert!(class.cells("print.py", "note").starts_with("SyntaxError: Missing parentheses"));
     assert!(class.cells("scanf_s.c", "note").contains("undefined reference to `scanf_s'"));

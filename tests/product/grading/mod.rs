@@ -6,6 +6,7 @@ mod confinement;
 mod edits;
 mod exports;
 mod feedback;
+mod first_message;
 mod languages;
 mod learners;
 mod left_out;

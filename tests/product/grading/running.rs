@@ -23,7 +23,7 @@ pub fn command(class: &Class, args: &str) -> Command {
     command
 }
 
-fn run(class: &Class, args: &str) -> Outcome {
+pub fn run(class: &Class, args: &str) -> Outcome {
     let outcome = finish(command(class, args).env("SECRET", "1"), &suite(5));
     assert_eq!(class.names_in("tmp"), [""; 0]);
     outcome
