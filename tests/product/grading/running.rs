@@ -57,11 +57,25 @@ fn a_program_reaches_no_secret_and_no_neighbour_runs() {
 
         let escapes =
             format!("import sys\ntry: open({:?}, 'w')\nfinally: sys.exit()", class.path("escaped"));
-        submit_all(class, &[("random.py", &escapes), ("snake.py", "import random\nprint(0)")]);
-        for args in ["snake.py", ". --main snake.py"] {
-            assert_eq!(verdict(&run(class, args)), "wrong_answer");
+        let right = format!("import random\n{PYTHON}");
+        submit_all(
+            class,
+            &[
+                ("random.py", &escapes),
+                ("snake.py", &right),
+                ("wrong.py", "import random\nprint(0)"),
+            ],
+        );
+        // Only a program that fails alone is run among the other files, and the sandbox then holds those too.
+        for (args, expected, has_escaped) in [
+            ("snake.py --no-sandbox", "accepted", false),
+            (". --main snake.py --no-sandbox", "accepted", false),
+            (". --main wrong.py", "wrong_answer", false),
+            (". --main wrong.py --no-sandbox", "wrong_answer", true),
+        ] {
+            assert_eq!(verdict(&run(class, args)), expected, "{args}");
+            assert_eq!(class.path("escaped").exists(), has_escaped, "{args}");
         }
-        assert!(!class.path("escaped").exists());
     });
 }
 
