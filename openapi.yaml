@@ -5,9 +5,18 @@ info:
   summary: Plays and judges the Snake puzzle (Baekjoon 3190).
   description: |
     A puzzle is one game of Snake: the size N of a square board, the apples on it, and the seconds at which the snake
-    turns left (`L`) or right (`D`). The snake starts at (1, 1), heads right, and grows with each apple. The answer is
-    the second at which it hits a wall or itself. As text, `6  1 3 4  2 3 D 15 L` is a board of 6, one apple
-    at (3, 4), and two turns. Watch any game on the [replay page](./).
+    turns left (`L`) or right (`D`). A cell is (row, column), and (1, 1) is the top left one. The snake starts there,
+    heads right, and grows with each apple. The answer is the second at which it hits a wall or itself.
+    Watch any game on the [replay page](./). As text, this is a board of 6, one apple at (3, 4), and two turns:
+
+    ```
+    6
+    1
+    3 4
+    2
+    3 D
+    15 L
+    ```
 
     If the server has a token, send it as `Authorization: Bearer TOKEN`. On `/docs`, enter it under Authorize.
 
@@ -206,10 +215,10 @@ paths:
         description: A fault in the puzzle is a violation and not a refusal.
         required: true
         content:
-          text/plain: { schema: { $ref: "#/components/schemas/PuzzleText" }, example: "6\r\n0\n1\n3 D\n" }
+          text/plain: { schema: { $ref: "#/components/schemas/PuzzleText" }, example: "6\n0\n1\n3 d\n" }
           application/json:
             schema: { $ref: "#/components/schemas/PuzzleBody" }
-            example: { input: "6\r\n0\n1\n3 D\n" }
+            example: { input: "6\n0\n1\n3 d\n" }
           multipart/form-data: { schema: { $ref: "#/components/schemas/Files" } }
       responses:
         "200":
@@ -219,7 +228,8 @@ paths:
               schema: { $ref: "#/components/schemas/Validation" }
               example:
                 valid: false
-                violations: [{ code: format, detail: line ends with CRLF, line: 1 }]
+                violations:
+                  - { code: format, detail: "expected one number, two numbers, or a number and L or D, found `3 d`", line: 4 }
                 canonical: "6\n0\n1\n3 D\n"
         4XX: { $ref: "#/components/responses/Refused" }
         5XX: { $ref: "#/components/responses/Unavailable" }
@@ -471,13 +481,13 @@ components:
     CaseParts:
       type: object
       description: A case's fields as parts. Leave out a part that you don't need, since an empty `exit_code` is refused.
-      required: [input, output]
+      required: [input]
       properties:
         input: { type: string, format: binary, description: The puzzle. }
         output:
           type: string
           format: binary
-          description: What the program printed, as any bytes. With a failure, the server does without it.
+          description: What the program printed, as any bytes. It is needed unless there is a failure.
         failure: { type: string, description: "Why it did not finish, such as `time_limit_exceeded`." }
         exit_code: { type: integer, description: Anything but 0 is a `runtime_error`. }
         expected: { type: string, description: "Your own answer, which is refused if it is not the true one." }

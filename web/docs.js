@@ -11,6 +11,8 @@ const FORM = "multipart/form-data";
  * @typedef {object} Viewer The parts of Swagger UI that the plugin uses.
  * @property {{createElement: (component: unknown, props: object) => unknown}} React
  * @property {BodySelectors} oas3Selectors
+ * @property {{setRequestBodyValue: (change: Change) => unknown}} oas3Actions
+ * @typedef {{value: unknown, pathMethod: string[]}} Change
  * @typedef {object} BodySelectors Each takes an operation's path and method.
  * @property {(...operation: string[]) => string} requestContentType
  * @property {(...operation: string[]) => FormValues} requestBodyValue
@@ -38,11 +40,31 @@ function plainForms(viewer) {
     return JSON.stringify(Object.fromEntries(boxes.map(([name]) => [name, ""])));
   };
 
+  /**
+   * A form's values would otherwise be written into the box for JSON or text.
+   * @type {(original: (change: Change) => unknown) => (change: Change) => unknown}
+   */
+  const forgettingTheForm = (original) => (change) => {
+    const { pathMethod } = change;
+    const wasForm = viewer.oas3Selectors.requestContentType(...pathMethod) === FORM;
+    if (wasForm) viewer.oas3Actions.setRequestBodyValue({ value: undefined, pathMethod });
+    return original(change);
+  };
+
+  // Swagger UI shows no fault of a file's field, and leaves the last reply on the screen. So every
+  // body is sent, and the server's reply says what is missing.
+  const withoutChecks = { validateBeforeExecute: () => () => true, validateShallowRequired: () => () => [] };
+
   return {
     // This is the box "Send empty value", which ticks itself.
     components: { ParameterIncludeEmpty: () => null },
     wrapComponents: { RequestBody: withEmptyBoxes },
-    statePlugins: { oas3: { wrapSelectors: { selectDefaultRequestBodyValue: valueAfterReset } } },
+    statePlugins: {
+      oas3: {
+        wrapActions: { setRequestContentType: forgettingTheForm },
+        wrapSelectors: { ...withoutChecks, selectDefaultRequestBodyValue: valueAfterReset },
+      },
+    },
   };
 }
 

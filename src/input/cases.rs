@@ -169,11 +169,15 @@ impl<'a> Case<'a> {
         Ok(reading)
     }
 
+    pub fn require_input(&self) -> Result<Field<'a>, Diagnostic> {
+        self.input
+            .ok_or_else(|| Code::BadRequest.because("the case has no `input`; add the puzzle"))
+    }
+
     pub fn read_input(&self) -> Result<Reading, Diagnostic> {
-        match self.input {
-            Some(Field::Json(node)) => Content::of_input(node, |content| content.read()),
-            Some(Field::Part(bytes)) => Source::new(bytes).read(),
-            None => Err(Code::BadRequest.because("the case has no `input`; add the puzzle")),
+        match self.require_input()? {
+            Field::Json(node) => Content::of_input(node, |content| content.read()),
+            Field::Part(bytes) => Source::new(bytes).read(),
         }
     }
 }

@@ -33,17 +33,17 @@ async function enter(block, name, text) {
   await field(block, name).blur();
 }
 
-/** Returns the JSON of the reply, which has to be a 200. */
-async function execute(block) {
+/** Returns the JSON of the reply, which has to have that status. */
+async function execute(block, status = 200) {
   const [reply] = await Promise.all([
     block.page().waitForResponse(/\/v1\//),
     block.getByRole("button", { name: "Execute" }).click(),
   ]);
-  assert.equal(reply.status(), 200, await reply.text());
+  assert.equal(reply.status(), status, await reply.text());
   return reply.json();
 }
 
-pageTest("every form works with only its required fields", async (page, server) => {
+pageTest("every form works with only its files, and requires only the puzzle", async (page, server) => {
   for (const [operation, pick, expected] of [
     ["simulate", (reply) => reply.end_second, 7],
     ["simulateBatch", (reply) => reply.results[0].end_second, 7],
@@ -53,7 +53,7 @@ pageTest("every form works with only its required fields", async (page, server) 
     const files = operation === "judge" ? { input: "7 0 0", output: "7" } : { input: "7 0 0" };
     const block = await openForm(page, server, operation, files);
     const required = block.locator("tr[data-property-name]", { has: page.locator(".required") });
-    assert.deepEqual(await required.evaluateAll((rows) => rows.map((row) => row.dataset.propertyName)), Object.keys(files));
+    assert.deepEqual(await required.evaluateAll((rows) => rows.map((row) => row.dataset.propertyName)), ["input"]);
     assert.equal(pick(await execute(block)), expected);
   }
 });
@@ -70,6 +70,49 @@ pageTest("a box is sent while it is filled, and Reset keeps the files that are s
   }
 });
 
+pageTest("a failure is judged without an output, and a missing input replaces the last reply", async (page, server) => {
+  const block = await openForm(page, server, "judge", { input: "7 0 0", output: "7" });
+  const reply = block.locator(".live-responses-table");
+  assert.equal((await execute(block)).verdict, "accepted");
+  await field(block, "output").setInputFiles([]);
+  await enter(block, "failure", "runtime_error");
+  assert.equal((await execute(block)).verdict, "runtime_error");
+
+  await field(block, "input").setInputFiles([]);
+  await execute(block, 400);
+  await reply.filter({ hasText: /"detail": .*input/ }).waitFor();
+  assert.doesNotMatch(await reply.textContent(), /verdict/);
+});
+
+pageTest("an empty form is told what it lacks", async (page, server) => {
+  for (const [operation, lacking] of [
+    ["simulate", "send the puzzle"],
+    ["simulateBatch", "has no cases"],
+    ["validate", "send the puzzle"],
+    ["judge", "has no `input`"],
+  ]) {
+    const block = await openForm(page, server, operation, {});
+    await block.getByRole("button", { name: "Execute" }).click();
+    await block.locator(".live-responses-table", { hasText: lacking }).waitFor();
+  }
+});
+
+pageTest("after a form, the box for JSON or text holds its example again", async (page, server) => {
+  for (const [operation, type, example, key] of [
+    ["simulate", "text/plain", /^6\n3\n/, "end_second"],
+    ["simulateBatch", "application/json", /^{\s+"cases"/, "results"],
+    ["validate", "text/plain", /^6\n0\n1\n3 d\n$/, "violations"],
+    ["judge", "application/json", /"input": "6 0 1 3 D"/, "verdict"],
+  ]) {
+    for (const files of [{}, { input: "7 0 0" }]) {
+      const block = await openForm(page, server, operation, files);
+      await block.getByLabel("Request content type").selectOption(type);
+      assert.match(await block.locator("textarea").inputValue(), example);
+      assert.ok(key in (await execute(block)));
+    }
+  }
+});
+
 pageTest("a long trace is shown as plain text, with no element for each word", async (page, server) => {
   const block = await openForm(page, server, "simulate", { input: "1000 0 0" });
   await block.locator("[data-param-name=trace] select").selectOption("true");
@@ -81,7 +124,8 @@ pageTest("a long trace is shown as plain text, with no element for each word", a
 
 pageTest("the introduction explains a puzzle and the token, and no example is a placeholder", async (page, server) => {
   await page.goto(`${server.url}/docs`);
-  for (const words of ["A puzzle is", "Authorize"]) await shows(page, ".info", words);
+  for (const words of ["A puzzle is", "(row, column)", "Authorize"]) await shows(page, ".info", words);
+  assert.equal((await page.locator(".info .renderedMarkdown pre").innerText()).trim(), "6\n1\n3 4\n2\n3 D\n15 L");
   for (const block of await page.locator(".opblock").all()) {
     await block.locator(".opblock-summary-control").click();
     await block.locator(".responses-table").waitFor();
@@ -91,6 +135,9 @@ pageTest("the introduction explains a puzzle and the token, and no example is a 
   assert.equal(await target("replay page"), `${server.url}/`);
   assert.match(await (await fetch(await target("Apache licence"))).text(), /Apache License\s+Version 2.0/);
   assert.match(await (await fetch(await target("notice"))).text(), /SmartBear/);
+  const bundle = await (await fetch(`${server.url}/assets/swagger-ui-bundle.js`)).text();
+  const notices = `${server.url}/assets/${bundle.match(/see (\S+LICENSE\.txt)/)[1]}`;
+  assert.match(await (await fetch(notices)).text(), /@license React/);
 });
 
 pageTest(

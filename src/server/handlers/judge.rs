@@ -78,6 +78,7 @@ fn judge_cases(source: &Source, meter: &mut Meter) -> Result<JudgementBatch, Api
 /// The trial that `case` describes, and the reader's warnings.
 fn read_trial(case: &Case) -> Result<(Trial, Vec<Diagnostic>), Diagnostic> {
     case.refuse_unknown_keys()?;
+    case.require_input()?;
     let attempt = read_attempt(case)?;
     let reading = case.read_input()?;
     let trial = Trial::new(reading.puzzle, attempt);

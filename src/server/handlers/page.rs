@@ -45,6 +45,9 @@ const ASSETS: &[(&str, &str)] = embed![
     "status.js",
     "storage.js",
     "style.css",
+    // The bundle's first line names these notices of its libraries. Its crate lacks them, so they are
+    // from the npm package `swagger-ui-dist` of the same version.
+    "swagger-ui-bundle.js.LICENSE.txt",
     "token.js",
     "verdict.js"
 ];
