@@ -1,8 +1,9 @@
 // Keeps the puzzle and the second in the address, so that links, reloading and Back all work.
 //
 // Browsers ration changes to the address: past the limit, WebKit throws and Chromium ignores them. So
-// the address follows only after a pause, and nothing else depends on its being up to date. When the user
-// leaves an entry of the history, its text is kept under that entry's id.
+// the address follows a new puzzle at once, but a game or fast typing only at intervals, and nothing else
+// depends on its being up to date. When the user leaves an entry of the history, its text is kept under
+// that entry's id.
 
 import { setPuzzle } from "./actions.js";
 import { byId } from "./dom.js";
@@ -11,12 +12,18 @@ import { forget, keep, recall } from "./storage.js";
 
 /** Browsers refuse much longer addresses. */
 const MAX_FRAGMENT_LENGTH = 500_000;
-/** WebKit allows 100 changes in 30 seconds. */
-const PAUSE_MS = 400;
+// WebKit allows 100 changes in 30 seconds. These give at most 50 at intervals, and 40 for new puzzles.
+const INTERVAL_MS = 600;
+const MAX_SPARE_CHANGES = 10;
+const MS_PER_SPARE_CHANGE = 1000;
 const LAST_ENTRY_KEY = "snake-judge-left-entry";
 
 const copyButton = byId("copy-link", HTMLButtonElement);
 let timer = 0;
+let nextIntervalAt = 0;
+const spare = { changes: MAX_SPARE_CHANGES, countedAt: 0 };
+/** What was last put into the address or the history entry. */
+let written = { entryId: "", text: "", second: 0 };
 /** Of the entry whose puzzle is shown. On Back, `history.state` is already that of the next one. */
 let entryId = "";
 
@@ -36,7 +43,9 @@ export function startAddress(defaultText) {
   copyButton.addEventListener("click", async () => (copyButton.textContent = await copyLink()));
   watch(["text", "second"], () => {
     copyButton.textContent = "Copy link";
-    writeAddressLater();
+    const isNewPuzzle = written.entryId !== entryId || written.text !== state.text;
+    if (isNewPuzzle && takeSpareChange()) writeAddress();
+    else if (isNewPuzzle || written.second !== state.second) writeAddressAtInterval();
   });
   openEntry(history.state?.id ?? idBeforeReload() ?? newId(), defaultText);
 }
@@ -95,13 +104,26 @@ function newId() {
 
 /** It is empty if the puzzle is too large for a link. */
 function currentHash() {
+  if (state.text.length > MAX_FRAGMENT_LENGTH) return "";
   const fragment = new URLSearchParams({ puzzle: state.text, second: String(state.second) }).toString();
   return fragment.length <= MAX_FRAGMENT_LENGTH ? `#${fragment}` : "";
 }
 
-function writeAddressLater() {
-  clearTimeout(timer);
-  timer = setTimeout(writeAddress, PAUSE_MS);
+function takeSpareChange() {
+  const now = performance.now();
+  spare.changes = Math.min(MAX_SPARE_CHANGES, spare.changes + (now - spare.countedAt) / MS_PER_SPARE_CHANGE);
+  spare.countedAt = now;
+  if (spare.changes < 1) return false;
+  spare.changes -= 1;
+  return true;
+}
+
+function writeAddressAtInterval() {
+  timer ||= setTimeout(() => {
+    timer = 0;
+    nextIntervalAt = performance.now() + INTERVAL_MS;
+    writeAddress();
+  }, nextIntervalAt - performance.now());
 }
 
 /** A puzzle that is too large for the address goes into the history entry. */
@@ -109,7 +131,8 @@ function writeAddress() {
   const hash = currentHash();
   const entry = hash ? { id: entryId } : { id: entryId, text: state.text };
   changeHistory(() => history.replaceState(entry, "", hash || location.pathname));
-  if (location.hash !== hash) writeAddressLater();
+  written = { entryId, text: state.text, second: state.second };
+  if (location.hash !== hash) writeAddressAtInterval();
 }
 
 /** @param {() => void} change */

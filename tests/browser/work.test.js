@@ -128,6 +128,51 @@ pageTest("a link that is reloaded before its scripts have started shows its own 
   await shows(page, "#ending", "second 8");
 });
 
+pageTest("a new puzzle reaches the address at once, and a game does while it plays", async (page) => {
+  await isAt(page, 0);
+  const hashAfterEdit = (size) =>
+    page.locator("#puzzle").evaluate((field, text) => {
+      field.value = text;
+      field.dispatchEvent(new Event("input"));
+      return location.hash;
+    }, `${size} 0 0`);
+  for (const size of [7, 8, 5000]) assert.equal(await hashAfterEdit(size), `#puzzle=${size}+0+0&second=0`);
+
+  await shows(page, "#ending", "second 5000");
+  await press(page, "Play");
+  await page.waitForURL(/second=\d\d/);
+  await shows(page, "#play", "Pause");
+});
+
+pageTest("a link that is followed again and reloaded early shows its own puzzle", async (page, server) => {
+  const link = `${server.url}/#puzzle=8+0+0&second=0`;
+  await page.goto("about:blank");
+  await page.goto(link);
+  await shows(page, "#ending", "second 8");
+  await page.locator("#puzzle").fill("7 0 0");
+  await page.goto("about:blank");
+  const release = await holdScripts(page);
+  await page.goto(link, { waitUntil: "commit" });
+  await shows(page, "#ending", "Loading");
+  await page.reload({ waitUntil: "commit" });
+  release();
+  await shows(page, "#ending", "second 8");
+});
+
+pageTest("the editor and the Judge button are dimmed until the page has started", async (page, server) => {
+  await page.goto("about:blank");
+  const release = await holdScripts(page);
+  await page.goto(server.url, { waitUntil: "commit" });
+  const haveOpacity = (opacity) =>
+    [".editor", "#output", "#judge-form button"].every((selector) => {
+      const control = document.querySelector(selector);
+      return control && getComputedStyle(control).opacity === opacity;
+    });
+  await page.waitForFunction(haveOpacity, "0.45");
+  release();
+  await page.waitForFunction(haveOpacity, "1");
+});
+
 pageTest("typing survives Back at once and then Forward", async (page) => {
   await openSample3(page);
   await page.locator("#puzzle").fill("7 0 0");
