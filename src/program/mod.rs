@@ -18,6 +18,7 @@ mod source;
 mod submission_path;
 mod tokens;
 mod tree;
+mod tried;
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -34,11 +35,12 @@ use doubts::{Doubt, Doubts};
 use file_kinds::{is_built, is_jar, language_of};
 pub use listing::Listing;
 use paths::distance;
-pub use search::{Choice, Search, Tried};
+pub use search::{Choice, Search};
 pub use source::{MAX_READ_BYTES, SourceFile};
 pub use submission_path::SubmissionPath;
 pub use tokens::import_lines;
 use tree::Tree;
+pub use tried::Tried;
 
 const MAX_CANDIDATES: usize = 50;
 
