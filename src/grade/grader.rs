@@ -110,14 +110,14 @@ impl Grader {
         remarks: &mut Remarks,
     ) -> Result<Outcome> {
         let tests = seed.tests();
-        let Choice { best, doubt, failed_rivals } =
+        let Choice { best, doubt, failed_named } =
             Search::new(project, &self.toolchains, &tests, &|_| {}).run().await?;
         remarks.file = best.candidate.source.path.clone();
-        if !failed_rivals.is_empty() {
-            let verb = if failed_rivals.len() == 1 { "is" } else { "are" };
+        if !failed_named.is_empty() {
+            let verb = if failed_named.len() == 1 { "is" } else { "are" };
             remarks.notes.push(format!(
                 "{} {verb} named for the puzzle, and failed",
-                names::list(failed_rivals)
+                names::list(failed_named)
             ));
         }
         remarks.notes.extend(note_on_others(project, &remarks.file));

@@ -27,7 +27,7 @@ pub struct Choice<'a> {
     /// Why a try that fails is no result: a better one may have been left out.
     pub doubt: Option<String>,
     /// The paths of the other programs that are named for the puzzle, and have failed.
-    pub failed_rivals: Vec<String>,
+    pub failed_named: Vec<String>,
 }
 
 pub struct Search<'a> {
@@ -92,20 +92,20 @@ impl<'a> Search<'a> {
             best.hidden = self.run_hidden(&best.build).await?;
         }
 
-        // After a fault of the machine, a rival may not have been tried in every way.
-        let failed_rivals = if has_fault { Vec::new() } else { self.failed_rivals_of(&best) };
+        // After a fault of the machine, another program may not have been tried in every way.
+        let failed_named = if has_fault { Vec::new() } else { self.failed_named_beside(&best) };
         let mut doubts = self.builder.doubts;
         doubts.extend(self.project.doubts.clone());
         if eligible > MAX_CANDIDATES {
             doubts.insert(Doubt::TooManyPrograms { count: eligible });
         }
         let doubt = explain_doubts(&doubts, &best, self.tests.len());
-        Ok(Choice { best, doubt, failed_rivals })
+        Ok(Choice { best, doubt, failed_named })
     }
 
-    fn failed_rivals_of(&self, best: &Tried) -> Vec<String> {
+    fn failed_named_beside(&self, best: &Tried) -> Vec<String> {
         let mut sources: Vec<_> = self.best.values().map(|tried| &tried.candidate.source).collect();
-        sources.retain(|source| best.has_rival(source) && !self.has_passed(source));
+        sources.retain(|source| best.is_beside_named(source) && !self.has_passed(source));
         let paths: BTreeSet<_> = sources.iter().map(|source| source.path.clone()).collect();
         paths.into_iter().collect()
     }
@@ -116,10 +116,11 @@ impl<'a> Search<'a> {
         tries.any(|tried| tried.passed() == self.tests.len())
     }
 
-    /// Once a program has passed, only its rivals are tried, so that the note does not depend on the order.
+    /// Once a program has passed, only those that are named for the puzzle are tried. The note on
+    /// their failure then does not depend on the order.
     fn needs_a_try(&self, source: &SourceFile) -> bool {
         self.accepted.is_none_or(|accepted| {
-            self.best[&accepted].has_rival(source) && !self.has_passed(source)
+            self.best[&accepted].is_beside_named(source) && !self.has_passed(source)
         })
     }
 

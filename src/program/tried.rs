@@ -29,7 +29,7 @@ impl Tried<'_> {
 
     /// Whether `other` is named for the puzzle, and is no part of this program. A folder's name counts
     /// only if this program is outside it.
-    pub(super) fn has_rival(&self, other: &SourceFile) -> bool {
+    pub(super) fn is_beside_named(&self, other: &SourceFile) -> bool {
         let own = &self.candidate.source;
         let (_, has_word_in_name) = other.puzzle_words();
         let is_named = has_word_in_name || other.puzzle_words() > self.puzzle_words();

@@ -100,13 +100,14 @@ pub fn advice_on_rare_failures(command: &str) -> String {
 /// `samples` end with the first that fails, if any does.
 pub fn failed_sample(samples: &[Run]) -> String {
     let Some(run) = samples.last().filter(|run| run.has_failed()) else { return String::new() };
-    format!("It also fails the puzzle's sample {}: {}\n", samples.len(), what_went_wrong(run))
+    format!(
+        "It also fails the puzzle's sample {}, whose answer is {}.\n",
+        samples.len(),
+        run.trial.answer
+    )
 }
 
-pub fn failed_test(run: &Run) -> String {
-    format!("\nA hidden test that fails:\n\n{}\n{}\n", run.trial.puzzle, what_went_wrong(run))
-}
-
-fn what_went_wrong(Run { trial, process, .. }: &Run) -> String {
-    Judgement::of_run(trial, process, LimitsFrom::Judge).message
+pub fn failed_test(Run { trial, process, .. }: &Run) -> String {
+    let Judgement { message, .. } = Judgement::of_run(trial, process, LimitsFrom::Judge);
+    format!("\nA hidden test that fails:\n\n{}\n{message}\n", trial.puzzle)
 }

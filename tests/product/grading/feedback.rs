@@ -84,7 +84,7 @@ fn a_sample_that_fails_is_named() {
             .edited("return second", "return second + (second == 21)"),
     );
     class.grade(0);
-    let line = "tests passed\nIt also fails the puzzle's sample 2: expected 21, found 22\n\n";
+    let line = "tests passed\nIt also fails the puzzle's sample 2, whose answer is 21.\n\n";
     assert!(class.feedback("a.py").contains(line), "{}", class.feedback("a.py"));
 }
 
