@@ -73,7 +73,7 @@ fn cheats_and_errors_get_0_in_every_language() {
         let (judge, seed) = (class.path("bin/snake-judge"), class.path("out/seed"));
         let submissions = [
             ("broken.cpp", "int main() { cout; }".to_owned(), "compile_error", "cout"),
-            ("broken.java", "public class A { int }".to_owned(), "compile_error", "A.java:1"),
+            ("broken.java", "public class A { int }".to_owned(), "compile_error", "broken.java:1"),
             ("broken.js", "let let".to_owned(), "compile_error", "SyntaxError"),
             ("broken.py", "print 9".to_owned(), "compile_error", "SyntaxError"),
             (
