@@ -13,7 +13,6 @@ pub const MAX_TOTAL_BYTES: u64 = 256 << 20;
 /// This tells a digest of format 4 from the older ones.
 const PREFIX: &str = "4:";
 
-#[derive(Clone)]
 pub struct Fingerprint {
     pub upload: UploadDigest,
     /// This is a digest of the versions and the flags. The index records the hidden suite.
@@ -21,7 +20,6 @@ pub struct Fingerprint {
 }
 
 /// A digest of the names and bytes of a submission's files. It covers all that a build can be given.
-#[derive(Clone)]
 pub struct UploadDigest {
     pub current: String,
     /// The index has a digest from an older version, and that is of these same files.

@@ -50,13 +50,13 @@ async fn grade_if_changed(
             return results.record(grade, None).await;
         }
     };
-    let basis = match results.plan(&submission.name, fingerprint).await? {
+    let mut basis = match results.plan(&submission.name, fingerprint).await? {
         Plan::Keep(unchanged) => return Ok(unchanged),
         Plan::Grade(basis) => basis,
     };
-    let grade = grader.grade(&submission, &project, basis.seed).await;
-    let Some(basis) = results.basis_if_changed(&basis, &grade).await else {
-        return results.record(grade, Some(&basis)).await;
-    };
-    results.record(grader.grade(&submission, &project, basis.seed).await, Some(&basis)).await
+    let mut grade = grader.grade(&submission, &project, basis.seed).await;
+    if results.revise_if_changed(&mut basis, &grade).await {
+        grade = grader.grade(&submission, &project, basis.seed).await;
+    }
+    results.record(grade, Some(&basis)).await
 }

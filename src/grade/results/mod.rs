@@ -123,18 +123,18 @@ impl Results {
     }
 
     /// Where an older version kept no digest, only another result on the same tests shows that an upload
-    /// has changed. Returns what it is then graded on, since the shared tests may be known.
-    pub(super) async fn basis_if_changed(&self, basis: &Basis, grade: &Grade) -> Option<Basis> {
+    /// has changed. It then gets its own tests, since the shared ones may be known. Returns whether it has.
+    pub(super) async fn revise_if_changed(&self, basis: &mut Basis, grade: &Grade) -> bool {
         let may_have_changed =
             matches!(basis, Basis { upload: Upload::Unknown, seed: Seed::Shared(_), .. });
         let has_result = !matches!(grade.outcome, Outcome::MachineFault(_));
         let has_changed =
             may_have_changed && has_result && self.gradebook.lock().await.contradicts(grade);
-        has_changed.then(|| Basis {
-            fingerprint: basis.fingerprint.clone(),
-            upload: Upload::Changed,
-            seed: Seed::of_upload(self.secret, &basis.fingerprint.upload),
-        })
+        if has_changed {
+            basis.upload = Upload::Changed;
+            basis.seed = Seed::of_upload(self.secret, &basis.fingerprint.upload);
+        }
+        has_changed
     }
 
     /// Each use of the table is tried again, since it can't be read while a spreadsheet is saving it.
