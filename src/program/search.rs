@@ -77,8 +77,9 @@ impl<'a> Search<'a> {
             self.try_each(start..start + group.len()).await;
             start += group.len();
         }
-        let has_fault = self.fault.is_some();
-        if let Some(fault) = self.fault.take().filter(|_| self.accepted.is_none()) {
+        if self.accepted.is_none()
+            && let Some(fault) = self.fault.take()
+        {
             return Err(fault);
         }
 
@@ -93,7 +94,8 @@ impl<'a> Search<'a> {
         }
 
         // After a fault of the machine, another program may not have been tried in every way.
-        let failed_named = if has_fault { Vec::new() } else { self.failed_named_beside(&best) };
+        let failed_named =
+            if self.fault.is_some() { Vec::new() } else { self.failed_named_beside(&best) };
         let mut doubts = self.builder.doubts;
         doubts.extend(self.project.doubts.clone());
         if eligible > MAX_CANDIDATES {
