@@ -39,14 +39,13 @@ impl TestRun {
     /// The report without its first lines: the causes from the most specific to the least, and an example.
     pub fn write_explanation(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let JudgementBatch { passed, total, suspects, clues, lesson, .. } = &self.batch;
-        let crash = self.counterexample.as_ref().filter(|example| example.comes_first);
         let (about_input, others): (Vec<_>, Vec<_>) =
             clues.iter().partition(|clue| clue.code == ClueCode::ReadsAFile);
         let (specific, general): (Vec<_>, Vec<_>) =
             others.into_iter().partition(|clue| clue.code.names_one_rule());
 
         write_clues(f, &about_input)?;
-        crash.iter().try_for_each(|example| example.write_ending(f))?;
+        self.leading_crash().iter().try_for_each(|example| example.write_ending(f))?;
         write_suspects(f, suspects, total - passed)?;
         write_clues(f, &specific)?;
         match lesson {
@@ -71,7 +70,7 @@ impl TestRun {
     /// Whether the explanation starts with a cause that accounts for every failure.
     pub fn has_certain_cause(&self) -> bool {
         let reads_a_file = self.batch.clues.iter().any(|clue| clue.code == ClueCode::ReadsAFile);
-        reads_a_file || !self.has_crash_first() && !self.batch.suspects.is_empty()
+        reads_a_file || self.leading_crash().is_none() && !self.batch.suspects.is_empty()
     }
 
     /// Whether the explanation has this input as its example.
@@ -90,11 +89,12 @@ impl TestRun {
     /// Whether nothing comes before the lesson.
     fn lesson_leads(&self) -> bool {
         let has_specific_clue = self.batch.clues.iter().any(|clue| clue.code.names_one_rule());
-        !self.has_crash_first() && self.batch.suspects.is_empty() && !has_specific_clue
+        self.leading_crash().is_none() && self.batch.suspects.is_empty() && !has_specific_clue
     }
 
-    fn has_crash_first(&self) -> bool {
-        self.counterexample.as_ref().is_some_and(|example| example.comes_first)
+    /// The example, if the way in which its run ended comes before the suspects.
+    fn leading_crash(&self) -> Option<&Counterexample> {
+        self.counterexample.as_ref().filter(|example| example.comes_first)
     }
 
     fn write_summary(&self, f: &mut fmt::Formatter) -> fmt::Result {
