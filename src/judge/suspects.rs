@@ -89,10 +89,11 @@ impl Findings {
     /// Whether there are alternative suspects that print different things on `puzzle`.
     pub fn are_told_apart_by(&self, puzzle: &Puzzle) -> bool {
         let [(suspect, first), others @ ..] = &self.0[..] else { return false };
-        let disagrees = |(_, other): &(Suspect, Model)| {
-            other.disagrees_with(first, puzzle, Game::play(puzzle).ending.end_second)
-        };
-        suspect.alone && !puzzle.exceeds_official_bounds() && others.iter().any(disagrees)
+        if !suspect.alone || puzzle.exceeds_official_bounds() {
+            return false;
+        }
+        let answer = Game::play(puzzle).ending.end_second;
+        others.iter().any(|(_, other)| other.disagrees_with(first, puzzle, answer))
     }
 
     /// Whether one suspect alone predicts all of the trials.
