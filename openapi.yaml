@@ -1,7 +1,7 @@
 openapi: 3.1.0
 info:
   title: snake-judge
-  version: 0.7.0
+  version: 0.8.0
   summary: Plays and judges the Snake puzzle (Baekjoon 3190).
   description: |
     A puzzle is one game of Snake: the size N of a square board, the apples on it, and the seconds at which the snake
@@ -265,7 +265,7 @@ paths:
             application/json:
               schema: { $ref: "#/components/schemas/Suite" }
               example:
-                version: 0.7.0
+                version: 0.8.0
                 suite: public
                 seed: 0
                 count: 1
@@ -293,7 +293,7 @@ paths:
                 type: object
                 required: [status, version]
                 properties: { status: { const: ok }, version: { type: string } }
-              example: { status: ok, version: 0.7.0 }
+              example: { status: ok, version: 0.8.0 }
         4XX: { $ref: "#/components/responses/Refused" }
 
   /metrics:

@@ -27,7 +27,7 @@ spec:
       containers:
         - name: snake-judge
           # Build the Dockerfile, push it to your registry, and name it here.
-          image: snake-judge:0.7.0
+          image: snake-judge:0.8.0
           env:
             - { name: SNAKE_JUDGE_WORKERS, value: "2" }
             - { name: SNAKE_JUDGE_LOG_FORMAT, value: json }

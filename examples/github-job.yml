@@ -7,10 +7,10 @@ jobs:
     runs-on: ubuntu-latest
     services:
       judge:
-        image: YOUR_REGISTRY/snake-judge:0.7.0
+        image: YOUR_REGISTRY/snake-judge:0.8.0
         ports: ["8080:8080"]
     steps:
       - uses: actions/checkout@v6
       - run: >-
           sh gate docker run --rm --interactive --network none --mount "type=bind,source=$PWD,target=/work,readonly"
-          YOUR_REGISTRY/snake-judge-grader:0.7.0 run .
+          YOUR_REGISTRY/snake-judge-grader:0.8.0 run .
