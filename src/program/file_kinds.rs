@@ -79,7 +79,13 @@ pub fn is_named_as_code(file: &FileEntry) -> bool {
 }
 
 pub fn could_be_code(file: &FileEntry) -> bool {
-    file.kind != Kind::Other && is_named_as_code(file) || reads_like_a_program(file)
+    let has_the_name = is_named_as_code(file) || is_source_saved_as_text(file);
+    file.kind != Kind::Other && has_the_name || reads_like_a_program(file)
+}
+
+/// Notepad saves `game.py` as `game.py.txt`.
+fn is_source_saved_as_text(file: &FileEntry) -> bool {
+    file.name().to_lowercase().strip_suffix(".txt").and_then(Language::of_file).is_some()
 }
 
 /// Whether it is text that prints something. A file that can't be read may be.

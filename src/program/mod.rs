@@ -50,6 +50,8 @@ pub struct Project {
     /// The candidates are in the order in which they are tried.
     pub candidates: Vec<Candidate>,
     doubts: Doubts,
+    /// With `--main`, these are about the other files. The named program may still need those as helpers.
+    doubts_about_helpers: Doubts,
 }
 
 /// One way in which the program may start.
@@ -109,16 +111,18 @@ impl Project {
             }
         }
         let has_named_candidate = candidates.iter().any(|candidate| candidate.is_named);
+        let mut doubts_about_helpers = Doubts::new();
         if has_named_candidate || !named.is_empty() {
-            // No other file could be the program.
-            doubts.retain(|doubt| doubt.path().is_some_and(|path| named.contains(path)));
+            let is_about_named =
+                |doubt: &Doubt| doubt.path().is_some_and(|path| named.contains(path));
+            (doubts, doubts_about_helpers) = doubts.into_iter().partition(is_about_named);
             ensure!(has_named_candidate, explain_no_source(&files, &doubts));
         }
         candidates.sort_by_cached_key(|Candidate { source, is_named, .. }| {
             let is_main = source.has_main || paths::name(&source.path).contains("main");
             Reverse((*is_named, source.puzzle_words(), is_main, source.bytes))
         });
-        Ok(Self { files, sources, candidates, doubts })
+        Ok(Self { files, sources, candidates, doubts, doubts_about_helpers })
     }
 
     /// Whether `--main` names one of the candidates.

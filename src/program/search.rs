@@ -98,6 +98,9 @@ impl<'a> Search<'a> {
             if self.fault.is_some() { Vec::new() } else { self.failed_named_beside(&best) };
         let mut doubts = self.builder.doubts;
         doubts.extend(self.project.doubts.clone());
+        if !best.has_ended_a_run() {
+            doubts.extend(self.project.doubts_about_helpers.clone());
+        }
         if eligible > MAX_CANDIDATES {
             doubts.insert(Doubt::TooManyPrograms { count: eligible });
         }

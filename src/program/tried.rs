@@ -52,6 +52,11 @@ impl Tried<'_> {
         })
     }
 
+    /// Whether any run has come to its end without a crash, which shows that the program lacks no helper.
+    pub(super) fn has_ended_a_run(&self) -> bool {
+        self.samples.iter().chain(&self.hidden).any(|run| run.process.failure().is_none())
+    }
+
     fn ends_normally(&self) -> bool {
         self.build.has_compiled()
             && self.first_runs().iter().all(|run| run.process.failure().is_none())

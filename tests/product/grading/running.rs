@@ -233,6 +233,37 @@ fn run_and_grade_find_the_same_program_and_blame_the_same_faults() {
 }
 
 #[test]
+fn main_settles_left_out_code_only_if_its_program_builds_and_ends_a_run() {
+    let (class, library) = (as_this_user(), python_library());
+    let cut_zip = &zip(&[("game.py", library.as_bytes())])[..100];
+    for (student, helper, content) in [
+        ("text", "game.py.txt", library.as_bytes()),
+        ("silent", "game.py.txt", b"def play(): return 9"),
+        ("zip", "game.zip", cut_zip),
+        ("tarball", "game.tar.gz", b""),
+    ] {
+        class.submit(format!("{student}/main.py"), "from game import play\nplay()");
+        class.submit(format!("{student}/{helper}"), content);
+    }
+    class.submit("link/main.py", "from game import play\nplay()");
+    symlink("../text/game.py.txt", class.path("class/link/game.py")).unwrap();
+    submit_all(&class, &[("c/main.c", CALLS_PLAY), ("c/play.c.txt", &play_in_c())]);
+    submit_all(&class, &[("ends/main.py", "print(9)"), ("ends/game.py.txt", &library)]);
+    assert_run_and_grade_agree(
+        &class,
+        &[
+            ("text --main main.py", "not_graded", "`game.py.txt` may be a program"),
+            ("silent --main main.py", "not_graded", "`game.py.txt` may be a program"),
+            ("zip --main main.py", "not_graded", "cannot open `game.zip`"),
+            ("tarball --main main.py", "not_graded", "`game.tar.gz` can't be opened"),
+            ("link --main main.py", "not_graded", "`game.py` is a link"),
+            ("c --main main.c", "not_graded", "`play.c.txt` may be a program"),
+            ("ends --main main.py", "wrong_answer", ""),
+        ],
+    );
+}
+
+#[test]
 fn a_submissions_own_path_is_not_followed_but_a_classs_path_is() {
     let class = as_this_user();
     class.write("reference/snake.py", PYTHON);
