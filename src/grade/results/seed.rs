@@ -49,6 +49,7 @@ pub fn draw_into(path: &Path) -> Result<i64> {
     let write = || -> std::io::Result<()> {
         let mut file = NamedTempFile::new_in(path.parent().unwrap_or(path))?;
         writeln!(file, "{seed}")?;
+        file.as_file().sync_all()?;
         file.persist(path)?;
         Ok(())
     };

@@ -43,6 +43,22 @@ fn the_seed_is_drawn_once_or_written_by_the_teacher() {
 }
 
 #[test]
+fn a_new_seed_is_synced() {
+    let class = as_this_user();
+    // This library copies each file that is synced, as it is at that moment.
+    let source = r#"int fsync(int file) {
+        char text[99];
+        return write(open("synced", 02101, 0600), text, pread(file, text, 99, 0L)), 0;
+    }"#;
+    class.write("sync.c", format!("#include <fcntl.h>\n#include <unistd.h>\n{source}"));
+    let args = ["-shared", "-fPIC", "-w", "-o", "sync.so", "sync.c"];
+    assert!(class.as_user("gcc").args(args).status().unwrap().success());
+    class.submit("kim.pdf", "");
+    class.command("class --out new").env("LD_PRELOAD", class.path("sync.so")).output().unwrap();
+    assert!(class.read("synced").contains(&class.read("new/seed")));
+}
+
+#[test]
 fn the_table_opens_in_a_spreadsheet_and_names_stay_text() {
     as_each_user(|class| {
         for name in ["=1+1.c", "'=1+1.c", "@a, b.c", "김철수/+1.c"] {
