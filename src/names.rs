@@ -2,6 +2,10 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+/// A folder that has both of these files is a results folder of `grade`.
+pub const RESULTS_INDEX: &str = ".index.json";
+pub const RESULTS_SEED: &str = "seed";
+
 /// Whether a class or a folder is listed without this name.
 pub fn is_ignored(name: &[u8]) -> bool {
     is_hidden(name) || is_from_the_system(name)

@@ -1,5 +1,6 @@
 //! The files of a submission, on disk or in a zip. A zip is never unpacked: one entry is read at a time.
 
+use std::collections::HashSet;
 use std::fs;
 use std::io::{self, BufReader, ErrorKind, Read, Seek, Write};
 use std::os::unix::ffi::OsStrExt;
@@ -166,7 +167,23 @@ pub fn in_folder(folder: &Path, is_skipped: impl Fn(&[u8]) -> bool) -> Result<Ve
             storage: Storage::Disk(entry.path().to_owned()),
         });
     }
-    Ok(entries)
+    // A list that is past the limit has to stay so, since it lacks some files.
+    Ok(if entries.len() > MAX_LISTED { entries } else { without_results(entries) })
+}
+
+/// A results folder holds the secret seed, and changes with every run.
+fn without_results(mut entries: Vec<FileEntry>) -> Vec<FileEntry> {
+    let folders_with = |name: &str| -> HashSet<Vec<Vec<u8>>> {
+        let has_name = |entry: &&FileEntry| entry.path.ends_with(&[name.into()]);
+        entries.iter().filter(has_name).map(|entry| entry.folders().to_vec()).collect()
+    };
+    let results = &folders_with(names::RESULTS_INDEX) & &folders_with(names::RESULTS_SEED);
+    if !results.is_empty() {
+        entries.retain(|FileEntry { path, .. }| {
+            !(0..=path.len()).any(|depth| results.contains(&path[..depth]))
+        });
+    }
+    entries
 }
 
 /// Hidden folders, such as `.git` and `.idea`, belong to tools.
@@ -208,7 +225,7 @@ pub fn in_zip(mut file: fs::File, encoding: ZipEncoding) -> Result<Vec<FileEntry
             entries.push(entry);
         }
     }
-    Ok(entries)
+    Ok(without_results(entries))
 }
 
 /// Makes a fault of the machine the outer error, and one of the submission the inner error.

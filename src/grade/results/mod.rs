@@ -27,6 +27,7 @@ use tokio::sync::Mutex;
 use super::fingerprint::Fingerprint;
 use super::marks::{Finished, Grade, Outcome};
 use super::{Class, Submission};
+use crate::names::{RESULTS_INDEX as INDEX, RESULTS_SEED as SEED};
 use crate::retry::retry;
 use gradebook::Gradebook;
 use index::SuiteId;
@@ -35,10 +36,8 @@ use origin::{Basis, Upload};
 use row_files::folder_name;
 pub(super) use seed::Seed;
 
-const SEED: &str = "seed";
 const TABLE: &str = "table.csv";
 const REPLACED: &str = "replaced.csv";
-const INDEX: &str = ".index.json";
 const FEEDBACK: &str = "feedback.txt";
 
 /// What a run does with one submission.
