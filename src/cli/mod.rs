@@ -28,7 +28,7 @@ use std::ffi::OsString;
 use clap::Parser;
 
 use crate::process::watchdog;
-use crate::sandbox::launcher;
+use crate::sandbox::{cover, launcher};
 
 const SUCCESS: u8 = 0;
 const NEGATIVE: u8 = 1;
@@ -68,6 +68,7 @@ pub fn run(args: Vec<OsString>) -> u8 {
     // The judge starts these itself, one before every confined run, and clap would slow that down.
     let hidden_command = match args.get(1).and_then(|command| command.to_str()) {
         Some(launcher::NAME) => Some(launcher::run(&args[2..])),
+        Some(cover::NAME) => Some(cover::run(&args[2..])),
         Some(watchdog::NAME) => Some(watchdog::run(&args[2..])),
         _ => None,
     };

@@ -41,7 +41,7 @@ pub fn run_programs<T>(work: impl Future<Output = T>) -> Result<Result<T, Signal
 /// The sandboxes work for as long as the returned folder is kept.
 pub fn prepare_sandboxes(
     untrusted: &Path,
-    secret: Option<&Path>,
+    results: Option<&Path>,
     no_sandbox: bool,
 ) -> Result<(Sandboxes, TempDir)> {
     let scratch = tempfile::Builder::new()
@@ -50,7 +50,7 @@ pub fn prepare_sandboxes(
         .tempdir()
         .context("cannot make a scratch folder; set TMPDIR to a writable folder")?;
     let launcher = if no_sandbox { None } else { Some(own_binary()?) };
-    let sandboxes = Sandboxes::new(launcher.as_deref(), scratch.path(), untrusted, secret)?;
+    let sandboxes = Sandboxes::new(launcher.as_deref(), scratch.path(), untrusted, results)?;
     sandboxes.check().map_err(|reason| {
         anyhow!("cannot confine a program: {reason:#}; to run it unconfined, add --no-sandbox")
     })?;

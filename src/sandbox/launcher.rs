@@ -1,4 +1,4 @@
-//! The hidden command `confine ROLE CPU_SECONDS DATA_BYTES READABLE… -- [PROGRAM ARG…]`.
+//! The hidden command `confine ROLE CPU_SECONDS DATA_BYTES NAMESPACE… -- READABLE… -- [PROGRAM ARG…]`.
 
 use std::ffi::OsString;
 use std::os::unix::process::CommandExt;
@@ -7,8 +7,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
-use super::linux::restrict_this_process;
+use super::system::restrict_this_process;
 use super::{KernelLimits, Policy};
 
 pub const NAME: &str = "confine";
@@ -23,7 +22,7 @@ pub(super) fn command(launcher: &Path, policy: &Policy) -> Command {
         &cpu_seconds.to_string(),
         &data_bytes.to_string(),
     ]);
-    command.args(&policy.readable).arg("--");
+    command.args(&policy.namespaces).arg("--").args(&policy.readable).arg("--");
     command
 }
 
@@ -37,20 +36,16 @@ pub fn run(args: &[OsString]) -> Result<()> {
 }
 
 fn parse(args: &[OsString]) -> Option<(Policy, &[OsString])> {
-    let separator = args.iter().position(|arg| arg == "--")?;
-    let [role, cpu_seconds, data_bytes, readable @ ..] = &args[..separator] else { return None };
+    let mut lists = args.splitn(3, |arg| arg == "--");
+    let [role, cpu_seconds, data_bytes, namespaces @ ..] = lists.next()? else { return None };
     let policy = Policy {
         role: role.to_str()?.parse().ok()?,
         kernel_limits: KernelLimits {
             cpu_seconds: cpu_seconds.to_str()?.parse().ok()?,
             data_bytes: data_bytes.to_str()?.parse().ok()?,
         },
-        readable: readable.iter().map(PathBuf::from).collect(),
+        namespaces: namespaces.iter().map(PathBuf::from).collect(),
+        readable: lists.next()?.iter().map(PathBuf::from).collect(),
     };
-    Some((policy, &args[separator + 1..]))
-}
-
-#[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
-fn restrict_this_process(_: &Policy) -> Result<()> {
-    anyhow::bail!("that needs Linux on x86-64 or ARM64")
+    Some((policy, lists.next()?))
 }

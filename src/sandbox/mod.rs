@@ -3,23 +3,30 @@
 //! Restricting a child between `fork` and `exec` would need `unsafe`. So the judge starts its own
 //! binary again as a [`launcher`], which restricts itself and then becomes the program.
 
+pub mod cover;
 mod environment;
 pub mod launcher;
-#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
-mod linux;
 mod readable;
 mod scratch;
+#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
+#[path = "linux/mod.rs"]
+mod system;
+#[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
+#[path = "unsupported.rs"]
+mod system;
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::{fs, io};
+use std::sync::Arc;
+use std::{fs, io, slice};
 
 use anyhow::{Context, ensure};
 use rustix::fs::{FallocateFlags, fallocate};
 use rustix::io::Errno;
 use tempfile::TempDir;
 
+use cover::Cover;
 pub use scratch::Scratch;
 
 #[derive(Clone, Copy, PartialEq, Eq, strum::Display, strum::EnumString)]
@@ -54,7 +61,9 @@ pub struct KernelLimits {
 pub struct Policy {
     role: Role,
     kernel_limits: KernelLimits,
-    /// These can be executed too.
+    /// The process enters these namespaces first.
+    namespaces: Vec<PathBuf>,
+    /// These paths can be executed too.
     readable: Vec<PathBuf>,
 }
 
@@ -65,26 +74,33 @@ pub struct Sandboxes {
     /// Where the scratch folders are made.
     root: PathBuf,
     secrets: Vec<PathBuf>,
+    /// The class and the results, which tell of other students.
+    private: Vec<PathBuf>,
     search_path: OsString,
     variables: Vec<(OsString, OsString)>,
 }
 
 impl Sandboxes {
-    /// No program can read `untrusted`, `secret`, the launcher, or another program's folder in
+    /// No program can read `untrusted`, `results`, the launcher, or another program's folder in
     /// `root`. No tool is led to a file of `untrusted`, which has to be a real path.
     pub fn new(
         launcher: Option<&Path>,
         root: &Path,
         untrusted: &Path,
-        secret: Option<&Path>,
+        results: Option<&Path>,
     ) -> io::Result<Self> {
-        let others = [root].into_iter().chain(secret).chain(launcher);
+        let others = [root].into_iter().chain(results).chain(launcher);
         let mut secrets = others.map(fs::canonicalize).collect::<io::Result<Vec<_>>>()?;
         secrets.push(untrusted.to_owned());
+        let private = match results {
+            Some(results) => vec![untrusted.to_owned(), results.canonicalize()?],
+            None => Vec::new(),
+        };
         Ok(Self {
             launcher: launcher.map(Path::to_owned),
             root: root.canonicalize()?,
             secrets,
+            private,
             search_path: environment::search_path(untrusted),
             variables: environment::variables(untrusted),
         })
@@ -115,9 +131,17 @@ impl Sandboxes {
 
     /// Fails, with the reason, if this system can't confine a program.
     pub fn check(&self) -> anyhow::Result<()> {
+        self.check_in(&Cover::default())
+    }
+
+    fn check_in(&self, cover: &Cover) -> anyhow::Result<()> {
         let Some(launcher) = &self.launcher else { return Ok(()) };
-        let kernel_limits = KernelLimits { cpu_seconds: 1, data_bytes: u64::MAX };
-        let policy = Policy { role: Role::Solution, kernel_limits, readable: Vec::new() };
+        let policy = Policy {
+            role: Role::Solution,
+            kernel_limits: KernelLimits { cpu_seconds: 1, data_bytes: u64::MAX },
+            namespaces: cover.paths(),
+            readable: Vec::new(),
+        };
         let mut command = launcher::command(launcher, &policy);
         let output = command.current_dir(&self.root).stdin(Stdio::null()).output();
         let output = output.context("cannot start the judge's own binary")?;
@@ -126,19 +150,29 @@ impl Sandboxes {
         Ok(())
     }
 
+    /// Where the system refuses a namespace, nothing is covered.
+    fn cover_all_but(&self, needed: &[PathBuf]) -> Cover {
+        let launcher = self.launcher.as_deref().filter(|_| !self.private.is_empty());
+        let cover = launcher.and_then(|launcher| Cover::new(launcher, &self.private, needed));
+        cover.filter(|cover| self.check_in(cover).is_ok()).unwrap_or_default()
+    }
+
     pub fn sandbox(
         &self,
         role: Role,
         kernel_limits: KernelLimits,
         readable: &[PathBuf],
     ) -> Sandbox {
-        let readable = readable::without(readable, &self.secrets);
-        let policy = Policy { role, kernel_limits, readable };
+        let allowed = readable::without(readable, &self.secrets);
+        // A tool is started by the path that it was found under, which may lead through a link.
+        let cover = self.cover_all_but(&[readable, &allowed, slice::from_ref(&self.root)].concat());
+        let policy = Policy { role, kernel_limits, namespaces: cover.paths(), readable: allowed };
         Sandbox {
             launcher: self.launcher.clone(),
             root: self.root.clone(),
             search_path: self.search_path.clone(),
             policy,
+            _cover: Arc::new(cover),
             has_link_to_stdin: false,
             variables: Vec::new(),
         }
@@ -152,6 +186,7 @@ pub struct Sandbox {
     root: PathBuf,
     search_path: OsString,
     policy: Policy,
+    _cover: Arc<Cover>,
     /// Its scratch folder starts with `dev/stdin`.
     pub has_link_to_stdin: bool,
     /// These are set in the program's environment.

@@ -1,6 +1,7 @@
 //! The restrictions. A process can't undo them, and its children inherit them.
 
 mod files;
+mod namespaces;
 mod system_calls;
 
 use anyhow::{Context, Result};
@@ -10,12 +11,16 @@ use rustix::process::{
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
 
 use super::Policy;
+pub use namespaces::cover;
 
 /// The judge looks at each of them in every sample.
 const DESCRIPTORS: u64 = 64;
 const FIRST_DESCRIPTOR_AFTER_STDERR: i32 = 3;
 
 pub fn restrict_this_process(policy: &Policy) -> Result<()> {
+    if !policy.namespaces.is_empty() {
+        namespaces::enter(&policy.namespaces).context("cannot enter its namespace")?;
+    }
     // Whatever started the judge may have left a file or a socket open.
     close_fds::set_fds_cloexec(FIRST_DESCRIPTOR_AFTER_STDERR, &[]);
     set_parent_process_death_signal(Some(Signal::KILL)).context("cannot tie it to the judge")?;

@@ -234,23 +234,31 @@ fn the_judge_cannot_be_run_or_built_into_a_program_even_from_a_languages_folder(
     });
 }
 
-#[test]
+/// Runs `test` as on a kernel that lacks the call.
 #[cfg(target_os = "linux")]
-fn without_landlock_it_says_so_and_grades_only_with_no_sandbox() {
+pub fn without_system_call(call: libc::c_long, test: fn()) {
     use std::collections::BTreeMap;
 
     use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
 
     super::class::require_landlock();
-    // A filter applies to one thread and its children, so the other tests keep their Landlock.
-    let without_landlock = std::thread::spawn(|| {
-        let calls = BTreeMap::from([(libc::SYS_landlock_create_ruleset, Vec::new())]);
+    // A filter applies to one thread and its children, so the other tests keep the call.
+    let filtered = std::thread::spawn(move || {
+        let calls = BTreeMap::from([(call, Vec::new())]);
         let (missing, processor) =
             (SeccompAction::Errno(libc::ENOSYS as u32), std::env::consts::ARCH);
         let filter =
             SeccompFilter::new(calls, SeccompAction::Allow, missing, processor.try_into().unwrap());
         seccompiler::apply_filter(&BpfProgram::try_from(filter.unwrap()).unwrap()).unwrap();
+        test();
+    });
+    filtered.join().unwrap();
+}
 
+#[test]
+#[cfg(target_os = "linux")]
+fn without_landlock_it_says_so_and_grades_only_with_no_sandbox() {
+    without_system_call(libc::SYS_landlock_create_ruleset, || {
         as_each_user(|class| {
             class.submit("a.c", RIGHT);
             let stderr = class.grade(2).stderr;
@@ -263,5 +271,4 @@ fn without_landlock_it_says_so_and_grades_only_with_no_sandbox() {
             class.assert_all_accepted(1);
         });
     });
-    without_landlock.join().unwrap();
 }

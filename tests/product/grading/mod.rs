@@ -7,6 +7,7 @@ mod edits;
 mod exports;
 mod feedback;
 mod first_message;
+mod hiding;
 mod languages;
 mod learners;
 mod left_out;
