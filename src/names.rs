@@ -8,7 +8,12 @@ pub const RESULTS_SEED: &str = "seed";
 
 /// Whether a class or a folder is listed without this name.
 pub fn is_ignored(name: &[u8]) -> bool {
-    is_hidden(name) || is_from_the_system(name)
+    is_hidden(name) || is_from_the_system(name) || is_lock_file(name)
+}
+
+/// Word and Excel keep such a file beside a document that is open.
+pub fn is_lock_file(name: &[u8]) -> bool {
+    name.starts_with(b"~$")
 }
 
 pub fn is_hidden(name: &[u8]) -> bool {

@@ -8,9 +8,10 @@ use tokio::task::spawn_blocking;
 
 use super::class::Submission;
 use super::explainer::{self, Explanation};
-use super::fingerprint::{self, Fingerprint, UploadDigest};
-use super::marks::{Grade, Marks, Outcome, Remarks};
-use super::results::{Seed, evidence, feedback};
+use super::fingerprint::{self, Digests, Fingerprint};
+use super::marks::{Grade, MACHINE_FAULT, Marks, Outcome, Remarks};
+use super::older_digests;
+use super::results::{evidence, feedback, seed};
 use crate::judge::Verdict;
 use crate::names;
 use crate::program::files::separate_faults;
@@ -53,20 +54,25 @@ impl Grader {
     pub(super) async fn read(
         &self,
         submission: &Submission,
-        older_digest: Option<String>,
+        needs_older_digests: bool,
     ) -> Result<(Fingerprint, Result<Project>)> {
-        let (content, main_name) = (submission.content.clone(), self.main_name.clone());
-        let read = move || match Listing::of(&content) {
-            Ok(listing) => {
-                let upload = UploadDigest::of(&listing, older_digest.as_deref());
-                (upload, Project::of(listing, main_name.as_deref()))
-            }
-            Err(error) => {
-                (UploadDigest::of_unlisted(&content, older_digest.as_deref()), Err(error))
-            }
+        let (content, receipts) = (submission.content.clone(), submission.receipts.clone());
+        let main_name = self.main_name.clone();
+        let read = move || -> Result<_> {
+            let listing = separate_faults(Listing::of(&content))?;
+            let digests = match &listing {
+                Ok(listing) => Digests::of(listing)?,
+                Err(_) => Digests::of_unlisted(&fingerprint::unlisted_entries(&content))?,
+            };
+            let older_digests = if needs_older_digests {
+                older_digests::of(&content, &receipts)?
+            } else {
+                Vec::new()
+            };
+            let project = listing.and_then(|listing| Project::of(listing, main_name.as_deref()));
+            Ok((digests, older_digests, separate_faults(project)?))
         };
-        let (upload, project) = spawn_blocking(read).await?;
-        let project = separate_faults(project)?;
+        let (digests, older_digests, project) = spawn_blocking(read).await??;
 
         let mut tools = BTreeSet::new();
         if let Ok(project) = &project {
@@ -79,16 +85,16 @@ impl Grader {
         }
         let is_confined = self.toolchains.sandboxes.are_confined();
         // A late upload of the same files changes only the notes.
-        let setup =
-            (env!("CARGO_PKG_VERSION"), tools, &self.main_name, is_confined, &submission.notes);
-        Ok((Fingerprint { upload, setup: fingerprint::digest(&format!("{setup:?}")) }, project))
+        let setup = (tools, &self.main_name, is_confined, &submission.notes);
+        let setup = fingerprint::digest(&format!("{setup:?}"));
+        Ok((Fingerprint { digests, older_digests, setup }, project))
     }
 
     pub(super) async fn grade(
         &self,
         submission: &Submission,
         project: &Result<Project>,
-        seed: Seed,
+        seed: i64,
     ) -> Grade {
         let mut remarks = Remarks { notes: submission.notes.clone(), ..Remarks::default() };
         let outcome = match project {
@@ -106,10 +112,10 @@ impl Grader {
     async fn find_and_mark(
         &self,
         project: &Project,
-        seed: Seed,
+        seed: i64,
         remarks: &mut Remarks,
     ) -> Result<Outcome> {
-        let tests = seed.tests();
+        let tests = seed::tests(seed);
         let Choice { best, doubt, failed_named } =
             Search::new(project, &self.toolchains, &tests, &|_| {}).run().await?;
         remarks.file = best.candidate.source.path.clone();
@@ -194,7 +200,7 @@ pub(super) fn grade_of(
     mut remarks: Remarks,
 ) -> Grade {
     let outcome = outcome.unwrap_or_else(|error| {
-        let reason = format!("a fault of the machine: {error:#}");
+        let reason = format!("{MACHINE_FAULT}: {error:#}");
         remarks.feedback = feedback::not_graded(&reason);
         Outcome::MachineFault(reason)
     });

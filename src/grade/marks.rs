@@ -4,6 +4,8 @@ use crate::judge::Verdict;
 use crate::program::Tried;
 
 pub const NOT_GRADED: &str = "not_graded";
+/// The reason in the note of such a row starts with these words.
+pub const MACHINE_FAULT: &str = "a fault of the machine";
 pub const FULL_SCORE: u8 = 100;
 
 pub struct Grade {
@@ -61,11 +63,6 @@ impl Grade {
         }
     }
 
-    /// Whether it has a score and all of its feedback.
-    pub fn is_complete(&self) -> bool {
-        self.marks().is_some() && !self.remarks.lacks_feedback
-    }
-
     pub fn verdict(&self) -> String {
         self.marks().map_or_else(|| NOT_GRADED.to_owned(), |marks| marks.verdict.to_string())
     }
@@ -73,7 +70,7 @@ impl Grade {
     /// `messages` are about its earlier row and files. It is settled if the teacher has typed its score.
     pub fn finished(self, messages: Vec<String>, is_settled: bool) -> Finished {
         let (verdict, notes) = (self.verdict(), [self.notes(), messages].concat());
-        let is_complete = self.is_complete() || is_settled && !self.remarks.lacks_feedback;
+        let is_complete = (self.marks().is_some() || is_settled) && !self.remarks.lacks_feedback;
         Finished { submission: self.submission, verdict, notes, is_complete, is_unchanged: false }
     }
 

@@ -33,7 +33,7 @@ pub async fn grade_all(
     while let Some(finished) = all_finished.try_next().await? {
         on_finished(finished);
     }
-    results.other_verdicts().await
+    results.outdated_rows().await
 }
 
 async fn grade_if_changed(
@@ -41,8 +41,8 @@ async fn grade_if_changed(
     submission: Submission,
     results: &Results,
 ) -> Result<Finished> {
-    let older_digest = results.older_digest(&submission.name).await;
-    let (fingerprint, project) = match grader.read(&submission, older_digest).await {
+    let has_older_digest = results.has_older_digest(&submission.name).await;
+    let (fingerprint, project) = match grader.read(&submission, has_older_digest).await {
         Ok(read) => read,
         Err(fault) => {
             let remarks = Remarks { notes: submission.notes, ..Remarks::default() };
@@ -50,13 +50,10 @@ async fn grade_if_changed(
             return results.record(grade, None).await;
         }
     };
-    let mut basis = match results.plan(&submission.name, fingerprint).await? {
+    let basis = match results.plan(&submission.name, fingerprint).await? {
         Plan::Keep(unchanged) => return Ok(unchanged),
         Plan::Grade(basis) => basis,
     };
-    let mut grade = grader.grade(&submission, &project, basis.seed).await;
-    if results.revise_if_changed(&mut basis, &grade).await {
-        grade = grader.grade(&submission, &project, basis.seed).await;
-    }
+    let grade = grader.grade(&submission, &project, basis.seed).await;
     results.record(grade, Some(&basis)).await
 }

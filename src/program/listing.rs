@@ -1,10 +1,13 @@
 //! Lists a submission's files, with those in its zips, and without what tools have installed or built.
 
+use std::collections::HashSet;
+
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::doubts::{Doubt, Doubts};
-use super::file_kinds::{language_of, reads_like_a_program};
+use super::file_kinds::{could_be_code, is_jar, language_of, reads_like_a_program};
 use super::files::{self, FileEntry, FileSet, Kind, ZipEncoding, separate_faults};
+use super::includes::included_by;
 use super::installed::{Environments, is_installed_folder};
 use crate::names;
 
@@ -36,6 +39,15 @@ impl Listing {
         Ok(wider.ok().filter(|wider| wider.sources() == 1).unwrap_or(listing))
     }
 
+    /// The paths of the files that could be code, whether or not it can be built here.
+    pub fn paths_of_code(&self) -> HashSet<&[Vec<u8>]> {
+        let left_out: HashSet<_> = self.doubts.iter().filter_map(Doubt::path).collect();
+        let (mut code, others): (Vec<_>, _) = (self.files.iter().chain(&self.unopened))
+            .partition(|file| left_out.contains(&*file.shown_path()) || could_be_code(file));
+        code.extend(included_by(&code, others));
+        code.into_iter().map(|file| &file.path[..]).collect()
+    }
+
     fn with(mut self, content: &FileSet) -> Result<Self> {
         self.add(content.entries.clone())?;
         for top in &content.folders {
@@ -62,6 +74,10 @@ impl Listing {
             self.doubts.insert(Doubt::unusable(zip, &error));
         }
         self.files.sort_by(|a, b| a.path.cmp(&b.path));
+        let mut jar_bytes = 0;
+        for jar in self.files.iter().filter(|file| is_jar(file)) {
+            self.doubts.extend(Doubt::about_jar(jar, &mut jar_bytes)?);
+        }
         Ok(self)
     }
 

@@ -73,7 +73,7 @@ impl Project {
     pub fn of(listing: Listing, main_name: Option<&str>) -> Result<Self> {
         let Listing { mut files, mut doubts, .. } = listing;
         files.sort_by_cached_key(|file| Reverse(paths::puzzle_words(&file.shown_path())));
-        let (mut sources, mut read_bytes, mut jar_bytes) = (Vec::new(), 0, 0);
+        let (mut sources, mut read_bytes) = (Vec::new(), 0);
         for file in &files {
             match language_of(file) {
                 Some(language) => {
@@ -82,9 +82,8 @@ impl Project {
                         Err(error) => doubts.extend([Doubt::unusable(file, &error)]),
                     }
                 }
-                // The tree accounts for the headers, and the listing has done so for the zips.
-                None if is_built(file) || file.is_zip() => {}
-                None if is_jar(file) => doubts.extend(Doubt::about_jar(file, &mut jar_bytes)?),
+                // The tree accounts for the headers, and the listing has done so for the zips and jars.
+                None if is_built(file) || file.is_zip() || is_jar(file) => {}
                 None => doubts.extend(Doubt::about_other_file(file)),
             }
         }

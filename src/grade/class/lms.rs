@@ -52,6 +52,11 @@ impl Lms {
         self.read(name).is_some()
     }
 
+    /// Whether the system itself has written this file. Blackboard's receipt also has the current grade.
+    pub fn is_receipt(self, name: &str) -> bool {
+        self == Self::Blackboard && blackboard(name).is_some_and(|receipt| receipt.file.is_empty())
+    }
+
     /// The students, with the files of their latest attempts. Names that don't fit are left out.
     pub fn students(self, names: &[String]) -> Vec<Student<'_>> {
         let mut by_student: BTreeMap<String, Vec<_>> = BTreeMap::new();

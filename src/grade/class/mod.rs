@@ -12,7 +12,7 @@ use anyhow::{Result, ensure};
 
 use crate::names;
 use crate::program::SubmissionPath;
-use crate::program::files::{self, FileSet, ZipEncoding};
+use crate::program::files::{self, FileEntry, FileSet, ZipEncoding};
 use crate::quote::quote;
 use items::ClassItem;
 use lms::Student;
@@ -25,6 +25,8 @@ pub struct Submission {
     pub name: String,
     pub(super) notes: Vec<String>,
     pub(super) content: FileSet,
+    /// What the LMS itself has added, which is no part of the content.
+    pub(super) receipts: Vec<FileEntry>,
 }
 
 pub struct Class {
@@ -91,9 +93,11 @@ impl Class {
         if let Some(lms) = lms.filter(|lms| !names.iter().any(|name| lms.fits(name))) {
             messages.push(format!("--lms {lms} fits none of the names, so each name gets a row"));
         }
-        let students = lms.map(|lms| lms.students(&names)).unwrap_or_default();
-        let mut submissions: Vec<_> =
-            students.into_iter().map(|student| Submission::of_student(student, &items)).collect();
+        let mut submissions = Vec::new();
+        if let Some(lms) = lms {
+            let of_student = |student| Submission::of_student(student, &items, lms);
+            submissions.extend(lms.students(&names).into_iter().map(of_student));
+        }
         let others =
             items.iter().filter(|item| !lms.is_some_and(|lms| lms.fits(&item.shown_name())));
         submissions.extend(others.map(Submission::of_item));
@@ -119,14 +123,23 @@ fn top_items(
 impl Submission {
     fn of_item(item: &ClassItem) -> Self {
         let notes = note_on_name(item).into_iter().collect();
-        Self { name: item.shown_name(), notes, content: item.content.clone() }
+        Self { name: item.shown_name(), notes, content: item.content.clone(), receipts: Vec::new() }
     }
 
-    fn of_student(Student { name, files, mut notes }: Student, items: &[ClassItem]) -> Self {
+    fn of_student(
+        Student { name, files, mut notes }: Student,
+        items: &[ClassItem],
+        lms: Lms,
+    ) -> Self {
         let zip_encoding = items[0].content.zip_encoding;
         let mut content = FileSet { folders: Vec::new(), entries: Vec::new(), zip_encoding };
+        let mut receipts = Vec::new();
         for &(position, own_name) in &files {
             let ClassItem { is_folder, content: part, .. } = &items[position];
+            if lms.is_receipt(&items[position].shown_name()) {
+                receipts.extend_from_slice(&part.entries);
+                continue;
+            }
             content.folders.extend_from_slice(&part.folders);
             for mut entry in part.entries.iter().cloned() {
                 if !is_folder && !own_name.is_empty() {
@@ -137,7 +150,7 @@ impl Submission {
         }
         content.entries.retain(|entry| !names::is_from_the_system(&entry.path[0]));
         notes.extend(files.iter().find_map(|&(position, _)| note_on_name(&items[position])));
-        Self { name, notes, content }
+        Self { name, notes, content, receipts }
     }
 }
 

@@ -62,11 +62,8 @@ pub fn score_in(cells: &Cells) -> Option<u8> {
     cells.get(&Column::Score)?.parse().ok()
 }
 
-pub fn have_one_result(a: &Cells, b: &Cells) -> bool {
-    [Column::Verdict, Column::Passed].iter().all(|column| match (a.get(column), b.get(column)) {
-        (Some(a), Some(b)) => say_the_same(a, b),
-        _ => false,
-    })
+pub fn have_the_same_verdict(a: &Cells, b: &Cells) -> bool {
+    a.get(&Column::Verdict) == b.get(&Column::Verdict)
 }
 
 /// The columns that both rows have, and in which they say different things.

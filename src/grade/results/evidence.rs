@@ -2,17 +2,17 @@
 
 use std::fmt::{self, Write};
 
-use super::{SEED, Seed};
 use crate::process::{Process, Program};
 use crate::quote::{escape, escaped_lines, shell_word};
 use crate::runner::Run;
 use crate::suite::Test;
 use crate::toolchain::Build;
 
-pub fn of_build(file: &str, seed: Seed, tool_version: &str, build: &Build) -> String {
+pub fn of_build(file: &str, seed: i64, tool_version: &str, build: &Build) -> String {
     let text = fmt::from_fn(|f| {
         writeln!(f, "source: {file}")?;
-        write_seed(f, seed)?;
+        writeln!(f, "seed: {seed}")?;
+        writeln!(f, "tests: snake-judge generate --suite hidden --seed {seed} --out tests")?;
         writeln!(f, "tool: {}", escape(tool_version))?;
         writeln!(f, "compile: {}", command_line(&build.compiler))?;
         if let Some(solution) = &build.solution {
@@ -22,24 +22,6 @@ pub fn of_build(file: &str, seed: Seed, tool_version: &str, build: &Build) -> St
         write_text(f, "messages", &build.compile.stderr)
     });
     text.to_string()
-}
-
-/// The folder's own seed stays secret, since every upload's seed follows from it.
-fn write_seed(f: &mut impl Write, seed: Seed) -> fmt::Result {
-    let argument = match seed {
-        Seed::Own(seed) => {
-            writeln!(f, "seed: {seed}")?;
-            seed.to_string()
-        }
-        Seed::Shared(_) => {
-            writeln!(
-                f,
-                "seed: the results folder's own, as this row is from before version 0.7.0"
-            )?;
-            format!("\"$(cat {SEED})\"")
-        }
-    };
-    writeln!(f, "tests: snake-judge generate --suite hidden --seed {argument} --out tests")
 }
 
 /// Only the first failed test has its input, since the rest can be generated from the seed.

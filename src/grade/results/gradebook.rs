@@ -10,11 +10,11 @@ use anyhow::Result;
 
 use super::cells::{self, Column};
 use super::index::{Index, PendingGrade, SuiteId};
-use super::origin::{Basis, Mode, Upload};
+use super::origin::{Basis, GradedBy, Mode, Origin};
 use super::row_files::{RowFiles, StudentReport};
 use super::table::RowChange;
 use super::table_file::{Snapshot, TableFile};
-use super::{INDEX, Plan, Seed, TABLE, disk, feedback, messages, upgrade};
+use super::{INDEX, TABLE, disk, feedback, messages, seed, upgrade};
 use crate::grade::fingerprint::Fingerprint;
 use crate::grade::marks::{Finished, Grade, NOT_GRADED};
 
@@ -53,9 +53,10 @@ impl Gradebook {
         let table = self.read()?.table;
         let written = self.index.written_cells(&submission);
         // A grade must not replace its own row, whose score or note may have been edited since. Only a
-        // new result tells such a row from the old one.
-        let is_new_result = written.is_none_or(|written| !cells::have_one_result(written, &cells));
-        let ignored: &[_] = if is_new_result { &[Column::Score, Column::Note] } else { &[] };
+        // new verdict tells such a row from the old one.
+        let is_new_verdict =
+            written.is_none_or(|written| !cells::have_the_same_verdict(written, &cells));
+        let ignored: &[_] = if is_new_verdict { &[Column::Score, Column::Note] } else { &[] };
         if table.find(&submission).is_some_and(|row| table.shows(row, &cells, ignored)) {
             self.index.commit_pending();
         } else {
@@ -88,12 +89,6 @@ impl Gradebook {
             && table.find(submission).is_some_and(has_score))
     }
 
-    /// Whether the judge has recorded another result for the submission.
-    pub fn contradicts(&self, grade: &Grade) -> bool {
-        let written = self.index.written_cells(&grade.submission);
-        written.is_some_and(|written| !cells::have_one_result(written, &cells::of(grade)))
-    }
-
     fn written_score(&self, submission: &str) -> Option<u8> {
         cells::score_in(self.index.written_cells(submission)?)
     }
@@ -114,66 +109,101 @@ impl Gradebook {
             is_graded && !unclear.contains_key(name) && !self.to_grade.contains(name)
         };
         let kept = table.names().into_iter().enumerate().filter(is_kept_grade);
-        let outdated = self.index.warnings(kept.map(|(_, name)| name), suite);
-        Ok(unclear.into_values().chain(outdated).collect())
+        let kept: Vec<_> = kept.map(|(_, name)| name).collect();
+        let troubles = [
+            (
+                Some(GradedBy::AnotherSeed),
+                "came from another seed's hidden suite; grade them again",
+            ),
+            (
+                None,
+                "have names that were not graded here; if a name has been changed, change it back, \
+                 or its submission gets a second row",
+            ),
+        ];
+        let warning = |(graded_by, trouble)| {
+            let mut names = kept.clone();
+            names.retain(|name| self.index.graded_by(name, suite) == graded_by);
+            messages::of_kept_rows(&names, trouble)
+        };
+        Ok(unclear.into_values().chain(troubles.into_iter().filter_map(warning)).collect())
     }
 
-    /// Tells of each row whose verdict is not the judge's latest.
-    pub fn other_verdicts(&self) -> Result<Vec<String>> {
+    /// Tells of the rows that are not the judge's latest, or are from an older version.
+    pub fn outdated_rows(&self, suite: &SuiteId) -> Result<Vec<String>> {
         let table = self.read()?.table;
         let message = |(row, name)| {
             messages::of_other_verdict(name, &table.cells(row), self.index.written_cells(name)?)
         };
-        Ok(table.names().into_iter().enumerate().filter_map(message).collect())
+        let mut older = table.names();
+        older.retain(|name| {
+            self.index.graded_by(name, suite) == Some(GradedBy::OlderVersion)
+                && !self.is_single(name)
+        });
+        let of_each_row = table.names().into_iter().enumerate().filter_map(message);
+        Ok(of_each_row.chain(messages::of_older_rows(&older)).collect())
     }
 
-    pub fn older_digest(&self, submission: &str) -> Option<&str> {
-        self.index.origin(submission)?.older_digest()
+    fn is_single(&self, submission: &str) -> bool {
+        self.index.origin(submission).is_some_and(|origin| origin.is_single)
     }
 
-    pub fn plan(
-        &mut self,
-        submission: &str,
-        fingerprint: Fingerprint,
-        secret: i64,
-        suite: &SuiteId,
-        mode: Mode,
-    ) -> Result<Plan> {
-        if self.index.origin_mut(submission).adopt(&fingerprint.upload, mode) {
+    pub fn has_older_digest(&self, submission: &str) -> bool {
+        self.index.origin(submission).is_some_and(Origin::has_older_digest)
+    }
+
+    /// Records the code of an upload that an older version has graded.
+    pub fn adopt(&mut self, submission: &str, seen: &Fingerprint, mode: Mode) -> Result<()> {
+        if self.index.origin_mut(submission).adopt(seen, mode) {
             self.write_index()?;
         }
-        let earlier_suite = self.index.suite_like(submission, suite);
-        let has_suite = earlier_suite.is_some();
-        let had_shared_tests = earlier_suite.is_some_and(|suite| !suite.is_per_upload);
-        let has_grade = self.written_score(submission).is_some();
-        let origin = self.index.origin_mut(submission);
-        if !(has_grade && origin.stands(&fingerprint, has_suite, mode)) {
-            let upload = origin.compare(&fingerprint.upload, mode);
-            // Other tests could move the grade of a row from an older version.
-            let seed = if had_shared_tests && upload != Upload::Changed {
-                Seed::Shared(secret)
-            } else {
-                Seed::of_upload(secret, &fingerprint.upload)
-            };
-            return Ok(Plan::Grade(Basis { fingerprint, upload, seed }));
-        }
+        Ok(())
+    }
 
-        let mut notes = Vec::new();
-        if origin.is_single {
-            let other_suite =
-                if has_suite { "" } else { ", though it came from another hidden suite" };
-            notes.push(format!("its result from --single stands{other_suite}"));
-        }
+    pub fn stands(
+        &self,
+        submission: &str,
+        seen: &Fingerprint,
+        suite: &SuiteId,
+        mode: Mode,
+    ) -> bool {
+        let known = self.index.origin(submission).zip(self.index.graded_by(submission, suite));
+        known.is_some_and(|(origin, graded_by)| origin.stands(seen, graded_by, mode))
+    }
+
+    /// What the teacher is told of a row that stands.
+    pub fn unchanged(&self, submission: &str, suite: &SuiteId) -> Result<Finished> {
         let written = self.index.written_cells(submission);
-        let verdict =
-            written.and_then(|cells| cells.get(&Column::Verdict)).cloned().unwrap_or_default();
-        Ok(Plan::Keep(Finished {
+        let cell = |column| written.and_then(|cells| cells.get(&column)).map_or("", String::as_str);
+        let mut notes = Vec::new();
+        if self.is_single(submission) {
+            let though = match self.index.graded_by(submission, suite) {
+                Some(GradedBy::AnotherSeed) => ", though it came from another hidden suite",
+                _ => "",
+            };
+            notes.push(format!("its result from --single stands{though}"));
+        }
+        let is_complete =
+            self.written_score(submission).is_some() || self.is_settled(submission)?;
+        if !is_complete {
+            notes.push(cells::text_of(cell(Column::Note)).to_owned());
+        }
+        Ok(Finished {
             submission: submission.to_owned(),
-            verdict,
+            verdict: cell(Column::Verdict).to_owned(),
             notes,
-            is_complete: true,
+            is_complete,
             is_unchanged: true,
-        }))
+        })
+    }
+
+    pub fn basis(&self, submission: &str, seen: Fingerprint, secret: i64, mode: Mode) -> Basis {
+        let (origin, failures) = (self.index.origin(submission), self.index.failures(submission));
+        Basis {
+            has_code_changed: origin.is_some_and(|origin| origin.has_other_code_than(&seen, mode)),
+            seed: seed::of_upload(secret, submission, &seen.digests.upload, failures),
+            fingerprint: seen,
+        }
     }
 
     /// Makes the grade pending, and writes its files. Returns a message if edited feedback was moved.
@@ -187,8 +217,6 @@ impl Gradebook {
     ) -> Result<Option<String>> {
         let is_new = self.index.written_cells(&grade.submission).is_none();
         let earlier_origin = self.index.origin_mut(&grade.submission).clone();
-        let mut suite = suite.clone();
-        suite.is_per_upload = !matches!(basis, Some(Basis { seed: Seed::Shared(_), .. }));
         let pending = |grade: &Grade| {
             let mut origin = earlier_origin.clone();
             origin.update(grade, basis.map(|basis| &basis.fingerprint), is_new, mode);
@@ -197,7 +225,7 @@ impl Gradebook {
                 cells: cells::of(grade),
                 feedback: Some(grade.remarks.feedback.clone()),
                 has_evidence: grade.remarks.evidence.is_some(),
-                has_upload_changed: basis.is_some_and(|basis| basis.upload == Upload::Changed),
+                has_code_changed: basis.is_some_and(|basis| basis.has_code_changed),
                 suite: suite.clone(),
                 origin,
             }
@@ -218,21 +246,22 @@ impl Gradebook {
 
     fn write_pending_files(&self) -> Result<Option<String>> {
         let Some(pending) = &self.index.pending else { return Ok(None) };
-        let PendingGrade { submission, cells, has_evidence, has_upload_changed, .. } = pending;
+        let PendingGrade { submission, cells, has_evidence, has_code_changed, .. } = pending;
         let Some(feedback) = &pending.feedback else { return Ok(None) };
         let old = self.written_report(submission);
         let new = StudentReport { feedback, score: cells::score_in(cells) };
 
         // Edited feedback stays for as long as an edited row does.
         let written = self.index.written_cells(submission);
-        let has_result = written.is_some_and(|written| cells::have_one_result(written, cells));
-        let keeps_edits = old.is_some() && has_result && !has_upload_changed;
+        let has_verdict =
+            written.is_some_and(|written| cells::have_the_same_verdict(written, cells));
+        let keeps_edits = old.is_some() && has_verdict && !has_code_changed;
         RowFiles::of(&self.folder, submission).replace(old, new, *has_evidence, keeps_edits)
     }
 
     /// Returns what the teacher should know about earlier rows. After an error it can be called again.
     pub fn enter_pending(&mut self) -> Result<Vec<String>> {
-        let Some(PendingGrade { submission, cells, has_upload_changed, .. }) =
+        let Some(PendingGrade { submission, cells, has_code_changed, .. }) =
             self.index.pending.clone()
         else {
             return self.write_index().map(|()| Vec::new());
@@ -240,7 +269,7 @@ impl Gradebook {
         let mut snapshot = self.read()?;
         let mut messages = self.follow_the_index(&mut snapshot);
         let written = self.index.written_cells(&submission);
-        let change = snapshot.table.merge(&cells, written, has_upload_changed);
+        let change = snapshot.table.merge(&cells, written, has_code_changed);
         messages.extend(messages::of_change(&change, &cells));
         self.table_file.write(&snapshot)?;
 

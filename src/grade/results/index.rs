@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::Seed;
-use super::cells::Cells;
-use super::origin::Origin;
-use crate::quote::quote;
+use super::cells::{self, Cells};
+use super::origin::{GradedBy, Origin};
+use super::seed;
+use crate::grade::marks::FULL_SCORE;
 
-pub const FORMAT: u32 = 4;
+pub const FORMAT: u32 = 5;
 const MAX_EARLIER_ROWS: usize = 20;
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -31,6 +31,9 @@ pub struct Index {
     /// What each student was told. Versions before 0.6.0 write neither this key nor the next.
     #[serde(default)]
     feedback: BTreeMap<String, String>,
+    /// How many of each row's grades were not `accepted`, from format 5 on.
+    #[serde(default)]
+    failures: BTreeMap<String, u32>,
     /// A grade stays here until the table and the feedback have it, so that a later run can finish that.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pending: Option<PendingGrade>,
@@ -43,8 +46,8 @@ pub struct PendingGrade {
     /// It is `None` if it could not be written.
     pub feedback: Option<String>,
     pub has_evidence: bool,
-    #[serde(default)]
-    pub has_upload_changed: bool,
+    #[serde(default, alias = "has_upload_changed")]
+    pub has_code_changed: bool,
     pub suite: SuiteId,
     pub origin: Origin,
 }
@@ -55,17 +58,14 @@ pub struct SuiteId {
     /// This is the checksum of the suite that the folder's own seed gives. It changes with that seed,
     /// and with a version that has other tests.
     checksum: u32,
-    /// The row was not graded on that suite, but on one from the seed and its upload.
-    #[serde(default)]
-    pub is_per_upload: bool,
 }
 
 impl SuiteId {
     pub fn of(secret: i64) -> Self {
-        let tests = Seed::Shared(secret).tests();
+        let tests = seed::tests(secret);
         let inputs: String = tests.iter().map(|test| test.puzzle.to_string()).collect();
         let checksum = crc32fast::hash(inputs.as_bytes());
-        Self { version: VERSION.to_owned(), checksum, is_per_upload: true }
+        Self { version: VERSION.to_owned(), checksum }
     }
 }
 
@@ -127,6 +127,9 @@ impl Index {
         else {
             return;
         };
+        if cells::score_in(&cells) != Some(FULL_SCORE) {
+            *self.failures.entry(submission.clone()).or_default() += 1;
+        }
         self.set_written_cells(&submission, cells);
         self.set_feedback(&submission, feedback);
         self.suites.insert(submission.clone(), suite);
@@ -152,36 +155,19 @@ impl Index {
         self.origins.entry(submission.to_owned()).or_default()
     }
 
-    /// The submission's suite, unless that came from another seed or version than the `current` one.
-    pub fn suite_like(&self, submission: &str, current: &SuiteId) -> Option<&SuiteId> {
-        self.suites.get(submission).filter(|own| own.checksum == current.checksum)
+    pub fn failures(&self, submission: &str) -> u32 {
+        self.failures.get(submission).copied().unwrap_or(0)
     }
 
-    /// One warning for each other suite that any of `submissions` was graded on.
-    pub fn warnings<'a>(
-        &self,
-        submissions: impl Iterator<Item = &'a str>,
-        current: &SuiteId,
-    ) -> Vec<String> {
-        let mut by_trouble: BTreeMap<String, Vec<&str>> = BTreeMap::new();
-        for submission in submissions {
-            let trouble = match self.suites.get(submission) {
-                Some(suite) if suite.checksum == current.checksum => continue,
-                Some(suite) if suite.version == current.version => {
-                    "came from another seed's hidden suite; grade them again".to_owned()
-                }
-                Some(SuiteId { version, .. }) => {
-                    format!("came from the hidden suite of version {version}; grade them again")
-                }
-                None => "have names that were not graded here; if a name has been changed, change \
-                         it back, or its submission gets a second row"
-                    .to_owned(),
-            };
-            by_trouble.entry(trouble).or_default().push(submission);
-        }
-        let warnings = by_trouble.into_iter().map(|(trouble, names)| {
-            format!("{} of the kept rows, such as {}, {trouble}", names.len(), quote(names[0]))
-        });
-        warnings.collect()
+    /// Returns `None` if the submission has not been graded here.
+    pub fn graded_by(&self, submission: &str, current: &SuiteId) -> Option<GradedBy> {
+        let own = self.suites.get(submission)?;
+        Some(if own.version != current.version {
+            GradedBy::OlderVersion
+        } else if own.checksum != current.checksum {
+            GradedBy::AnotherSeed
+        } else {
+            GradedBy::ThisSuite
+        })
     }
 }

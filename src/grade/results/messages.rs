@@ -1,7 +1,7 @@
 //! Tells the teacher what has happened to a row.
 
 use super::REPLACED;
-use super::cells::{Cells, Column, have_one_result};
+use super::cells::{Cells, Column, have_the_same_verdict};
 use super::table::RowChange;
 use crate::names;
 use crate::quote::{excerpt, quote};
@@ -23,6 +23,20 @@ pub fn of_other_verdict(submission: &str, row: &Cells, written: &Cells) -> Optio
     })
 }
 
+pub fn of_older_rows(submissions: &[&str]) -> Option<String> {
+    let (count, example) = (submissions.len(), quote(submissions.first()?));
+    Some(format!(
+        "{count} of the rows, such as {example}, are from an older version; \
+         --regrade on their download brings them up to date"
+    ))
+}
+
+/// For rows that this run does not grade, and that all have one `trouble`.
+pub fn of_kept_rows(submissions: &[&str], trouble: &str) -> Option<String> {
+    let (count, example) = (submissions.len(), quote(submissions.first()?));
+    Some(format!("{count} of the kept rows, such as {example}, {trouble}"))
+}
+
 pub fn of_restored_rows(submissions: Vec<String>) -> Option<String> {
     let has_any = !submissions.is_empty();
     has_any.then(|| {
@@ -34,7 +48,9 @@ pub fn of_change(change: &RowChange, fresh: &Cells) -> Option<String> {
     match change {
         RowChange::Added | RowChange::Refreshed => None,
         RowChange::RefreshedButForScore { old } => Some(of_kept_score(old, fresh)),
-        RowChange::Replaced { old, edits } if edits.is_empty() && have_one_result(old, fresh) => {
+        RowChange::Replaced { old, edits }
+            if edits.is_empty() && have_the_same_verdict(old, fresh) =>
+        {
             None
         }
         RowChange::Replaced { old, edits } => {

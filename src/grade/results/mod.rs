@@ -12,7 +12,7 @@ mod messages;
 mod origin;
 mod row_files;
 mod row_names;
-mod seed;
+pub mod seed;
 mod sheet;
 mod table;
 mod table_file;
@@ -31,10 +31,9 @@ use crate::names::{RESULTS_INDEX as INDEX, RESULTS_SEED as SEED};
 use crate::retry::retry;
 use gradebook::Gradebook;
 use index::SuiteId;
+use origin::Basis;
 pub use origin::Mode;
-use origin::{Basis, Upload};
 use row_files::folder_name;
-pub(super) use seed::Seed;
 
 const TABLE: &str = "table.csv";
 const REPLACED: &str = "replaced.csv";
@@ -100,40 +99,25 @@ impl Results {
         self.gradebook.get_mut().has_row(submission)
     }
 
-    /// Tells of each row whose verdict is not the judge's latest.
-    pub(super) async fn other_verdicts(&self) -> Result<Vec<String>> {
+    /// Tells of the rows that are not the judge's latest, or are from an older version.
+    pub(super) async fn outdated_rows(&self) -> Result<Vec<String>> {
         let gradebook = self.gradebook.lock().await;
-        retry(async || gradebook.other_verdicts()).await
+        retry(async || gradebook.outdated_rows(&self.suite)).await
     }
 
-    /// The digest of the submission's upload, if it is in the form of an older version.
-    pub(super) async fn older_digest(&self, submission: &str) -> Option<String> {
-        self.gradebook.lock().await.older_digest(submission).map(str::to_owned)
+    pub(super) async fn has_older_digest(&self, submission: &str) -> bool {
+        self.gradebook.lock().await.has_older_digest(submission)
     }
 
     pub(super) async fn plan(&self, submission: &str, fingerprint: Fingerprint) -> Result<Plan> {
-        self.gradebook.lock().await.plan(
-            submission,
-            fingerprint,
-            self.secret,
-            &self.suite,
-            self.mode,
-        )
-    }
-
-    /// Where an older version kept no digest, only another result on the same tests shows that an upload
-    /// has changed. It then gets its own tests, since the shared ones may be known. Returns whether it has.
-    pub(super) async fn revise_if_changed(&self, basis: &mut Basis, grade: &Grade) -> bool {
-        let may_have_changed =
-            matches!(basis, Basis { upload: Upload::Unknown, seed: Seed::Shared(_), .. });
-        let has_result = !matches!(grade.outcome, Outcome::MachineFault(_));
-        let has_changed =
-            may_have_changed && has_result && self.gradebook.lock().await.contradicts(grade);
-        if has_changed {
-            basis.upload = Upload::Changed;
-            basis.seed = Seed::of_upload(self.secret, &basis.fingerprint.upload);
+        let mut gradebook = self.gradebook.lock().await;
+        gradebook.adopt(submission, &fingerprint, self.mode)?;
+        if gradebook.stands(submission, &fingerprint, &self.suite, self.mode) {
+            return retry(async || gradebook.unchanged(submission, &self.suite))
+                .await
+                .map(Plan::Keep);
         }
-        has_changed
+        Ok(Plan::Grade(gradebook.basis(submission, fingerprint, self.secret, self.mode)))
     }
 
     /// Each use of the table is tried again, since it can't be read while a spreadsheet is saving it.
@@ -143,8 +127,8 @@ impl Results {
         let mut messages = Vec::new();
         if is_machine_fault && retry(async || gradebook.has_row(&grade.submission)).await? {
             messages.push("its earlier row and feedback are kept".to_owned());
-            // A score in that row was typed for the earlier upload.
-            if basis.is_some_and(|basis| basis.upload == Upload::Changed) {
+            // A score in that row was typed for the earlier code.
+            if basis.is_some_and(|basis| basis.has_code_changed) {
                 return Ok(grade.finished(messages, false));
             }
         } else {

@@ -2,9 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Seed;
-use crate::grade::fingerprint::{Fingerprint, UploadDigest};
-use crate::grade::marks::Grade;
+use crate::grade::fingerprint::{Fingerprint, is_digest_of_code};
+use crate::grade::marks::{Grade, Outcome};
 
 /// Which submissions a run grades.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -14,76 +13,90 @@ pub enum Mode {
     Single,
 }
 
-/// How an upload compares with the one that its row is for.
+/// What has given a row its tests, compared with this run.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Upload {
-    Unchanged,
-    Changed,
-    /// The row is new, or the version that graded it kept no record of the upload.
-    Unknown,
+pub enum GradedBy {
+    ThisSuite,
+    AnotherSeed,
+    OlderVersion,
 }
 
 /// What a submission is graded on.
 pub struct Basis {
     pub fingerprint: Fingerprint,
-    pub upload: Upload,
-    pub seed: Seed,
+    pub has_code_changed: bool,
+    pub seed: i64,
 }
 
 /// What a row's grade came from.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Origin {
-    /// The upload that the last class run saw. It is `None` if a version before 0.5.0 made that run.
+    /// The upload that the last class run graded. Versions before 0.5.0 have no record of it.
     upload: Option<String>,
-    /// The setup is `None` if the row has to be graded again in any case.
+    /// The code of that upload. Formats 3 and 4 have only the upload's digest, which stands for the
+    /// code until the upload is seen again.
+    #[serde(default)]
+    code: Option<String>,
+    /// The code that `--single` has graded. Format 4 has a digest of the upload here, and format 3 none.
+    #[serde(default, alias = "single_upload")]
+    single_code: Option<String>,
+    /// The setup is `None` if some of the feedback is missing, so that the row is graded again.
     setup: Option<String>,
     pub is_single: bool,
-    /// The files that `--single` has graded. Format 3 has no record of them.
     #[serde(default)]
-    single_upload: Option<String>,
+    pub is_machine_fault: bool,
 }
 
 impl Origin {
-    pub fn older_digest(&self) -> Option<&str> {
-        self.upload.as_deref().filter(|upload| UploadDigest::is_from_an_older_version(upload))
+    fn class_code(&self) -> Option<&String> {
+        self.code.as_ref().or(self.upload.as_ref())
+    }
+
+    /// Whether a digest of a whole upload, from an older version, stands for some of the code.
+    pub fn has_older_digest(&self) -> bool {
+        self.class_code().into_iter().chain(&self.single_code).any(|code| !is_digest_of_code(code))
     }
 
     /// Brings an older version's record of the upload up to date, and returns whether it has changed.
     /// Where there is none, a result from `--single` stands on the first upload that a class run sees.
-    pub fn adopt(&mut self, seen: &UploadDigest, mode: Mode) -> bool {
-        let is_the_same = match &self.upload {
-            Some(_) => seen.fits_older_digest,
+    pub fn adopt(&mut self, seen: &Fingerprint, mode: Mode) -> bool {
+        let is_seen = |stored: &String| seen.older_digests.contains(stored);
+        let is_class_upload = match self.class_code() {
+            Some(stored) => is_seen(stored),
             None => self.is_single && mode != Mode::Single,
         };
-        if is_the_same {
-            self.upload = Some(seen.current.clone());
+        if is_class_upload {
+            self.set_class_upload(Some(seen));
         }
-        is_the_same
+        let is_single_upload = self.single_code.as_ref().is_some_and(is_seen);
+        if is_single_upload {
+            self.single_code = Some(seen.digests.code.clone());
+        }
+        is_class_upload || is_single_upload
     }
 
-    pub fn compare(&self, seen: &UploadDigest, mode: Mode) -> Upload {
+    /// A row with no record of its upload counts as having the same code.
+    pub fn has_other_code_than(&self, seen: &Fingerprint, mode: Mode) -> bool {
         // Between two runs of `--single`, the upload in the class plays no part.
-        let in_the_class =
-            self.upload.as_ref().filter(|_| !(self.is_single && mode == Mode::Single));
-        let recorded: Vec<_> = in_the_class.into_iter().chain(&self.single_upload).collect();
-        if recorded.is_empty() {
-            Upload::Unknown
-        } else if recorded.contains(&&seen.current) {
-            Upload::Unchanged
-        } else {
-            Upload::Changed
-        }
+        let in_the_class = self.class_code().filter(|_| !(self.is_single && mode == Mode::Single));
+        let recorded: Vec<_> = in_the_class.into_iter().chain(&self.single_code).collect();
+        !recorded.is_empty() && !recorded.contains(&&seen.digests.code)
     }
 
-    /// `has_suite` says whether the row was graded on the present hidden suite.
-    pub fn stands(&self, seen: &Fingerprint, has_suite: bool, mode: Mode) -> bool {
-        let has_setup = has_suite && self.setup.as_ref() == Some(&seen.setup);
-        let has_upload = self.upload.as_ref() == Some(&seen.upload.current);
-        match mode {
-            Mode::Changed => has_upload && (self.is_single || has_setup),
-            Mode::Regrade => has_upload && self.is_single,
-            Mode::Single => false,
+    pub fn stands(&self, seen: &Fingerprint, graded_by: GradedBy, mode: Mode) -> bool {
+        if self.is_machine_fault || mode == Mode::Single {
+            return false;
         }
+        if self.is_single {
+            return self.code.as_ref() == Some(&seen.digests.code);
+        }
+        let has_setup = match graded_by {
+            GradedBy::ThisSuite => self.setup.as_ref() == Some(&seen.setup),
+            GradedBy::AnotherSeed => false,
+            // The row's marks may have been handed out, so only the teacher has it graded again.
+            GradedBy::OlderVersion => true,
+        };
+        mode == Mode::Changed && has_setup && self.upload.as_ref() == Some(&seen.digests.upload)
     }
 
     pub fn update(
@@ -93,13 +106,18 @@ impl Origin {
         is_new_row: bool,
         mode: Mode,
     ) {
+        self.is_machine_fault = matches!(grade.outcome, Outcome::MachineFault(_));
+        self.setup = seen.filter(|_| !grade.remarks.lacks_feedback).map(|seen| seen.setup.clone());
         self.is_single = mode == Mode::Single;
-        self.setup = seen.filter(|_| grade.is_complete()).map(|seen| seen.setup.clone());
-        let upload = seen.map(|seen| seen.upload.current.clone());
-        self.single_upload = upload.clone().filter(|_| self.is_single);
+        self.single_code = seen.filter(|_| self.is_single).map(|seen| seen.digests.code.clone());
         // What `--single` grades is no upload in the class, but a new row has nothing else to compare with.
         if is_new_row || !self.is_single {
-            self.upload = upload;
+            self.set_class_upload(seen);
         }
+    }
+
+    fn set_class_upload(&mut self, seen: Option<&Fingerprint>) {
+        self.upload = seen.map(|seen| seen.digests.upload.clone());
+        self.code = seen.map(|seen| seen.digests.code.clone());
     }
 }

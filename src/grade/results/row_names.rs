@@ -38,6 +38,13 @@ pub fn identify<'a>(
         unclear.insert(cell, doubt);
     }
 
+    // A spreadsheet drops the mark that keeps a name from being a formula.
+    let names: Vec<_> = table.names().into_iter().map(str::to_owned).collect();
+    for (row, name) in names.iter().enumerate().filter(|(_, name)| recorded.contains(name.as_str()))
+    {
+        table.set(row, &Cells::from([(Column::Submission, as_text(name))]));
+    }
+
     let mut seen = BTreeSet::new();
     for name in table.names().into_iter().filter(|name| to_grade.contains(name)) {
         ensure!(seen.insert(name), "{} has two rows; remove or rename one", quote(name));

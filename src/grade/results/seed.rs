@@ -7,32 +7,20 @@ use anyhow::{Context, Result};
 use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
 
-use crate::grade::fingerprint::UploadDigest;
 use crate::input::{decode, without_ctrl_z};
 use crate::quote::quote;
 use crate::suite::{DEFAULT_COUNT, SEEDS, SuiteKind, Test, generate};
 
-/// The seed of the hidden suite that an upload gets.
-#[derive(Clone, Copy)]
-pub enum Seed {
-    /// It is of no use for any other upload, so the student may learn it.
-    Own(i64),
-    /// The folder's secret. Before format 4, it gave the whole class its tests.
-    Shared(i64),
+/// The seed of an upload's tests. A failure shows the seed to the student, so no other row, upload or
+/// number of earlier `failures` gives the same one.
+pub fn of_upload(secret: i64, submission: &str, upload: &str, failures: u32) -> i64 {
+    let hash = Sha256::digest(format!("{secret} {upload} {failures} {submission}"));
+    let start = i64::from_be_bytes(std::array::from_fn(|position| hash[position]));
+    start & SEEDS.end()
 }
 
-impl Seed {
-    /// A regrade has to give the same tests in every later version, so this must not change.
-    pub fn of_upload(secret: i64, upload: &UploadDigest) -> Self {
-        let hash = Sha256::digest(format!("{secret} {}", upload.current));
-        let start = i64::from_be_bytes(std::array::from_fn(|position| hash[position]));
-        Self::Own(start & SEEDS.end())
-    }
-
-    pub fn tests(self) -> Vec<Test> {
-        let (Self::Own(seed) | Self::Shared(seed)) = self;
-        generate(SuiteKind::Hidden, seed, DEFAULT_COUNT).collect()
-    }
+pub fn tests(seed: i64) -> Vec<Test> {
+    generate(SuiteKind::Hidden, seed, DEFAULT_COUNT).collect()
 }
 
 pub fn parse(bytes: &[u8]) -> Result<i64> {

@@ -20,7 +20,7 @@ pub struct Table {
 /// What a grade has done to the table.
 pub enum RowChange {
     Added,
-    /// The upload and the result are the same as before.
+    /// The code and the verdict are the same as before.
     Refreshed,
     /// They are the same, and the teacher's own score stays.
     RefreshedButForScore {
@@ -79,7 +79,7 @@ impl Table {
         &mut self,
         fresh: &Cells,
         written: Option<&Cells>,
-        has_upload_changed: bool,
+        has_code_changed: bool,
     ) -> RowChange {
         let submission = cells::text_of(&fresh[&Column::Submission]);
         let Some(row) = self.find(submission) else {
@@ -88,7 +88,7 @@ impl Table {
             return RowChange::Added;
         };
         let old = self.cells(row);
-        if has_upload_changed || !cells::have_one_result(written.unwrap_or(&old), fresh) {
+        if has_code_changed || !cells::have_the_same_verdict(written.unwrap_or(&old), fresh) {
             self.replaced.push(self.sheet.rows[row].clone());
             self.set(row, fresh);
             let edits = cells::differences(&old, written.unwrap_or(&old));

@@ -3,12 +3,13 @@
 use std::fs;
 use std::path::Path;
 
-use super::cells;
+use super::cells::{self, Cells, Column};
 use super::index::{FORMAT, Index};
 use super::row_files::RowFiles;
 use super::sheet::Sheet;
 use super::table::Table;
 use super::{FEEDBACK, feedback, folder_name, format_1};
+use crate::grade::marks::MACHINE_FAULT;
 
 pub fn complete(index: &mut Index, folder: &Path, table: &Table, replaced: Option<Sheet>) {
     match index.upgrade() {
@@ -18,6 +19,19 @@ pub fn complete(index: &mut Index, folder: &Path, table: &Table, replaced: Optio
         _ => {}
     }
     recover_feedback(index, folder);
+    recover_machine_faults(index);
+}
+
+/// Up to format 4, only the note tells a fault of the machine from one of the submission.
+fn recover_machine_faults(index: &mut Index) {
+    let is_fault = |(_, cells): &(&str, &Cells)| {
+        let note = cells.get(&Column::Note);
+        cells::score_in(cells).is_none() && note.is_some_and(|note| note.contains(MACHINE_FAULT))
+    };
+    let faults: Vec<_> = index.rows().filter(is_fault).map(|(name, _)| name.to_owned()).collect();
+    for submission in faults {
+        index.origin_mut(&submission).is_machine_fault = true;
+    }
 }
 
 fn recover_written_cells(index: &mut Index, folder: &Path, table: &Table) {

@@ -16,7 +16,7 @@ fn write_zip(class: &Class, name: &str, files: &Files) {
 }
 
 /// A zip whose names are these bytes, and are not marked as Unicode.
-fn zip_with_raw_names(names: &[&[u8]]) -> Vec<u8> {
+pub fn zip_with_raw_names(names: &[&[u8]]) -> Vec<u8> {
     let stand_in = |number: usize| number.to_string().repeat(names[number].len());
     let stand_ins: Vec<_> = (0..names.len()).map(stand_in).collect();
     let mut bytes = zip(&stand_ins.iter().map(|name| (&**name, SOURCE)).collect::<Vec<_>>());

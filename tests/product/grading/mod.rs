@@ -19,6 +19,7 @@ mod record;
 mod rerun;
 mod results;
 mod running;
+mod same_code;
 mod submissions;
 mod table;
 mod tools;

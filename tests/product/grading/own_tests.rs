@@ -6,7 +6,7 @@ use std::os::unix::fs::symlink;
 
 use snake_judge::{Game, SuiteKind, generate};
 
-use super::class::{Class, SEED, as_this_user, off_by_one, zip};
+use super::class::{Class, SEED, as_this_user, right_after, zip};
 use crate::harness::finish;
 
 /// A program with no game in it, which knows the answers to one hidden suite.
@@ -50,28 +50,62 @@ fn seed_after_grading(class: &Class, flags: &str) -> i64 {
 }
 
 #[test]
-fn the_seed_follows_from_the_upload_and_the_folders_secret_alone() {
-    let (class, wrong) = (as_this_user(), off_by_one());
-    class.submit("kim/a.c", &wrong);
-    class.submit("lee.zip", zip(&[("a.c", wrong.as_bytes())]));
+fn tests_that_were_shown_are_not_used_again_and_the_folders_secret_is_not_shown() {
+    let class = as_this_user();
+    class.submit("kim/a.c", "#error");
+    class.submit("lee.zip", zip(&[("a.c", b"#error")]));
     let outcome = class.grade(0);
     let first = class.seed_of("kim");
-    assert_eq!([class.seed_of("lee.zip"), seed_after_grading(&class, " --regrade")], [first; 2]);
+    let mut seeds = BTreeSet::from([first, class.seed_of("lee.zip")]);
+    for flags in [" --regrade", " --regrade", " --main a.c"] {
+        seeds.insert(seed_after_grading(&class, flags));
+    }
+    class.run("class/kim --single --out out");
+    seeds.insert(class.seed_of("kim"));
+    assert_eq!(seeds.len(), 6);
 
     let mut shown =
         vec![outcome.stdout, outcome.stderr, class.evidence("kim"), class.feedback("kim")];
     shown.extend(["out/table.csv", "out/.index.json"].map(|name| class.read(name)));
     assert!(!shown.concat().contains(&SEED.to_string()));
-    class.write("out/seed", "8");
-    assert_ne!(seed_after_grading(&class, ""), first);
+    for (secret, is_the_same) in [(SEED, true), (8, false)] {
+        assert_eq!(first_seed(&class, secret) == first, is_the_same);
+    }
 }
 
-/// Otherwise an upgrade would give a stored upload other tests, and could move its grade.
+/// The seed that `kim` gets in a new results folder.
+fn first_seed(class: &Class, secret: i64) -> i64 {
+    fs::remove_dir_all(class.path("out")).unwrap();
+    class.write("out/seed", secret.to_string());
+    seed_after_grading(class, "")
+}
+
 #[test]
-fn the_seed_of_an_upload_is_the_same_in_every_version() {
+fn an_accepted_upload_keeps_its_tests() {
+    let class = as_this_user();
+    let fails_later = format!("if (!access({:?}, F_OK)) return 1;", class.path("fail"));
+    class.submit("kim/a.c", right_after(&fails_later));
+    for _ in 0..2 {
+        class.run("class --out out --regrade");
+        class.assert_all_accepted(1);
+    }
+    // Only a failure shows the seed.
+    class.write("fail", "");
+    assert_eq!(seed_after_grading(&class, " --regrade"), first_seed(&class, SEED));
+}
+
+#[test]
+fn a_row_that_is_not_graded_through_its_own_fault_stands_and_draws_no_tests() {
     let class = as_this_user();
     class.submit("kim/a.c", "#error");
-    assert_eq!(seed_after_grading(&class, ""), 2038002966382787);
+    class.submit("kim/a.ipynb", "");
+    class.grade(1);
+    let (seed, outcome) = (class.seed_of("kim"), class.grade(1));
+    assert!(outcome.stdout.contains("1 not_graded; 1 unchanged"), "{outcome:?}");
+    assert!(outcome.stderr.contains("`a.ipynb` may be a program"), "{outcome:?}");
+    assert_eq!(class.seed_of("kim"), seed);
+    class.edit_table("not_graded,", "not_graded,0");
+    assert!(!class.grade(0).stderr.contains("not_graded"));
 }
 
 #[test]
@@ -86,10 +120,10 @@ fn any_change_that_a_program_could_see_gives_other_tests() {
     let mut seeds = BTreeSet::new();
     for content in ["9", "21", ""] {
         class.submit("kim/table.txt", content);
-        seeds.insert(seed_after_grading(&class, ""));
+        seeds.insert(first_seed(&class, SEED));
     }
     fs::remove_file(class.path("class/kim/table.txt")).unwrap();
     symlink("a.c", class.path("class/kim/table.txt")).unwrap();
-    seeds.insert(seed_after_grading(&class, ""));
+    seeds.insert(first_seed(&class, SEED));
     assert_eq!(seeds.len(), 4);
 }

@@ -145,7 +145,8 @@ fn edits_in_a_folder_of_format_1_survive_a_rerun() {
     class.submit("park.pdf", "");
     for _ in 0..2 {
         class.grade(0);
-        assert_eq!(class.cells("lee.py", "verdict,score,passed,note"), "close,70,40,appealed");
+        assert_eq!(class.cells("lee.py", "verdict,score,note"), "close,70,appealed");
+        assert!(class.feedback("lee.py").contains(&class.cells("lee.py", "passed")));
         assert_ne!(class.cells("lee.py", "cpu_seconds"), "9.999");
         assert_eq!(class.cells("park.pdf", "score"), "55");
         assert!(class.rows().len() == 4 && !class.path("out/replaced.csv").exists());
@@ -221,24 +222,12 @@ fn a_deleted_table_and_feedback_of_format_3_are_written_again() {
 }
 
 #[test]
-fn rows_from_another_versions_hidden_suite_get_a_warning_and_a_newer_format_a_refusal() {
+fn a_newer_format_is_refused() {
     as_each_user(|class| {
         copy_sample(class, "1");
         let index = class.read("out/.index.json");
         class.submit("lee.py/a.c", RIGHT);
-        let mut other_tests: serde_json::Value = serde_json::from_str(&index).unwrap();
-        for suite in other_tests["suites"].as_object_mut().unwrap().values_mut() {
-            *suite = serde_json::json!({"version": "0.2.9", "checksum": 0});
-        }
-        class.write("out/.index.json", other_tests.to_string());
-        let stderr = class.grade(0).stderr;
-        assert!(
-            stderr.contains("2 of the kept rows")
-                && stderr.contains("hidden suite of version 0.2.9"),
-            "{stderr}"
-        );
-
-        class.write("out/.index.json", index.edited("\"format\":1", "\"format\":5"));
+        class.write("out/.index.json", index.edited("\"format\":1", "\"format\":6"));
         assert!(class.grade(2).stderr.contains("needs a newer snake-judge"));
     });
 }
