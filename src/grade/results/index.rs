@@ -6,13 +6,12 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::cells::{self, Cells};
-use super::origin::{GradedBy, Origin};
-use super::seed;
+use super::origin::Origin;
+use super::suite_id::{GradedBy, SuiteId};
 use crate::grade::marks::FULL_SCORE;
 
 pub const FORMAT: u32 = 5;
 const MAX_EARLIER_ROWS: usize = 20;
-const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Index {
@@ -50,23 +49,6 @@ pub struct PendingGrade {
     pub has_code_changed: bool,
     pub suite: SuiteId,
     pub origin: Origin,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct SuiteId {
-    version: String,
-    /// This is the checksum of the suite that the folder's own seed gives. It changes with that seed,
-    /// and with a version that has other tests.
-    checksum: u32,
-}
-
-impl SuiteId {
-    pub fn of(secret: i64) -> Self {
-        let tests = seed::tests(secret);
-        let inputs: String = tests.iter().map(|test| test.puzzle.to_string()).collect();
-        let checksum = crc32fast::hash(inputs.as_bytes());
-        Self { version: VERSION.to_owned(), checksum }
-    }
 }
 
 impl Index {
@@ -161,13 +143,6 @@ impl Index {
 
     /// Returns `None` if the submission has not been graded here.
     pub fn graded_by(&self, submission: &str, current: &SuiteId) -> Option<GradedBy> {
-        let own = self.suites.get(submission)?;
-        Some(if own.version != current.version {
-            GradedBy::OlderVersion
-        } else if own.checksum != current.checksum {
-            GradedBy::AnotherSeed
-        } else {
-            GradedBy::ThisSuite
-        })
+        Some(self.suites.get(submission)?.compared_with(current))
     }
 }

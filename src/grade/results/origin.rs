@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::suite_id::GradedBy;
 use crate::grade::fingerprint::{Fingerprint, is_digest_of_code};
 use crate::grade::marks::{Grade, Outcome};
 
@@ -11,14 +12,6 @@ pub enum Mode {
     Changed,
     Regrade,
     Single,
-}
-
-/// What has given a row its tests, compared with this run.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum GradedBy {
-    ThisSuite,
-    AnotherSeed,
-    OlderVersion,
 }
 
 /// What a submission is graded on.

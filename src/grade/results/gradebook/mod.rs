@@ -3,20 +3,23 @@
 //! A grade is first written to the index as pending, then to its files and to the table, and then
 //! committed. Each step can be repeated, so the next run finishes what a killed one has left.
 
+mod planning;
+mod warnings;
+
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::cells::{self, Column};
-use super::index::{Index, PendingGrade, SuiteId};
-use super::origin::{Basis, GradedBy, Mode, Origin};
+use super::index::{Index, PendingGrade};
+use super::origin::{Basis, Mode};
 use super::row_files::{RowFiles, StudentReport};
+use super::suite_id::SuiteId;
 use super::table::RowChange;
 use super::table_file::{Snapshot, TableFile};
-use super::{INDEX, TABLE, disk, feedback, messages, seed, upgrade};
-use crate::grade::fingerprint::Fingerprint;
-use crate::grade::marks::{Finished, Grade, NOT_GRADED};
+use super::{INDEX, TABLE, disk, feedback, messages, upgrade};
+use crate::grade::marks::Grade;
 
 pub struct Gradebook {
     folder: PathBuf,
@@ -100,110 +103,8 @@ impl Gradebook {
         })
     }
 
-    /// Returns warnings about the rows that this run does not grade.
-    pub fn warnings(&self, suite: &SuiteId) -> Result<Vec<String>> {
-        let Snapshot { table, unclear, .. } = self.read()?;
-        let is_kept_grade = |&(row, name): &(usize, &str)| {
-            let is_graded =
-                !["", NOT_GRADED].contains(&table.cells(row)[&Column::Verdict].as_str());
-            is_graded && !unclear.contains_key(name) && !self.to_grade.contains(name)
-        };
-        let kept = table.names().into_iter().enumerate().filter(is_kept_grade);
-        let kept: Vec<_> = kept.map(|(_, name)| name).collect();
-        let troubles = [
-            (
-                Some(GradedBy::AnotherSeed),
-                "came from another seed's hidden suite; grade them again",
-            ),
-            (
-                None,
-                "have names that were not graded here; if a name has been changed, change it back, \
-                 or its submission gets a second row",
-            ),
-        ];
-        let warning = |(graded_by, trouble)| {
-            let mut names = kept.clone();
-            names.retain(|name| self.index.graded_by(name, suite) == graded_by);
-            messages::of_kept_rows(&names, trouble)
-        };
-        Ok(unclear.into_values().chain(troubles.into_iter().filter_map(warning)).collect())
-    }
-
-    /// Tells of the rows that are not the judge's latest, or are from an older version.
-    pub fn outdated_rows(&self, suite: &SuiteId) -> Result<Vec<String>> {
-        let table = self.read()?.table;
-        let message = |(row, name)| {
-            messages::of_other_verdict(name, &table.cells(row), self.index.written_cells(name)?)
-        };
-        let mut older = table.names();
-        older.retain(|name| {
-            self.index.graded_by(name, suite) == Some(GradedBy::OlderVersion)
-                && !self.is_single(name)
-        });
-        let of_each_row = table.names().into_iter().enumerate().filter_map(message);
-        Ok(of_each_row.chain(messages::of_older_rows(&older)).collect())
-    }
-
     fn is_single(&self, submission: &str) -> bool {
         self.index.origin(submission).is_some_and(|origin| origin.is_single)
-    }
-
-    pub fn has_older_digest(&self, submission: &str) -> bool {
-        self.index.origin(submission).is_some_and(Origin::has_older_digest)
-    }
-
-    /// Records the code of an upload that an older version has graded.
-    pub fn adopt(&mut self, submission: &str, seen: &Fingerprint, mode: Mode) -> Result<()> {
-        if self.index.origin_mut(submission).adopt(seen, mode) {
-            self.write_index()?;
-        }
-        Ok(())
-    }
-
-    pub fn stands(
-        &self,
-        submission: &str,
-        seen: &Fingerprint,
-        suite: &SuiteId,
-        mode: Mode,
-    ) -> bool {
-        let known = self.index.origin(submission).zip(self.index.graded_by(submission, suite));
-        known.is_some_and(|(origin, graded_by)| origin.stands(seen, graded_by, mode))
-    }
-
-    /// What the teacher is told of a row that stands.
-    pub fn unchanged(&self, submission: &str, suite: &SuiteId) -> Result<Finished> {
-        let written = self.index.written_cells(submission);
-        let cell = |column| written.and_then(|cells| cells.get(&column)).map_or("", String::as_str);
-        let mut notes = Vec::new();
-        if self.is_single(submission) {
-            let though = match self.index.graded_by(submission, suite) {
-                Some(GradedBy::AnotherSeed) => ", though it came from another hidden suite",
-                _ => "",
-            };
-            notes.push(format!("its result from --single stands{though}"));
-        }
-        let is_complete =
-            self.written_score(submission).is_some() || self.is_settled(submission)?;
-        if !is_complete {
-            notes.push(cells::text_of(cell(Column::Note)).to_owned());
-        }
-        Ok(Finished {
-            submission: submission.to_owned(),
-            verdict: cell(Column::Verdict).to_owned(),
-            notes,
-            is_complete,
-            is_unchanged: true,
-        })
-    }
-
-    pub fn basis(&self, submission: &str, seen: Fingerprint, secret: i64, mode: Mode) -> Basis {
-        let (origin, failures) = (self.index.origin(submission), self.index.failures(submission));
-        Basis {
-            has_code_changed: origin.is_some_and(|origin| origin.has_other_code_than(&seen, mode)),
-            seed: seed::of_upload(secret, submission, &seen.digests.upload, failures),
-            fingerprint: seen,
-        }
     }
 
     /// Makes the grade pending, and writes its files. Returns a message if edited feedback was moved.

@@ -1,0 +1,56 @@
+//! What the teacher should know about rows that the judge leaves as they are.
+
+use anyhow::Result;
+
+use super::Gradebook;
+use crate::grade::marks::NOT_GRADED;
+use crate::grade::results::cells::Column;
+use crate::grade::results::messages;
+use crate::grade::results::suite_id::{GradedBy, SuiteId};
+use crate::grade::results::table_file::Snapshot;
+
+impl Gradebook {
+    /// Returns warnings about the rows that this run does not grade.
+    pub fn warnings(&self, suite: &SuiteId) -> Result<Vec<String>> {
+        let Snapshot { table, unclear, .. } = self.read()?;
+        let is_kept_grade = |&(row, name): &(usize, &str)| {
+            let is_graded =
+                !["", NOT_GRADED].contains(&table.cells(row)[&Column::Verdict].as_str());
+            is_graded && !unclear.contains_key(name) && !self.to_grade.contains(name)
+        };
+        let kept = table.names().into_iter().enumerate().filter(is_kept_grade);
+        let kept: Vec<_> = kept.map(|(_, name)| name).collect();
+        let troubles = [
+            (
+                Some(GradedBy::AnotherSeed),
+                "came from another seed's hidden suite; grade them again",
+            ),
+            (
+                None,
+                "have names that were not graded here; if a name has been changed, change it back, \
+                 or its submission gets a second row",
+            ),
+        ];
+        let warning = |(graded_by, trouble)| {
+            let mut names = kept.clone();
+            names.retain(|name| self.index.graded_by(name, suite) == graded_by);
+            messages::of_kept_rows(&names, trouble)
+        };
+        Ok(unclear.into_values().chain(troubles.into_iter().filter_map(warning)).collect())
+    }
+
+    /// Tells of the rows that are not the judge's latest, or are from an older version.
+    pub fn outdated_rows(&self, suite: &SuiteId) -> Result<Vec<String>> {
+        let table = self.read()?.table;
+        let message = |(row, name)| {
+            messages::of_other_verdict(name, &table.cells(row), self.index.written_cells(name)?)
+        };
+        let mut older = table.names();
+        older.retain(|name| {
+            self.index.graded_by(name, suite) == Some(GradedBy::OlderVersion)
+                && !self.is_single(name)
+        });
+        let of_each_row = table.names().into_iter().enumerate().filter_map(message);
+        Ok(of_each_row.chain(messages::of_older_rows(&older)).collect())
+    }
+}
