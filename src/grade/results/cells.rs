@@ -73,6 +73,13 @@ pub fn differences(a: &Cells, b: &Cells) -> Vec<Column> {
     a.keys().copied().filter(differs).collect()
 }
 
+/// The columns of `row` that `model` lacks, or in which it says something else.
+pub fn mismatches(row: &Cells, model: &Cells) -> Vec<Column> {
+    let fits =
+        |column: &Column| model.get(column).is_some_and(|cell| say_the_same(&row[column], cell));
+    row.keys().copied().filter(|column| !fits(column)).collect()
+}
+
 /// A spreadsheet saves `0.150` as `0.15` or `0,15`, and may drop the text mark. That is no edit.
 pub fn say_the_same(a: &str, b: &str) -> bool {
     text_of(a) == text_of(b) || number_in(a).is_some_and(|number| number_in(b) == Some(number))

@@ -6,12 +6,12 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::cells::{self, Cells};
+use super::history::{EarlierGrade, EarlierRow, remember};
 use super::origin::Origin;
 use super::suite_id::{GradedBy, SuiteId};
 use crate::grade::marks::FULL_SCORE;
 
 pub const FORMAT: u32 = 5;
-const MAX_EARLIER_ROWS: usize = 20;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Index {
@@ -23,7 +23,10 @@ pub struct Index {
     rows: BTreeMap<String, Cells>,
     /// Each row held these cells before. The oldest come first.
     #[serde(default)]
-    earlier_rows: BTreeMap<String, Vec<Cells>>,
+    earlier_rows: BTreeMap<String, Vec<EarlierRow>>,
+    /// The grades of each row's earlier code, from format 5 on. The oldest come first.
+    #[serde(default)]
+    earlier_grades: BTreeMap<String, Vec<EarlierGrade>>,
     /// Formats 1 and 2 have no origins.
     #[serde(default)]
     origins: BTreeMap<String, Origin>,
@@ -42,13 +45,16 @@ pub struct Index {
 pub struct PendingGrade {
     pub submission: String,
     pub cells: Cells,
-    /// It is `None` if it could not be written.
+    /// The feedback is `None` if it could not be written.
     pub feedback: Option<String>,
     pub has_evidence: bool,
     #[serde(default, alias = "has_upload_changed")]
     pub has_code_changed: bool,
     pub suite: SuiteId,
     pub origin: Origin,
+    /// The numbered folder in `.replaced` for the files that this grade replaces. Format 4 has no record of it.
+    #[serde(default)]
+    pub place: Option<u32>,
 }
 
 impl Index {
@@ -87,29 +93,117 @@ impl Index {
 
     pub fn set_written_cells(&mut self, submission: &str, cells: Cells) {
         if let Some(earlier) = self.rows.insert(submission.to_owned(), cells) {
-            self.add_earlier_row(submission, earlier);
+            self.add_earlier_row(submission, self.code_number(submission), earlier);
         }
     }
 
-    pub fn earlier_rows(&self, submission: &str) -> &[Cells] {
+    pub fn code_number(&self, submission: &str) -> u32 {
+        self.origin(submission).map_or(0, |origin| origin.code_number)
+    }
+
+    pub fn unused_code_number(&self, submission: &str) -> u32 {
+        let earlier = self.earlier_grades(submission).iter().map(|grade| grade.origin.code_number);
+        earlier.fold(self.code_number(submission), u32::max) + 1
+    }
+
+    pub fn earlier_rows(&self, submission: &str) -> &[EarlierRow] {
         self.earlier_rows.get(submission).map_or(&[], Vec::as_slice)
     }
 
-    pub fn add_earlier_row(&mut self, submission: &str, cells: Cells) {
+    pub fn add_earlier_row(&mut self, submission: &str, code_number: u32, cells: Cells) {
         let rows = self.earlier_rows.entry(submission.to_owned()).or_default();
-        rows.retain(|row| *row != cells);
-        rows.push(cells);
-        rows.drain(..rows.len().saturating_sub(MAX_EARLIER_ROWS));
+        rows.retain(|row| row.cells != cells);
+        remember(rows, EarlierRow { code_number, cells });
+    }
+
+    /// The judge's latest cells for the submission, and then the earlier rows, from the newest on.
+    pub fn all_rows(&self, submission: &str) -> impl Iterator<Item = EarlierRow> {
+        let code_number = self.code_number(submission);
+        let latest = self.written_cells(submission).cloned();
+        let earlier = self.earlier_rows(submission).iter().rev().cloned();
+        latest.map(|cells| EarlierRow { code_number, cells }).into_iter().chain(earlier)
+    }
+
+    /// The row from which the teacher has made the `shown` one: the newest of those that are closest to it.
+    pub fn model_of(&self, submission: &str, shown: &Cells) -> Option<EarlierRow> {
+        self.all_rows(submission).min_by_key(|row| row.distance_to(shown))
+    }
+
+    pub fn earlier_grades(&self, submission: &str) -> &[EarlierGrade] {
+        self.earlier_grades.get(submission).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn earlier_grades_mut(&mut self, submission: &str) -> &mut [EarlierGrade] {
+        self.earlier_grades.get_mut(submission).map_or(&mut [], Vec::as_mut_slice)
+    }
+
+    /// Keeps the latest grade for the case that its code returns. The edits in the `shown` row go with
+    /// the code that they were typed for, which is earlier still if a spreadsheet has saved an old row.
+    pub fn add_earlier_grade(
+        &mut self,
+        submission: &str,
+        shown: Option<Cells>,
+        place: Option<u32>,
+    ) {
+        let Some(latest) = self.latest_grade(submission, place) else { return };
+        let model = shown.as_ref().and_then(|shown| self.model_of(submission, shown));
+        let grades = self.earlier_grades.entry(submission.to_owned()).or_default();
+        // A killed run may have added it already.
+        if grades.iter().any(|grade| grade.origin.code_number == latest.origin.code_number) {
+            return;
+        }
+        remember(grades, latest);
+
+        let Some((mut edits, model)) = shown.zip(model) else { return };
+        let edited = cells::differences(&edits, &model.cells);
+        edits.retain(|column, _| edited.contains(column));
+        let owner = grades.iter_mut().find(|grade| grade.origin.code_number == model.code_number);
+        if let Some(grade) = owner {
+            grade.edits.extend(edits);
+        }
+    }
+
+    fn latest_grade(&self, submission: &str, place: Option<u32>) -> Option<EarlierGrade> {
+        Some(EarlierGrade {
+            cells: self.written_cells(submission)?.clone(),
+            edits: Cells::new(),
+            feedback: self.feedback.get(submission).cloned(),
+            suite: self.suites.get(submission)?.clone(),
+            origin: self.origin(submission)?.clone(),
+            place,
+        })
+    }
+
+    /// The earlier grade that the pending one brings back, if it is no new grade.
+    pub fn returning_grade(&self) -> Option<&EarlierGrade> {
+        let PendingGrade { submission, origin, .. } = self.pending.as_ref()?;
+        let mut grades = self.earlier_grades(submission).iter();
+        grades.find(|grade| grade.origin.code_number == origin.code_number)
+    }
+
+    /// The pending grade's cells, with any edits that return with them.
+    pub fn pending_row(&self) -> Cells {
+        let cells = self.pending.iter().flat_map(|pending| pending.cells.clone());
+        cells
+            .chain(self.returning_grade().into_iter().flat_map(|grade| grade.edits.clone()))
+            .collect()
     }
 
     /// Makes the pending grade its submission's latest.
     pub fn commit_pending(&mut self) {
+        let is_returning = self.returning_grade().is_some();
         let Some(PendingGrade { submission, cells, feedback, suite, origin, .. }) =
             self.pending.take()
         else {
             return;
         };
-        if cells::score_in(&cells) != Some(FULL_SCORE) {
+        if is_returning {
+            // Otherwise the row, with its edits, would be taken for an old copy of itself.
+            let rows = self.earlier_rows.entry(submission.clone()).or_default();
+            rows.retain(|row| row.code_number != origin.code_number);
+            let grades = self.earlier_grades.entry(submission.clone()).or_default();
+            grades.retain(|grade| grade.origin.code_number != origin.code_number);
+        } else if cells::score_in(&cells) != Some(FULL_SCORE) {
             *self.failures.entry(submission.clone()).or_default() += 1;
         }
         self.set_written_cells(&submission, cells);

@@ -14,13 +14,39 @@ pub fn of_old_copy(submission: &str, old: &Cells, new: &Cells) -> String {
     )
 }
 
-/// Returns `None` if the `row` has the verdict that the judge has `written`.
-pub fn of_other_verdict(submission: &str, row: &Cells, written: &Cells) -> Option<String> {
+/// Returns `None` if the `row` is of the latest code, and has the verdict that the judge has `written`.
+pub fn of_outdated_row(
+    submission: &str,
+    row: &Cells,
+    written: &Cells,
+    is_of_earlier_code: bool,
+) -> Option<String> {
+    let stays = format!("the row of {} stays as you saved it", quote(submission));
     let (shown, latest) = (&row[&Column::Verdict], written.get(&Column::Verdict)?);
-    (shown != latest).then(|| {
-        let (name, shown) = (quote(submission), quote(shown));
-        format!("the row of {name} stays as you saved it, with {shown}, but its latest verdict is {latest}")
+    let of_verdict = format!("with {}, but its latest verdict is {latest}", quote(shown));
+    let of_code = "it is of earlier code; delete the row to get the latest one";
+    match (shown != latest, is_of_earlier_code) {
+        (true, true) => Some(format!("{stays}, {of_verdict}, and {of_code}")),
+        (true, false) => Some(format!("{stays}, {of_verdict}")),
+        (false, true) => Some(format!("{stays}, but {of_code}")),
+        (false, false) => None,
+    }
+}
+
+pub fn of_missing_rows(submissions: Vec<String>) -> Option<String> {
+    let has_any = !submissions.is_empty();
+    has_any.then(|| {
+        format!(
+            "this download brings new rows, and lacks {}; if a student has a new name, \
+             your edits are still in the old row",
+            names::list(submissions)
+        )
     })
+}
+
+pub fn of_returning_grade(has_edits: bool) -> String {
+    let with = if has_edits { "your edits" } else { "its grade" };
+    format!("its earlier code is back, with {with}")
 }
 
 pub fn of_older_rows(submissions: &[&str]) -> Option<String> {

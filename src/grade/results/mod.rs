@@ -7,6 +7,7 @@ pub mod feedback;
 mod format_1;
 mod gradebook;
 mod gradescope;
+mod history;
 mod index;
 mod messages;
 mod origin;
@@ -54,7 +55,7 @@ pub struct Results {
     mode: Mode,
     /// The index has room for one pending grade, so the lock is held until that is entered.
     gradebook: Mutex<Gradebook>,
-    /// What opening the folder has changed in the table.
+    /// What opening the folder has changed or found in the table.
     pub updates: Vec<String>,
     /// Some feedback that had been deleted could not be written again.
     pub lacks_feedback: bool,
@@ -67,6 +68,9 @@ impl Results {
             disk::lock(folder).with_context(|| format!("{}: cannot use it", folder.display()))?;
         let names = to_grade.iter().map(|submission| submission.name.clone()).collect();
         let (gradebook, mut updates) = Gradebook::open(folder, names)?;
+        if mode != Mode::Single {
+            updates.extend(gradebook.missing_rows()?);
+        }
         let faults = gradebook.restore_feedback()?;
         updates.extend(faults.iter().map(|fault| format!("{fault:#}")));
         let (gradebook, lacks_feedback) = (Mutex::new(gradebook), !faults.is_empty());
@@ -113,19 +117,25 @@ impl Results {
     pub(super) async fn plan(&self, submission: &str, fingerprint: Fingerprint) -> Result<Plan> {
         let mut gradebook = self.gradebook.lock().await;
         gradebook.adopt(submission, &fingerprint, self.mode)?;
-        if gradebook.stands(submission, &fingerprint, &self.suite, self.mode) {
-            return retry(async || gradebook.unchanged(submission, &self.suite))
-                .await
-                .map(Plan::Keep);
+        let mut messages = Vec::new();
+        if let Some(grade) = gradebook.earlier_grade(submission, &fingerprint, self.mode) {
+            messages.extend(gradebook.begin_again(submission, grade)?);
+            messages.extend(retry(async || gradebook.enter_pending()).await?);
         }
-        Ok(Plan::Grade(gradebook.basis(submission, fingerprint, self.secret, self.mode)))
+        if gradebook.stands(submission, &fingerprint, &self.suite, self.mode) {
+            let mut finished = retry(async || gradebook.unchanged(submission, &self.suite)).await?;
+            finished.notes.extend(messages);
+            return Ok(Plan::Keep(finished));
+        }
+        let basis = gradebook.basis(submission, fingerprint, self.secret, self.mode);
+        Ok(Plan::Grade(Basis { messages, ..basis }))
     }
 
     /// Each use of the table is tried again, since it can't be read while a spreadsheet is saving it.
     pub(super) async fn record(&self, mut grade: Grade, basis: Option<&Basis>) -> Result<Finished> {
         let mut gradebook = self.gradebook.lock().await;
         let is_machine_fault = matches!(grade.outcome, Outcome::MachineFault(_));
-        let mut messages = Vec::new();
+        let mut messages = basis.map(|basis| basis.messages.clone()).unwrap_or_default();
         if is_machine_fault && retry(async || gradebook.has_row(&grade.submission)).await? {
             messages.push("its earlier row and feedback are kept".to_owned());
             // A score in that row was typed for the earlier code.

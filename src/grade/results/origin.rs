@@ -19,6 +19,8 @@ pub struct Basis {
     pub fingerprint: Fingerprint,
     pub has_code_changed: bool,
     pub seed: i64,
+    /// What the teacher should know, if the row has got an earlier grade back.
+    pub messages: Vec<String>,
 }
 
 /// What a row's grade came from.
@@ -33,8 +35,11 @@ pub struct Origin {
     /// The code that `--single` has graded. Format 4 has a digest of the upload here, and format 3 none.
     #[serde(default, alias = "single_upload")]
     single_code: Option<String>,
+    /// Each different code of a row has a number, from 0 on.
+    #[serde(default)]
+    pub code_number: u32,
     /// The setup is `None` if some of the feedback is missing, so that the row is graded again.
-    setup: Option<String>,
+    pub setup: Option<String>,
     pub is_single: bool,
     #[serde(default)]
     pub is_machine_fault: bool,
@@ -68,12 +73,22 @@ impl Origin {
         is_class_upload || is_single_upload
     }
 
-    /// A row with no record of its upload counts as having the same code.
-    pub fn has_other_code_than(&self, seen: &Fingerprint, mode: Mode) -> bool {
+    /// Returns `None` if there is no record of the upload.
+    pub fn has_code_of(&self, seen: &Fingerprint, mode: Mode) -> Option<bool> {
         // Between two runs of `--single`, the upload in the class plays no part.
         let in_the_class = self.class_code().filter(|_| !(self.is_single && mode == Mode::Single));
         let recorded: Vec<_> = in_the_class.into_iter().chain(&self.single_code).collect();
-        !recorded.is_empty() && !recorded.contains(&&seen.digests.code)
+        (!recorded.is_empty()).then(|| recorded.contains(&&seen.digests.code))
+    }
+
+    /// This earlier origin, as it takes the place of the `latest`.
+    pub fn returned(self, latest: &Self, seen: &Fingerprint, mode: Mode) -> Self {
+        if mode != Mode::Single {
+            return self;
+        }
+        // What `--single` grades says nothing about the upload in the class.
+        let (upload, code) = (latest.upload.clone(), latest.code.clone());
+        Self { upload, code, single_code: Some(seen.digests.code.clone()), is_single: true, ..self }
     }
 
     pub fn stands(&self, seen: &Fingerprint, graded_by: GradedBy, mode: Mode) -> bool {

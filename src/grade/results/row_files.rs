@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use super::{FEEDBACK, REPLACED, SEED, TABLE, disk, gradescope};
 
 const EVIDENCE: &str = ".evidence";
+const REPLACED_EVIDENCE: &str = "evidence.txt";
 const GRADESCOPE: &str = "results.json";
 /// Most file systems allow 255 bytes in a name.
 const MAX_FOLDER_NAME_BYTES: usize = 200;
@@ -20,8 +21,11 @@ pub struct StudentReport<'a> {
     pub score: Option<u8>,
 }
 
+/// The name and the content of each of those files.
+pub type StudentFiles = [(&'static str, Vec<u8>); 2];
+
 impl StudentReport<'_> {
-    fn files(self) -> Result<[(&'static str, Vec<u8>); 2]> {
+    pub fn files(self) -> Result<StudentFiles> {
         Ok([
             (FEEDBACK, self.feedback.into()),
             (GRADESCOPE, gradescope::results(self.score, self.feedback)?),
@@ -49,33 +53,56 @@ impl RowFiles {
         }
     }
 
-    pub fn prepare_evidence(&self, evidence: Option<&str>) -> Result<()> {
+    fn place(&self, number: u32) -> PathBuf {
+        self.replaced.join(number.to_string())
+    }
+
+    pub fn has_place(&self, number: u32) -> bool {
+        self.place(number).exists()
+    }
+
+    /// The evidence that has been moved to the numbered folder.
+    pub fn evidence_in(&self, place: u32) -> Result<Option<Vec<u8>>> {
+        disk::read_if_present(&self.place(place).join(REPLACED_EVIDENCE))
+    }
+
+    /// Takes the edited versions of the `files` from the numbered folder.
+    pub fn take_edits(&self, place: u32, files: &mut StudentFiles) -> Result<()> {
+        for (name, content) in files {
+            if let Some(edited) = disk::read_if_present(&self.place(place).join(name))? {
+                *content = edited;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn prepare_evidence(&self, evidence: Option<&[u8]>) -> Result<()> {
         let Some(evidence) = evidence else {
             return disk::remove_if_present(&self.pending_evidence);
         };
         make_private_folder(self.evidence.parent().unwrap_or(&self.evidence))?;
-        disk::replace(&self.pending_evidence, evidence.as_bytes())
+        disk::replace(&self.pending_evidence, evidence)
     }
 
     /// `old` is what the judge wrote before. Returns a message if edited feedback was moved.
-    /// If it is stopped at any point, calling it again finishes the work.
+    /// If this is stopped at any point, calling it again finishes the work.
     pub fn replace(
         &self,
         old: Option<StudentReport>,
-        new: StudentReport,
+        new: &StudentFiles,
         has_evidence: bool,
         keeps_edits: bool,
+        place: u32,
     ) -> Result<Option<String>> {
-        let mut places = (1..).map(|number: u32| self.replaced.join(number.to_string()));
-        let place = places.find(|place| !place.exists()).unwrap_or_default();
+        let place = self.place(place);
         self.replace_evidence(has_evidence, &place)?;
 
         let (old_files, mut has_moved) = (old.map(StudentReport::files).transpose()?, false);
-        for (name, content) in new.files()? {
+        for (name, content) in new {
             let path = self.for_student.join(name);
-            let Some(found) = self.read(name)?.filter(|found| *found != content) else { continue };
+            let Some(found) = self.read(name)?.filter(|found| found != content) else { continue };
             if old_files.iter().flatten().any(|(_, old)| *old == found) {
-                disk::replace(&path, &content)?;
+                disk::replace(&path, content)?;
             } else if !keeps_edits {
                 move_into(&place, &path, name)?;
                 has_moved = true;
@@ -88,7 +115,7 @@ impl RowFiles {
     fn replace_evidence(&self, has_evidence: bool, place: &Path) -> Result<()> {
         let is_done = has_evidence && !self.pending_evidence.is_file();
         if !is_done && self.evidence.is_file() {
-            move_into(place, &self.evidence, "evidence.txt")?;
+            move_into(place, &self.evidence, REPLACED_EVIDENCE)?;
         }
         if !is_done && has_evidence {
             fs::rename(&self.pending_evidence, &self.evidence)
@@ -97,13 +124,13 @@ impl RowFiles {
         Ok(())
     }
 
-    pub fn write_missing(&self, report: StudentReport) -> Result<()> {
+    pub fn write_missing(&self, files: &StudentFiles) -> Result<()> {
         fs::create_dir_all(&self.for_student)
             .with_context(|| disk::cannot_write(&self.for_student))?;
-        for (name, content) in report.files()? {
+        for (name, content) in files {
             let path = self.for_student.join(name);
             if !path.is_file() {
-                disk::replace(&path, &content)?;
+                disk::replace(&path, content)?;
             }
         }
         Ok(())

@@ -6,15 +6,31 @@ use anyhow::Result;
 use strum::VariantArray;
 
 use super::cells::{self, Cells, Column};
+use super::history::EarlierRow;
 use super::sheet::{Row, Sheet};
 
 pub struct Table {
     pub sheet: Sheet,
     positions: BTreeMap<Column, usize>,
     /// These rows have been replaced since the table was read.
-    pub replaced: Vec<Row>,
+    pub replaced: Vec<(Row, Reason)>,
     /// How many rows at the end are too new for any formula to refer to. A new row is sorted in among them.
     pub new_rows: usize,
+}
+
+/// Why a row is replaced, as `replaced.csv` says it.
+#[derive(Clone, Copy, strum::Display)]
+pub enum Reason {
+    #[strum(to_string = "its code has changed")]
+    NewCode,
+    #[strum(to_string = "its upload has changed, and an older version kept no record of its code")]
+    NewUpload,
+    #[strum(to_string = "its earlier code is back")]
+    EarlierCode,
+    #[strum(to_string = "the same code has got another verdict")]
+    NewVerdict,
+    #[strum(to_string = "it was an old copy, which a spreadsheet had saved")]
+    OldCopy,
 }
 
 /// What a grade has done to the table.
@@ -74,12 +90,12 @@ impl Table {
     }
 
     /// Enters a submission's `fresh` cells. `written` is what the judge wrote for it before, as far
-    /// as that is known.
+    /// as that is known. Without a `change` to its code, only another verdict replaces the row.
     pub fn merge(
         &mut self,
         fresh: &Cells,
         written: Option<&Cells>,
-        has_code_changed: bool,
+        change: Option<Reason>,
     ) -> RowChange {
         let submission = cells::text_of(&fresh[&Column::Submission]);
         let Some(row) = self.find(submission) else {
@@ -88,8 +104,9 @@ impl Table {
             return RowChange::Added;
         };
         let old = self.cells(row);
-        if has_code_changed || !cells::have_the_same_verdict(written.unwrap_or(&old), fresh) {
-            self.replaced.push(self.sheet.rows[row].clone());
+        let has_new_verdict = !cells::have_the_same_verdict(written.unwrap_or(&old), fresh);
+        if let Some(reason) = change.or(has_new_verdict.then_some(Reason::NewVerdict)) {
+            self.replaced.push((self.sheet.rows[row].clone(), reason));
             self.set(row, fresh);
             let edits = cells::differences(&old, written.unwrap_or(&old));
             return RowChange::Replaced { old, edits };
@@ -114,29 +131,24 @@ impl Table {
         &mut self,
         row: usize,
         current: &Cells,
-        earlier: &[Cells],
+        earlier: &[EarlierRow],
     ) -> Option<Cells> {
         // A score that the teacher gave to this same row before may have been typed again.
         let may_be_retyped = |model: &Cells| cells::differences(model, current) == [Column::Score];
         let is_copy_of = |model: &Cells| self.shows(row, model, &[]);
-        if is_copy_of(current)
-            || !earlier.iter().any(|model| is_copy_of(model) && !may_be_retyped(model))
-        {
+        let mut models = earlier.iter().map(|row| &row.cells);
+        if is_copy_of(current) || !models.any(|model| is_copy_of(model) && !may_be_retyped(model)) {
             return None;
         }
         let old = self.cells(row);
-        self.replaced.push(self.sheet.rows[row].clone());
+        self.replaced.push((self.sheet.rows[row].clone(), Reason::OldCopy));
         self.set(row, current);
         Some(old)
     }
 
     /// Whether the row has these cells in all the judge's columns but the `ignored` ones.
     pub fn shows(&self, row: usize, model: &Cells, ignored: &[Column]) -> bool {
-        self.cells(row).iter().filter(|(column, _)| !ignored.contains(column)).all(
-            |(column, cell)| {
-                model.get(column).is_some_and(|modelled| cells::say_the_same(cell, modelled))
-            },
-        )
+        cells::mismatches(&self.cells(row), model).iter().all(|column| ignored.contains(column))
     }
 
     fn add_row_for(&mut self, submission: &str) -> usize {

@@ -4,8 +4,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use chrono::{DateTime, SecondsFormat, Utc};
 
 use super::cells::Column;
 use super::disk::{self, UnfinishedFile};
@@ -13,6 +15,9 @@ use super::sheet::Sheet;
 use super::table::Table;
 use super::{REPLACED, TABLE, row_names};
 
+/// `replaced.csv` has these columns beside the table's.
+const TIME: &str = "replaced_at";
+const REASON: &str = "replaced_reason";
 const ADVICE: &str = "correct it, save it as CSV in UTF-8, or move it away";
 
 pub struct TableFile {
@@ -76,11 +81,15 @@ impl TableFile {
             return Ok(());
         }
         let mut sheet = self.read_replaced()?.unwrap_or_else(|| table.sheet.without_rows());
-        for row in &table.replaced {
-            sheet.append(&table.sheet.header, row);
+        let header = [&table.sheet.header[..], &[TIME.to_owned(), REASON.to_owned()]].concat();
+        let now =
+            DateTime::<Utc>::from(SystemTime::now()).to_rfc3339_opts(SecondsFormat::Secs, true);
+        for (row, reason) in &table.replaced {
+            sheet.append(&header, &[&row[..], &[now.clone(), reason.to_string()]].concat());
         }
-        // A write that is tried again brings the same row again.
-        sheet.rows.dedup();
+        // A write that is tried again brings the same row again, perhaps at a later time.
+        let is_time: Vec<_> = sheet.header.iter().map(|name| name == TIME).collect();
+        sheet.rows.dedup_by(|a, b| (0..a.len()).all(|at| is_time[at] || a[at] == b[at]));
         disk::replace_and_sync(&self.folder.join(REPLACED), &sheet.to_csv()?, table_path)
     }
 

@@ -48,7 +48,7 @@ fn recover_written_cells(index: &mut Index, folder: &Path, table: &Table) {
 fn recover_earlier_rows(index: &mut Index, replaced: Option<Sheet>) {
     let Some(Ok(replaced)) = replaced.map(Table::of_sheet) else { return };
     for (row, submission) in replaced.names().into_iter().enumerate() {
-        index.add_earlier_row(submission, replaced.cells(row));
+        index.add_earlier_row(submission, 0, replaced.cells(row));
     }
 }
 

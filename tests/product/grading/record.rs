@@ -121,6 +121,38 @@ fn a_typed_score_does_not_outlive_its_upload_when_the_run_is_killed_at_any_write
 }
 
 #[test]
+fn edits_return_with_their_code_although_a_run_is_killed_at_any_write() {
+    let class = class_that_can_be_killed();
+    class.submit("kim.c", "#error first");
+    class.grade(0);
+    class.edit_table("compile_error,0", "compile_error,70");
+    class.write("out/kim.c/feedback.txt", "See me.");
+    copy(&class, "out", "typed");
+    let (table, evidence) = (class.read("out/table.csv"), class.evidence("kim.c"));
+
+    for killed_source in ["#error second", "#error first"] {
+        let mut kills = 0;
+        for write in 1.. {
+            copy(&class, "typed", "out");
+            for source in ["#error second", "#error first"] {
+                class.submit("kim.c", source);
+                if source == killed_source {
+                    kills += usize::from(is_killed_at(write, &class, "class --out out"));
+                }
+                assert_eq!(class.run("class --out out").code, 0);
+            }
+            assert_eq!(class.read("out/table.csv"), table, "{write}");
+            assert_eq!(class.feedback("kim.c"), "See me.", "{write}");
+            assert_eq!(class.evidence("kim.c"), evidence, "{write}");
+            if kills < write {
+                break;
+            }
+        }
+        assert!(kills > 9, "{kills}");
+    }
+}
+
+#[test]
 fn a_new_result_that_is_killed_at_any_write_is_entered_whole_or_not_at_all() {
     let class = class_that_can_be_killed();
     class.submit("kim.c", off_by_one());

@@ -44,15 +44,17 @@ fn another_result_replaces_the_row_and_keeps_the_old_one() {
     class.write("b/main.c", RIGHT);
     class.run("a/main.c --single --out out");
     class.edit_table("wrong_answer,0,", "wrong_answer,70,");
-    let edited = class.read("out/table.csv");
+    let edited = class.row("main.c");
     let stderr = class.run("b/main.c --single --out out").stderr;
     assert!(stderr.contains("the score was 70 and is now 100"), "{stderr}");
-    assert_eq!(class.read("out/replaced.csv"), edited);
+    let mut replaced = class.rows_of("out/replaced.csv");
+    replaced[0].retain(|column, _| !column.starts_with("replaced_"));
+    assert_eq!(replaced, [edited]);
 
     class.edit_table("note\n", "note,email\n");
     class.edit_table(",\n", ",,kim@example.com\n");
     class.run("a/main.c --single --out out");
-    assert_eq!(class.cells("main.c", "score,email"), "0,kim@example.com");
+    assert_eq!(class.cells("main.c", "score,email"), "70,kim@example.com");
     let replaced = class.rows_of("out/replaced.csv");
     let cells: Vec<_> = replaced.iter().map(|row| (&*row["score"], &*row["email"])).collect();
     assert_eq!(cells, [("70", ""), ("100", "kim@example.com")]);

@@ -156,5 +156,10 @@ fn an_edit_in_an_older_folder_goes_with_the_upload_that_it_was_typed_for() {
         class.submit("park.pdf", "finished");
         class.grade(1);
         assert_eq!(scores(), ["0", ""]);
+        assert_eq!(class.read("out/replaced.csv").matches("kept no record of its code").count(), 2);
+        class.submit("jung/main.c", "int main(void) { return 0 }");
+        class.submit("park.pdf", "");
+        class.grade(0);
+        assert_eq!(scores(), ["90", "55"]);
     }
 }

@@ -12,11 +12,12 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::cells::{self, Column};
+use super::history::{EarlierGrade, EarlierRow};
 use super::index::{Index, PendingGrade};
-use super::origin::{Basis, Mode};
+use super::origin::{Basis, Mode, Origin};
 use super::row_files::{RowFiles, StudentReport};
 use super::suite_id::SuiteId;
-use super::table::RowChange;
+use super::table::{Reason, RowChange};
 use super::table_file::{Snapshot, TableFile};
 use super::{INDEX, TABLE, disk, feedback, messages, upgrade};
 use crate::grade::marks::Grade;
@@ -60,7 +61,10 @@ impl Gradebook {
         let is_new_verdict =
             written.is_none_or(|written| !cells::have_the_same_verdict(written, &cells));
         let ignored: &[_] = if is_new_verdict { &[Column::Score, Column::Note] } else { &[] };
-        if table.find(&submission).is_some_and(|row| table.shows(row, &cells, ignored)) {
+        if table
+            .find(&submission)
+            .is_some_and(|row| table.shows(row, &self.index.pending_row(), ignored))
+        {
             self.index.commit_pending();
         } else {
             messages.extend(self.enter_pending()?);
@@ -75,7 +79,8 @@ impl Gradebook {
             let of_row = feedback::of_row(self.index.written_cells(name)?);
             let feedback = self.index.feedback(name).unwrap_or(&of_row);
             let report = StudentReport { feedback, score: self.written_score(name) };
-            RowFiles::of(&self.folder, name).write_missing(report).err()
+            let write = |files| RowFiles::of(&self.folder, name).write_missing(&files);
+            report.files().and_then(write).err()
         };
         Ok(table.names().into_iter().filter_map(restore).collect())
     }
@@ -116,24 +121,33 @@ impl Gradebook {
         suite: &SuiteId,
         mode: Mode,
     ) -> Result<Option<String>> {
-        let is_new = self.index.written_cells(&grade.submission).is_none();
-        let earlier_origin = self.index.origin_mut(&grade.submission).clone();
+        let submission = grade.submission.clone();
+        let has_code_changed = basis.is_some_and(|basis| basis.has_code_changed);
+        let mut earlier_origin = self.index.origin_mut(&submission).clone();
+        if has_code_changed {
+            earlier_origin.code_number = self.index.unused_code_number(&submission);
+        }
+        self.tell_apart_from_other_code(grade, earlier_origin.code_number);
+
+        let is_new = self.index.written_cells(&submission).is_none();
+        let place = Some(self.unused_place(&submission));
         let pending = |grade: &Grade| {
             let mut origin = earlier_origin.clone();
             origin.update(grade, basis.map(|basis| &basis.fingerprint), is_new, mode);
             PendingGrade {
-                submission: grade.submission.clone(),
+                submission: submission.clone(),
                 cells: cells::of(grade),
                 feedback: Some(grade.remarks.feedback.clone()),
                 has_evidence: grade.remarks.evidence.is_some(),
-                has_code_changed: basis.is_some_and(|basis| basis.has_code_changed),
+                has_code_changed,
                 suite: suite.clone(),
                 origin,
+                place,
             }
         };
 
-        let files = RowFiles::of(&self.folder, &grade.submission);
-        if let Err(error) = files.prepare_evidence(grade.remarks.evidence.as_deref()) {
+        let evidence = grade.remarks.evidence.as_ref().map(String::as_bytes);
+        if let Err(error) = RowFiles::of(&self.folder, &submission).prepare_evidence(evidence) {
             grade.remarks.add_feedback_fault(&error);
         }
         self.index.pending = Some(pending(grade));
@@ -145,44 +159,121 @@ impl Gradebook {
         }))
     }
 
+    /// Adds a note if the row would look like one of other code. An old copy could not be recognised then.
+    fn tell_apart_from_other_code(&self, grade: &mut Grade, code_number: u32) {
+        let cells = cells::of(grade);
+        let is_alike =
+            |row: EarlierRow| row.code_number != code_number && row.distance_to(&cells) == 0;
+        if self.index.all_rows(&grade.submission).any(is_alike) {
+            grade.remarks.notes.push(format!("version {} of its code", code_number + 1));
+        }
+    }
+
+    /// Makes an earlier grade pending again, and writes its files. Returns what the teacher should know.
+    pub fn begin_again(&mut self, submission: &str, grade: EarlierGrade) -> Result<Vec<String>> {
+        let files = RowFiles::of(&self.folder, submission);
+        let evidence = grade.place.map(|place| files.evidence_in(place)).transpose()?.flatten();
+        files.prepare_evidence(evidence.as_deref())?;
+        let pending = PendingGrade {
+            submission: submission.to_owned(),
+            cells: grade.cells,
+            feedback: grade.feedback,
+            has_evidence: evidence.is_some(),
+            has_code_changed: true,
+            suite: grade.suite,
+            origin: grade.origin,
+            place: Some(self.unused_place(submission)),
+        };
+        self.index.pending = Some(pending.clone());
+        self.write_index()?;
+        let message = self.write_pending_files().unwrap_or_else(|error| {
+            let mut origin = pending.origin.clone();
+            origin.setup = None;
+            self.index.pending = Some(PendingGrade { feedback: None, origin, ..pending });
+            Some(format!("{error:#}"))
+        });
+        Ok(Vec::from_iter(message))
+    }
+
+    /// The teacher may have deleted a folder that an earlier grade still refers to.
+    fn unused_place(&self, submission: &str) -> u32 {
+        let (files, grades) =
+            (RowFiles::of(&self.folder, submission), self.index.earlier_grades(submission));
+        let is_used = |&place: &u32| {
+            files.has_place(place) || grades.iter().any(|grade| grade.place == Some(place))
+        };
+        (1..).find(|place| !is_used(place)).unwrap_or_default()
+    }
+
     fn write_pending_files(&self) -> Result<Option<String>> {
         let Some(pending) = &self.index.pending else { return Ok(None) };
         let PendingGrade { submission, cells, has_evidence, has_code_changed, .. } = pending;
         let Some(feedback) = &pending.feedback else { return Ok(None) };
-        let old = self.written_report(submission);
-        let new = StudentReport { feedback, score: cells::score_in(cells) };
+        let (files, old) =
+            (RowFiles::of(&self.folder, submission), self.written_report(submission));
+        let mut new = StudentReport { feedback, score: cells::score_in(cells) }.files()?;
+        if let Some(place) = self.index.returning_grade().and_then(|grade| grade.place) {
+            files.take_edits(place, &mut new)?;
+        }
 
         // Edited feedback stays for as long as an edited row does.
         let written = self.index.written_cells(submission);
         let has_verdict =
             written.is_some_and(|written| cells::have_the_same_verdict(written, cells));
         let keeps_edits = old.is_some() && has_verdict && !has_code_changed;
-        RowFiles::of(&self.folder, submission).replace(old, new, *has_evidence, keeps_edits)
+        let place = pending.place.unwrap_or_else(|| self.unused_place(submission));
+        files.replace(old, &new, *has_evidence, keeps_edits, place)
     }
 
     /// Returns what the teacher should know about earlier rows. After an error it can be called again.
     pub fn enter_pending(&mut self) -> Result<Vec<String>> {
-        let Some(PendingGrade { submission, cells, has_code_changed, .. }) =
+        let Some(PendingGrade { submission, cells, has_code_changed, place, .. }) =
             self.index.pending.clone()
         else {
             return self.write_index().map(|()| Vec::new());
         };
         let mut snapshot = self.read()?;
         let mut messages = self.follow_the_index(&mut snapshot);
-        let written = self.index.written_cells(&submission);
-        let change = snapshot.table.merge(&cells, written, has_code_changed);
-        messages.extend(messages::of_change(&change, &cells));
+        if has_code_changed {
+            let shown = snapshot.table.find(&submission).map(|row| snapshot.table.cells(row));
+            let files = RowFiles::of(&self.folder, &submission);
+            self.index.add_earlier_grade(
+                &submission,
+                shown,
+                place.filter(|&place| files.has_place(place)),
+            );
+            // The edits have to be in the index before they leave the table.
+            self.write_index()?;
+        }
+        let (fresh, written) = (self.index.pending_row(), self.index.written_cells(&submission));
+        let reason = has_code_changed.then(|| self.reason_for_other_code(&submission));
+        let change = snapshot.table.merge(&fresh, written, reason);
+        if let Some(grade) = self.index.returning_grade() {
+            messages.push(messages::of_returning_grade(!grade.edits.is_empty()));
+        }
+        messages.extend(messages::of_change(&change, &fresh));
         self.table_file.write(&snapshot)?;
 
+        let old_code_number = self.index.code_number(&submission);
         self.index.commit_pending();
         // If the two rows differ only in the edits, the teacher may type those again. That is no old copy.
         if let RowChange::Replaced { old, edits } = change
             && cells::differences(&old, &cells).iter().any(|column| !edits.contains(column))
         {
-            self.index.add_earlier_row(&submission, old);
+            self.index.add_earlier_row(&submission, old_code_number, old);
         }
         self.write_index()?;
         Ok(messages)
+    }
+
+    fn reason_for_other_code(&self, submission: &str) -> Reason {
+        if self.index.returning_grade().is_some() {
+            Reason::EarlierCode
+        } else if self.index.origin(submission).is_some_and(Origin::has_older_digest) {
+            Reason::NewUpload
+        } else {
+            Reason::NewCode
+        }
     }
 
     /// Updates the old copies of rows, which a spreadsheet saves if it was opened before a run. Puts back
@@ -203,7 +294,7 @@ impl Gradebook {
             // Of a row in format 1, only a few cells are known.
             let is_whole = cells.contains_key(&Column::Submission);
             if is_wanted && is_whole && !names.iter().any(|shown| shown == name) {
-                table.merge(cells, None, false);
+                table.merge(cells, None, None);
                 restored.push(name.to_owned());
             }
         }

@@ -6,21 +6,44 @@ use super::Gradebook;
 use crate::grade::fingerprint::Fingerprint;
 use crate::grade::marks::Finished;
 use crate::grade::results::cells::{self, Column};
+use crate::grade::results::history::EarlierGrade;
 use crate::grade::results::origin::{Basis, Mode, Origin};
 use crate::grade::results::seed;
 use crate::grade::results::suite_id::{GradedBy, SuiteId};
 
 impl Gradebook {
     pub fn has_older_digest(&self, submission: &str) -> bool {
-        self.index.origin(submission).is_some_and(Origin::has_older_digest)
+        let earlier = self.index.earlier_grades(submission).iter().map(|grade| &grade.origin);
+        earlier.chain(self.index.origin(submission)).any(Origin::has_older_digest)
     }
 
     /// Records the code of an upload that an older version has graded.
     pub fn adopt(&mut self, submission: &str, seen: &Fingerprint, mode: Mode) -> Result<()> {
-        if self.index.origin_mut(submission).adopt(seen, mode) {
-            self.write_index()?;
+        let mut has_changed = self.index.origin_mut(submission).adopt(seen, mode);
+        for grade in self.index.earlier_grades_mut(submission) {
+            has_changed |= grade.origin.has_older_digest() && grade.origin.adopt(seen, mode);
         }
-        Ok(())
+        if has_changed { self.write_index() } else { Ok(()) }
+    }
+
+    /// A row with no record of its upload counts as having the same code.
+    fn has_code_changed(&self, submission: &str, seen: &Fingerprint, mode: Mode) -> bool {
+        self.index.origin(submission).and_then(|origin| origin.has_code_of(seen, mode))
+            == Some(false)
+    }
+
+    /// If the row has had this code before, returns that grade as it would now be entered.
+    pub fn earlier_grade(
+        &self,
+        submission: &str,
+        seen: &Fingerprint,
+        mode: Mode,
+    ) -> Option<EarlierGrade> {
+        let latest = self.index.origin(submission)?;
+        let has_code = |grade: &&EarlierGrade| grade.origin.has_code_of(seen, mode) == Some(true);
+        let grade = self.index.earlier_grades(submission).iter().rfind(has_code)?.clone();
+        let origin = grade.origin.clone().returned(latest, seen, mode);
+        self.has_code_changed(submission, seen, mode).then_some(EarlierGrade { origin, ..grade })
     }
 
     pub fn stands(
@@ -61,9 +84,10 @@ impl Gradebook {
     }
 
     pub fn basis(&self, submission: &str, seen: Fingerprint, secret: i64, mode: Mode) -> Basis {
-        let (origin, failures) = (self.index.origin(submission), self.index.failures(submission));
+        let failures = self.index.failures(submission);
         Basis {
-            has_code_changed: origin.is_some_and(|origin| origin.has_other_code_than(&seen, mode)),
+            has_code_changed: self.has_code_changed(submission, &seen, mode),
+            messages: Vec::new(),
             seed: seed::of_upload(secret, submission, &seen.digests.upload, failures),
             fingerprint: seen,
         }

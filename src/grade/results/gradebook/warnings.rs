@@ -39,11 +39,23 @@ impl Gradebook {
         Ok(unclear.into_values().chain(troubles.into_iter().filter_map(warning)).collect())
     }
 
+    /// A new row beside a missing one may be the same student under another name. Only the teacher can know.
+    pub fn missing_rows(&self) -> Result<Option<String>> {
+        let (table, recorded) = (self.read()?.table, self.index.submissions());
+        let has_new_rows = self.to_grade.iter().any(|name| !recorded.contains(name.as_str()));
+        let is_missing = |name: &&str| recorded.contains(name) && !self.to_grade.contains(*name);
+        let missing = table.names().into_iter().filter(is_missing).map(str::to_owned).collect();
+        Ok(messages::of_missing_rows(missing).filter(|_| has_new_rows))
+    }
+
     /// Tells of the rows that are not the judge's latest, or are from an older version.
     pub fn outdated_rows(&self, suite: &SuiteId) -> Result<Vec<String>> {
         let table = self.read()?.table;
         let message = |(row, name)| {
-            messages::of_other_verdict(name, &table.cells(row), self.index.written_cells(name)?)
+            let (shown, written) = (table.cells(row), self.index.written_cells(name)?);
+            let model = self.index.model_of(name, &shown)?;
+            let is_of_earlier_code = model.code_number != self.index.code_number(name);
+            messages::of_outdated_row(name, &shown, written, is_of_earlier_code)
         };
         let mut older = table.names();
         older.retain(|name| {
