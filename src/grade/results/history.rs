@@ -40,7 +40,6 @@ impl EarlierRow {
     }
 }
 
-pub fn remember<T>(list: &mut Vec<T>, latest: T) {
-    list.push(latest);
+pub fn forget_the_oldest<T>(list: &mut Vec<T>) {
     list.drain(..list.len().saturating_sub(MAX_REMEMBERED));
 }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::cells::{self, Cells};
-use super::history::{EarlierGrade, EarlierRow, remember};
+use super::history::{EarlierGrade, EarlierRow, forget_the_oldest};
 use super::origin::Origin;
 use super::suite_id::{GradedBy, SuiteId};
 use crate::grade::marks::FULL_SCORE;
@@ -113,7 +113,8 @@ impl Index {
     pub fn add_earlier_row(&mut self, submission: &str, code_number: u32, cells: Cells) {
         let rows = self.earlier_rows.entry(submission.to_owned()).or_default();
         rows.retain(|row| row.cells != cells);
-        remember(rows, EarlierRow { code_number, cells });
+        rows.push(EarlierRow { code_number, cells });
+        forget_the_oldest(rows);
     }
 
     /// The judge's latest cells for the submission, and then the earlier rows, from the newest on.
@@ -152,7 +153,7 @@ impl Index {
         if grades.iter().any(|grade| grade.origin.code_number == latest.origin.code_number) {
             return;
         }
-        remember(grades, latest);
+        grades.push(latest);
 
         let Some((mut edits, model)) = shown.zip(model) else { return };
         let edited = cells::differences(&edits, &model.cells);
@@ -201,10 +202,12 @@ impl Index {
             // Otherwise the row, with its edits, would be taken for an old copy of itself.
             let rows = self.earlier_rows.entry(submission.clone()).or_default();
             rows.retain(|row| row.code_number != origin.code_number);
-            let grades = self.earlier_grades.entry(submission.clone()).or_default();
-            grades.retain(|grade| grade.origin.code_number != origin.code_number);
         } else if cells::score_in(&cells) != Some(FULL_SCORE) {
             *self.failures.entry(submission.clone()).or_default() += 1;
+        }
+        if let Some(grades) = self.earlier_grades.get_mut(&submission) {
+            grades.retain(|grade| grade.origin.code_number != origin.code_number);
+            forget_the_oldest(grades);
         }
         self.set_written_cells(&submission, cells);
         self.set_feedback(&submission, feedback);

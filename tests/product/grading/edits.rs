@@ -162,6 +162,18 @@ fn a_score_that_is_typed_into_a_row_of_earlier_code_is_told_and_returns_with_tha
 }
 
 #[test]
+fn an_edit_returns_after_20_other_versions_of_the_code() {
+    let class = as_this_user();
+    for version in (0..=20).chain([0]) {
+        class.submit("kim.ipynb", version.to_string());
+        if class.run("class --out out").code == 1 && !class.path("out/replaced.csv").exists() {
+            class.edit_table("not_graded,", "not_graded,55");
+        }
+    }
+    assert_eq!(class.cells("kim.ipynb", "score"), "55");
+}
+
+#[test]
 fn missing_rows_are_named_beside_new_ones_and_are_not_merged() {
     let class = as_this_user();
     class.write("first/anon_x7_70_a.c", "#error");
