@@ -38,7 +38,7 @@ pub struct GradeArgs {
     /// How to read the names that a zip has not marked as Unicode, such as cp949 or big5
     #[arg(long, value_name = "LABEL", value_parser = encoding)]
     zip_encoding: Option<&'static Encoding>,
-    /// PATH itself is the one submission; its result stands until the upload in the class changes
+    /// PATH itself is the one submission; its result stands until the student's code in the class changes
     #[arg(long)]
     single: bool,
     /// The row that --single writes [default: the name of PATH]
