@@ -1,5 +1,5 @@
-//! The corner cases of the hidden suite. Each tests what its public namesake, if any, does, with numbers
-//! that the seed chooses.
+//! The designed cases of the hidden suite: the ends of the bounds, and the games that are too long for a
+//! search to find. Each tests what its public namesake, if any, does, with numbers that the seed chooses.
 //!
 //! A case is a name, a range of board sizes and a [`route`]. Of rows with one name, one is drawn.
 
@@ -13,27 +13,11 @@ const MAX_DRAWS: usize = 100;
 
 #[rustfmt::skip]
 const CASES: &[(&str, RangeInclusive<i64>, &str)] = &[
-    // The ends of the bounds, and the four walls.
+    // The ends of the bounds.
     ("everything-at-its-minimum", 2..=2, "1 ?"),
     ("first-turn-left-hits-top-wall", 41..=99, "2..40 L +3..9"),
     ("only-turn-at-second-10000", 5..=99, "@10000 +3..9"),
-    ("turn-at-the-fatal-second", 60..=100, "+3..9 @+0"),
-    ("left-wall-from-the-last-row", 100..=100, "> D 10..80 D 1..30 L 1..9 L > D > D +3..9"),
-    ("top-wall-from-the-last-column", 100..=100, "20..98 D 20..99 L > L +3..9"),
     ("bottom-wall-from-the-last-column", 100..=100, "1..60 D 1..40 L 1..30 L > D > D +3..9"),
-    ("100-apples-and-one-turn", 11..=30, ">* D >* +100"),
-    ("100-turns-and-no-apples", 77..=100, "25×( 1..2 D 1 L 1 L 1 D )"),
-    ("all-eight-turns", 30..=60, "12..16 D 9..12 L 6..9 L 4..7 L 9..12 L 14..17 D 2..4 D 8..12 D 6..9 D +3..9"),
-
-    // Short games that show each rule about the body.
-    ("bites-tail-on-the-start-cell", 4..=9, "1* D 1* D 1* D +4..9"),
-    ("bites-tail-on-the-start-cell", 4..=9, "2* D 1* D 2* D +4..9"),
-    ("bites-tail-on-the-start-cell", 4..=9, "2* D 2* D 2* D 1* +4..9"),
-    ("bites-tail-a-second-after-eating", 20..=60, "2* 0..9 D 2..9 L 1 D 1 D 1* D +3..9"),
-    ("bites-mid-body", 30..=60, "0..9 5..12* D 1 D 1 D +3..9"),
-    ("eaten-apples-are-gone", 12..=60, "0..9 1* D 1* D 1..3×( 1 D 1 D 1 D 1 D ) +3..9"),
-    ("returns-to-the-start-as-the-tail-leaves", 5..=99, "1 D 1* D 1* D 1 D +3..9"),
-    ("long-snake-bites-tail-on-the-start-cell", 8..=25, ">* D >* D >* D >1* 1 @+0 @+1 +3..4"),
 
     // Every turn counts, however they are spaced.
     ("100-turns-on-the-smallest-board", 2..=2, "1* D 1* D 97×( 1 D ) 1 ?"),
@@ -42,14 +26,12 @@ const CASES: &[(&str, RangeInclusive<i64>, &str)] = &[
     ("turns-listed-long-after-the-end", 40..=60, "25..35 D 25..35 L @257..270 @300..320 @1001..1010 @1020..1200 @4100..4115 @8195..8210 @9999 @10000 +5"),
 
     // Every apple counts, wherever it lies and wherever it is listed.
-    ("apples-in-the-corners", 9..=40, "1* >1 1* D >1 1* D >1 1* D >2 1* D 1* 3..5 D 2..3 1* graze bite"),
     ("apples-on-the-rim-of-the-largest-board", 100..=100, "1* 20..70 2* >2 2* D 1* 62..90 1* >2 2* D 1* 20..70 1* >2 2* D 1* >3 2* D 30..60 D 30..60 graze bite"),
     ("99-of-100-apples-decide-in-rows", 100..=100, "3×( 14×( 1* 6 ) D 15..17 D 14×( 6 1* ) L 13..15 L ) 14* 20..60 graze bite +1"),
     ("99-of-100-apples-decide-in-columns", 100..=100, "2..4 D 4×( 11×( 8 1* ) L 10..12 L 11×( 1* 8 ) D 9..11 D ) 30..50 10* 5..15 graze bite +1"),
     ("99-of-100-apples-decide-in-a-heap", 60..=80, "4×( 12* D 1 D 12* L 1 L ) 1* 10..20 D 1* 15..25 L 3..8 graze bite +1"),
     ("one-apple-too-many-kills-in-rows", 100..=100, "4* 95 16×( D 2..3 D 99 L 3 L 99 ) D 2 D 5..60 graze 1 +96"),
     ("one-apple-too-many-kills-in-columns", 100..=100, "1 D 2* 97 15×( L 2..3 L 99 D 3 D 99 ) L 2 L 5..60 graze bite +96"),
-    ("grazes-tail-among-uneaten-apples", 10..=12, "2* > D 2..3 D > L 2..3 L > D 2 D 3..6 graze +100"),
     ("snake-fills-the-board", 6..=6, ">* D >* D 1* D >1* 2×( L 1* L >* D 1* D >1* ) 1"),
     ("snake-fills-the-board", 8..=8, ">* D >* D 1* D >1* 3×( L 1* L >* D 1* D >1* ) 1"),
     ("snake-fills-the-board", 10..=10, ">* D >* D 1* D >1* 4×( L 1* L >* D 1* D >1* ) 1"),
@@ -60,29 +42,15 @@ const CASES: &[(&str, RangeInclusive<i64>, &str)] = &[
     ("longest-snake-chases-its-tail", 27..=40, "18..24×( 26* D 25* D 26* D 25* D )"),
     ("longest-snake-bites-next-to-its-tail", 64..=100, "1..30 D 30* L 30* D 20* D 30* D"),
 
-    // Body on the rim is as solid as anywhere.
-    ("bites-body-in-the-first-column", 30..=60, "1 D 1..15 D 1 L 3..9* L 1* L 1 L +3..9"),
-    ("bites-body-in-the-last-column", 100..=100, "99 D 20..90 9* D 2 D 2 D +3..9"),
-    ("bites-body-in-the-last-row", 100..=100, "1..60 D 99 L 9..20* L 2 L 2 L +3..9"),
-
     // The longest games.
     ("longest-game", 100..=100, "1* 4×( 24×( 2..3 1* ) >1 1* D ) 96×( 99 D )"),
     ("everything-at-its-maximum", 100..=100, "97×( 99* D ) 1..98 D 1..99 L @10000"),
-    ("late-apples-decide-a-long-game", 100..=100, "3* 96 D 84..88×( 99 D ) 30..70 D 30..50 5* 5..15 graze bite +40"),
+    ("late-apples-decide-a-long-game", 100..=100, "3* 96 D 80..84×( 99 D ) 30..70 D 30..50 5* graze 5..15 graze bite +40"),
     ("long-game-on-a-small-board", 12..=14, "1 D 1 L 12..16×( 9* D 9 D 4 D 4 L 5 D 5 D ) +20..40"),
 
-    // The public cases cover these in passing, through numbers that vary here.
-    ("snake-fills-the-smallest-board", 2..=2, "1* D 1* D 1* D @+1..9000"),
-    ("long-snake-on-a-3-by-3-board", 3..=3, "2* D 2* D 1..2* D 1 ? @+1..9000"),
-    ("top-wall-with-no-apples-and-a-turn-left-over", 100..=100, "1..50 D 1..99 L 1..49 L @+1..9000"),
-    ("bites-body-at-length-5", 30..=60, "0..20 4* D 1 D 1 D +3..9"),
-
-    // Few other cases have a body that matters after the last turn, or a first turn that is fatal.
-    ("tail-follows-after-the-last-turn", 30..=60, "6* 3..15 D 3 D 1 D +3..9"),
-    ("long-tail-follows-after-the-last-turn", 40..=99, "1..9 D 12* 5..15 L 4 L 3 L +3..9"),
-    ("first-turn-left-after-eating", 20..=99, "0..5 1..9* 0..4 L @+1..9000 +3..9"),
-    ("first-turn-left-in-the-last-column", 3..=100, "> L @+0 @+1..9000"),
-    ("first-turn-left-at-second-1", 3..=100, "1 L @+1..9000"),
+    // A program that swaps L and D lives on, and bites itself in a wide loop. One that starts heading down
+    // eats fewer apples, and bites itself in a narrow one. A second mistake makes neither look like the other.
+    ("first-turn-left-after-eating", 40..=99, "0..15 7..15* L @+0L @+2L @+3L @+4L v4"),
 ];
 
 pub fn all(mut random: Random) -> impl Iterator<Item = Test> {
@@ -104,7 +72,11 @@ mod tests {
     #[test]
     fn each_case_ends_as_its_namesake_does_and_varies_in_its_answer() {
         let suites: Vec<Vec<_>> = (0..100).map(|seed| all(Random::new(seed)).collect()).collect();
-        for (index, public) in designed::all().skip(3).enumerate() {
+        let position = |public: &Test| suites[0].iter().position(|test| test.name == public.name);
+        let namesakes: Vec<_> =
+            designed::all().filter_map(|public| Some((position(&public)?, public))).collect();
+        assert_eq!(namesakes.len(), suites[0].len() - 1);
+        for (index, public) in namesakes {
             let ending = |test: &Test| {
                 let game = Game::play(&test.puzzle);
                 let last = game.step(game.ending.end_second);

@@ -1,6 +1,7 @@
-//! The test suites: designed corner cases and then seeded games, or the lessons.
+//! The test suites: designed corner cases, the hidden suite's found games and then seeded games, or the lessons.
 
 pub mod designed;
+mod found;
 mod hidden;
 pub mod lessons;
 mod random;
@@ -28,6 +29,7 @@ pub static SAMPLES: LazyLock<Vec<Test>> = LazyLock::new(|| designed::all().take(
 /// Added to a seed, these give the hidden suite numbers that no public suite has.
 const HIDDEN_CASES_OFFSET: i64 = 1 << 53;
 const HIDDEN_GAMES_OFFSET: i64 = 1 << 54;
+const FOUND_GAMES_OFFSET: i64 = 1 << 55;
 
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, strum::EnumString, strum::VariantNames,
@@ -65,7 +67,8 @@ pub fn generate(kind: SuiteKind, seed: i64, count: i64) -> impl Iterator<Item = 
         SuiteKind::Public => Box::new(designed::all().chain(seeded::endless(seed))),
         SuiteKind::Hidden => {
             let cases = hidden::all(Random::new(seed + HIDDEN_CASES_OFFSET));
-            Box::new(cases.chain(seeded::endless(seed + HIDDEN_GAMES_OFFSET)))
+            let found = found::all(Random::new(seed + FOUND_GAMES_OFFSET));
+            Box::new(cases.chain(found).chain(seeded::endless(seed + HIDDEN_GAMES_OFFSET)))
         }
         SuiteKind::Lessons => Box::new(lessons::all()),
     };

@@ -170,6 +170,15 @@ impl Recorder {
         }
     }
 
+    /// After the crash, lays apples on the `count` cells below the start, if the snake never went there.
+    pub fn add_apples_below_the_start(&mut self, count: i64) {
+        for cell in (1..=count).map(|steps| Heading::Down.advance(Cell::START, steps)) {
+            if self.snake.is_untouched(cell) && !self.apples.contains(&cell) {
+                self.apples.push(cell);
+            }
+        }
+    }
+
     /// The puzzle, with its apples in no useful order.
     pub fn finish(mut self, random: &mut Random) -> Option<Puzzle> {
         random.shuffle(&mut self.apples);

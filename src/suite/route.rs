@@ -8,8 +8,9 @@
 //! | `4×( … )` | does what is in the brackets four times |
 //! | `graze` | loops onto the cell that its tail has just left, so one apple more kills it |
 //! | `bite` | loops onto its tail, so one apple less saves it |
-//! | `@70`, `@+1` | goes straight on and dies; a turn is listed for second 70, or the one after the end |
+//! | `@70`, `@+1L` | goes straight on and dies; D is listed for second 70, or L for the one after the end |
 //! | `+20` | goes straight on and dies, and 20 apples lie where it never went |
+//! | `v4` | goes straight on and dies, and 4 apples lie below the start, where it never went |
 //!
 //! Any number may be a range, such as `3..9`, from which one is drawn. After the route the snake goes
 //! straight on. `graze` and `bite` together make every apple count.
@@ -57,13 +58,19 @@ fn follow(recorder: &mut Recorder, word: &str, random: &mut Random) -> Option<()
     if let Some(second) = word.strip_prefix('@') {
         recorder.crash();
         let counted_from = if second.starts_with('+') { recorder.snake.second } else { 0 };
+        let direction = if second.ends_with('L') { Direction::Left } else { Direction::Right };
         return recorder
-            .list_turn(counted_from + number(second, random)?, Direction::Right)
+            .list_turn(counted_from + number(second.trim_end_matches('L'), random)?, direction)
             .then_some(());
     }
     if let Some(count) = word.strip_prefix('+') {
         recorder.crash();
         recorder.add_uneaten_apples(number(count, random)? as usize, random);
+        return Some(());
+    }
+    if let Some(count) = word.strip_prefix('v') {
+        recorder.crash();
+        recorder.add_apples_below_the_start(number(count, random)?);
         return Some(());
     }
     if !recorder.is_alive {

@@ -99,7 +99,7 @@ impl RandomGame<'_> {
     }
 }
 
-fn describe_ending(puzzle: &Puzzle) -> &'static str {
+pub fn describe_ending(puzzle: &Puzzle) -> &'static str {
     let game = Game::play(puzzle);
     let last = game.step(game.ending.end_second);
     match (game.ending.cause, last.heading) {

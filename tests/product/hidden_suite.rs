@@ -12,7 +12,7 @@ use crate::program;
 use crate::support::http::get;
 use crate::support::plain::{self, Input};
 use crate::support::process::BINARY;
-use crate::support::programs::{known_mistakes, suspects_left_by_a_suite};
+use crate::support::programs::known_mistakes;
 
 fn texts(seed: i64) -> Vec<String> {
     generate(SuiteKind::Hidden, seed, 50).map(|test| test.puzzle.to_string()).collect()
@@ -44,7 +44,7 @@ fn assert_catches_every_bug_and_singles_out_every_mistake(seeds: Range<i64>) {
         }
         for (id, program) in known_mistakes() {
             let named = each(&judge_program(&program, &inputs)["suspects"], "id");
-            if named != json!(suspects_left_by_a_suite(id)) {
+            if named != json!([id]) {
                 missed.push(format!("seed {seed} takes {id} for {named}"));
             }
         }

@@ -27,6 +27,7 @@ mod server;
 mod sharing;
 mod shrinking;
 mod simulating;
+mod slips;
 mod snapshots;
 mod suite;
 mod suspects;

@@ -10,6 +10,8 @@ pub mod process;
 pub mod programs;
 pub mod recipe;
 pub mod shapes;
+pub mod situations;
+pub mod slips;
 pub mod text;
 
 pub const SAMPLES: [(&str, i64); 3] = [

@@ -47,7 +47,12 @@ fn a_wrong_first_heading_is_told_from_swapped_turns() {
     // A second mistake must not make one look like the other.
     for source in [heads_down, swaps_turns] {
         let source = source.edited("> second - length) break;", "< 0) break;");
-        assert_told_first("a.c", &source, "These 2 suspects are alternatives");
+        let class = as_this_user();
+        class.submit("a.c", source);
+        class.grade(0);
+        assert_eq!(class.cells("a.c", "cause"), "turn");
+        let report = tested(&class, "a.c");
+        assert!(report.contains("\n\nThese 2 suspects are alternatives"), "{report}");
     }
 }
 

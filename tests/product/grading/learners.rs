@@ -72,11 +72,7 @@ fn the_first_heading_is_the_most_specific_and_is_the_tables_cause() {
             "turns D while heading up",
         ),
         ("prints_only_the_board.py", &["Clue: no_answer"], "no answer can be picked out"),
-        (
-            "two_bugs.py",
-            &["Lesson: straight", "Possibility: fatal_second_not_counted"],
-            "only possibilities",
-        ),
+        ("two_bugs.py", &["Lesson: straight"], "the second of the crash counts"),
     ];
     let class = graded(&programs.map(|(name, ..)| name));
     for (name, first_headings, said) in programs {
@@ -89,6 +85,10 @@ fn the_first_heading_is_the_most_specific_and_is_the_tables_cause() {
             );
         }
     }
+    // The two bugs cancel out on a hidden test, so only the public suite leaves this possibility.
+    let [_, tested] = reports(&class, "two_bugs.py");
+    assert_eq!(headings(&tested)[1], "Possibility: fatal_second_not_counted");
+    assert!(words(&tested).contains("only possibilities"), "{tested}");
     let feedback = class.feedback("grows_late.py");
     let failures = 50 - class.cells("grows_late.py", "passed").parse::<usize>().unwrap();
     assert!(

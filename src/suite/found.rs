@@ -1,0 +1,64 @@
+//! The short games of the hidden suite. `tests/search/` has found them, so that together with the designed
+//! cases they catch every slip that a program makes in only one situation.
+//!
+//! In `found_games.txt`, each line is a puzzle and each paragraph is one test. The seed chooses the line,
+//! and draws again whatever plays no part in the right game.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use super::Test;
+use super::random::Random;
+use super::seeded::describe_ending;
+use crate::game::Game;
+use crate::input::Source;
+use crate::puzzle::{Cell, Direction, OFFICIAL, Puzzle, Turn};
+
+static GAMES: LazyLock<Vec<Vec<Puzzle>>> = LazyLock::new(|| {
+    let read = |line: &str| Some(Source::new(line.as_bytes()).read().ok()?.puzzle);
+    let paragraphs = include_str!("found_games.txt").split_terminator("\n\n");
+    paragraphs.map(|lines| lines.lines().filter_map(read).collect()).collect()
+});
+
+pub fn all(mut random: Random) -> impl Iterator<Item = Test> {
+    GAMES.iter().filter_map(move |choices| vary(&random.pick(choices), &mut random))
+}
+
+fn vary(found: &Puzzle, random: &mut Random) -> Option<Test> {
+    let (size, game) = (found.size(), Game::play(found));
+    let end = game.ending.end_second;
+    let path = (1..=end).map(|second| game.step(second).head).chain([Cell::START]).collect();
+    let puzzle =
+        Puzzle::new(size, &draw_apples(found, path, random), &draw_turns(found, end, random))?;
+    let (ending, length) = (describe_ending(found), game.ending.length);
+    Some(Test { name: format!("{ending}-at-length-{length}-on-a-{size}-by-{size}-board"), puzzle })
+}
+
+/// The apples on the `path` stay, and the others get new cells.
+fn draw_apples(found: &Puzzle, path: BTreeSet<Cell>, random: &mut Random) -> Vec<Cell> {
+    let mut apples: Vec<_> =
+        found.apples().iter().copied().filter(|apple| path.contains(apple)).collect();
+    let mut taken = path;
+    while apples.len() < found.apples().len() {
+        let mut any = || random.in_range(1..=found.size());
+        let cell = Cell { row: any(), col: any() };
+        if taken.insert(cell) {
+            apples.push(cell);
+        }
+    }
+    random.shuffle(&mut apples);
+    apples
+}
+
+/// The turns up to the `end` stay, and the later ones get new seconds and directions.
+fn draw_turns(found: &Puzzle, end: i64, random: &mut Random) -> Vec<Turn> {
+    let mut turns = found.turns_before(end + 1).to_vec();
+    let mut seconds = BTreeSet::new();
+    while turns.len() + seconds.len() < found.turns().len() {
+        seconds.insert(random.in_range(end + 1..=*OFFICIAL.second.end()));
+    }
+    for second in seconds {
+        turns.push(Turn { second, direction: random.pick(&[Direction::Left, Direction::Right]) });
+    }
+    turns
+}
