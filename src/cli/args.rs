@@ -8,30 +8,38 @@ use clap::value_parser;
 use strum::VariantNames;
 
 use super::console;
-use crate::suite::{COUNTS, DEFAULT_COUNT, SEEDS, SuiteKind};
+use crate::suite::{COUNTS, DEFAULT_COUNT, SEEDS, SuiteKind, Test, generate};
 
 #[derive(clap::Args)]
 pub struct SuiteArgs {
-    /// `hidden` has no samples, and all of its tests change with the seed; `lessons` are tiny games, one rule at a time
-    #[arg(long, default_value = "public")]
+    /// `hidden` has no samples, and all of its tests change with the seed; `lessons` are tiny games, one rule at a time [default: public]
+    #[arg(long)]
     #[arg(value_parser = PossibleValuesParser::new(SuiteKind::VARIANTS).try_map(|name| name.parse::<SuiteKind>()))]
-    pub suite: SuiteKind,
+    suite: Option<SuiteKind>,
     /// Chooses the tests that vary [default: 0, or for `hidden` a random one]
     #[arg(long, value_parser = value_parser!(i64).range(SEEDS))]
     seed: Option<i64>,
-    /// How many tests, up to 1000; the default covers all the lessons
-    #[arg(long, default_value_t = DEFAULT_COUNT, value_parser = value_parser!(i64).range(COUNTS))]
-    pub count: i64,
+    /// How many tests, up to 1000; the default covers all the lessons [default: 50]
+    #[arg(long, value_parser = value_parser!(i64).range(COUNTS))]
+    count: Option<i64>,
 }
 
 impl SuiteArgs {
+    pub fn has_any_flag(&self) -> bool {
+        self.suite.is_some() || self.seed.is_some() || self.count.is_some()
+    }
+
+    pub fn generate(&self, seed: i64) -> impl Iterator<Item = Test> + use<> {
+        generate(self.suite.unwrap_or_default(), seed, self.count.unwrap_or(DEFAULT_COUNT))
+    }
+
     /// A seed that is drawn at random is reported on standard error.
     pub fn choose_seed(&self) -> anyhow::Result<i64> {
         if let Some(seed) = self.seed {
             return Ok(seed);
         }
-        let seed = self.suite.default_seed().context("cannot draw a seed")?;
-        if self.suite == SuiteKind::Hidden {
+        let seed = self.suite.unwrap_or_default().default_seed().context("cannot draw a seed")?;
+        if self.suite == Some(SuiteKind::Hidden) {
             console::print_stderr(&format!(
                 "drew a seed; to repeat these tests, add --seed {seed}"
             ));

@@ -7,7 +7,7 @@ use anyhow::{Context, bail};
 use super::args::SuiteArgs;
 use super::{CommandResult, SUCCESS, console};
 use crate::game::Game;
-use crate::suite::{self, COUNTS, Test};
+use crate::suite::{COUNTS, Test};
 
 /// Write the test suite as NAME.in and NAME.ans
 #[derive(clap::Args)]
@@ -31,9 +31,7 @@ pub struct GenerateArgs {
 
 pub fn run(args: &GenerateArgs) -> CommandResult {
     let mut files = Vec::new();
-    for Test { name, puzzle } in
-        suite::generate(args.suite.suite, args.suite.choose_seed()?, args.suite.count)
-    {
+    for Test { name, puzzle } in args.suite.generate(args.suite.choose_seed()?) {
         let path = |extension| args.out.join(format!("{name}.{extension}"));
         let answer = Game::play(&puzzle).ending.end_second;
         files.push((path("in"), puzzle.to_string()));

@@ -13,13 +13,14 @@ use crate::judge::Verdict;
 use crate::process::LimitsFrom;
 use crate::report::TestRun;
 use crate::runner::{self, Options, Progress, Run};
-use crate::suite;
+use crate::suite::{self, DEFAULT_COUNT, SuiteKind, Test};
 
 const SHRINKING_TIME: Duration = Duration::from_secs(10);
 
 /// Run a local solution on the suite; on failure, shrink the input and name the mistake
 #[derive(clap::Args)]
 #[command(after_help = "\
+Unless a flag chooses the tests, a program that passes the 50 public ones gets 50 hidden ones too.
 This is no sandbox: COMMAND runs with your rights, so run only code that you trust.
 
 Examples:
@@ -56,9 +57,12 @@ pub fn run(args: &TestArgs) -> CommandResult {
         Some(folder) => (case_folder::read(folder)?, None),
         None => {
             let seed = args.suite.choose_seed()?;
-            (suite::generate(args.suite.suite, seed, args.suite.count).collect(), Some(seed))
+            (args.suite.generate(seed).collect(), Some(seed))
         }
     };
+    // The public suite may never change, and it misses some bugs that `grade` catches.
+    let further_seed = seed.filter(|_| !args.suite.has_any_flag());
+    let further_tests = further_seed.into_iter().flat_map(hidden_tests);
     if let Some(path) = &args.junit {
         prepare_report_file(path).with_context(|| console::cannot_write(path))?;
     }
@@ -72,7 +76,8 @@ pub fn run(args: &TestArgs) -> CommandResult {
     };
     let show_progress = progress_display(tests.len());
 
-    let report = match run_programs(runner::test(&solution, &tests, options, show_progress))? {
+    let testing = runner::test(&solution, tests, further_tests, options, show_progress);
+    let report = match run_programs(testing)? {
         Ok(Ok(report)) => TestRun { seed, ..report },
         Ok(Err(error)) => return Err(user_command::explain(error, "test", &args.command)),
         Err(interrupted) => return Ok(interrupted.exit_code),
@@ -83,6 +88,12 @@ pub fn run(args: &TestArgs) -> CommandResult {
     }
     if args.json { console::print_json(&report) } else { console::print(&report) }?;
     Ok(if report.batch.verdict == Verdict::Accepted { SUCCESS } else { NEGATIVE })
+}
+
+/// The names differ from those of the public tests, since a JUnit report knows a test by its name.
+fn hidden_tests(seed: i64) -> impl Iterator<Item = Test> {
+    let tests = suite::generate(SuiteKind::Hidden, seed, DEFAULT_COUNT);
+    tests.map(|test| Test { name: format!("hidden-{}", test.name), ..test })
 }
 
 /// Shows a bad path before the tests are run, and leaves no file: an old report would be taken for
@@ -105,6 +116,7 @@ fn progress_display(tests: usize) -> impl Fn(Progress) {
     let bar = progress_bar(tests);
     move |progress| match progress {
         Progress::TestFinished => bar.inc(1),
+        Progress::NewTotal(total) => bar.set_length(total as u64),
         Progress::RunningLessons => bar.set_message("lessons"),
         Progress::Shrinking => bar.set_message("shrinking"),
     }

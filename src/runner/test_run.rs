@@ -25,18 +25,29 @@ pub struct Options {
 
 pub enum Progress {
     TestFinished,
+    NewTotal(usize),
     RunningLessons,
     Shrinking,
 }
 
+/// Goes on with the `further_tests` if all of the `tests` pass.
 pub async fn test(
     solution: &Solution,
-    tests: &[Test],
+    mut tests: Vec<Test>,
+    further_tests: impl Iterator<Item = Test>,
     options: Options,
     on_progress: impl Fn(Progress),
 ) -> Result<TestRun, RunError> {
-    let round = run_tests(solution, tests, options, &on_progress).await?;
-    report(solution, tests, round, Vec::new(), options, on_progress).await
+    let mut round = run_tests(solution, &tests, options, &on_progress).await?;
+    if !round.runs.iter().any(Run::has_failed) {
+        tests.extend(further_tests);
+        on_progress(Progress::NewTotal(tests.len()));
+        let further =
+            run_tests(solution, &tests[round.runs.len()..], options, &on_progress).await?;
+        round.runs.extend(further.runs);
+        round.unrepeated += further.unrepeated;
+    }
+    report(solution, &tests, round, Vec::new(), options, on_progress).await
 }
 
 /// Looks into the failures of `round`. The `other_runs` are evidence, and change no count.

@@ -25,12 +25,27 @@ pub fn report(flags: &str, script: &str) -> Value {
 }
 
 #[test]
-fn a_right_program_passes() {
-    let outcome = test(&Folder::with(&[]), "--time-limit 30", r#""$0" solve"#);
-    assert_eq!(
-        (outcome.code, outcome.stdout.as_str(), outcome.stderr.as_str()),
-        (0, "accepted: 50 of 50 tests passed\n", "")
-    );
+fn a_right_program_gets_the_hidden_tests_too_unless_a_flag_chooses_the_tests() {
+    for (flags, total) in [
+        ("", 100),
+        ("--fail-fast", 100),
+        ("--suite public", 50),
+        ("--seed 0", 50),
+        ("--count 50", 50),
+    ] {
+        let outcome =
+            test(&Folder::with(&[]), &format!("--time-limit 30 {flags}"), r#""$0" solve"#);
+        assert_eq!(
+            (outcome.code, outcome.stdout, outcome.stderr.as_str()),
+            (0, format!("accepted: {total} of {total} tests passed\n"), "")
+        );
+    }
+}
+
+#[test]
+fn a_program_that_fails_a_public_test_gets_no_hidden_ones() {
+    let report = report("--time-limit 30", r#""$0" solve | sed 's/^21$/0/'"#);
+    assert_eq!((&report["total"], &report["skipped"]), (&json!(50), &json!(0)));
 }
 
 #[test]

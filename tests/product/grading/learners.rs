@@ -41,6 +41,41 @@ fn words(report: &str) -> String {
 }
 
 #[test]
+fn a_slip_in_one_situation_fails_in_grade_and_in_a_plain_test() {
+    let class = as_this_user();
+    let right = source("tail_stuck_at_length_2.py").edited("1 if len(body)==3 else 0", "0");
+    let bites_unless =
+        |test| right.edited("or h in body", &format!("or h in body and not({test})"));
+    let remembers_headings = bites_unless("laid.get(h)==3 and t-1 in turns")
+        .edited("body.append(h)", "body.append(h); laid[h]=d");
+    let programs = [
+        ("last-row.py", bites_unless("h==body[0] and h[0]==n")),
+        ("apples.py", right.edited("apples.remove(h)", "n==4 or apples.remove(h)")),
+        ("heading-up.py", format!("laid={{}}\n{remembers_headings}")),
+        ("length-2.py", source("tail_stuck_at_length_2.py")),
+        ("size-3.py", bites_unless("n==3")),
+        ("right.py", right.clone()),
+    ];
+    programs.iter().for_each(|(name, source)| class.submit(name, source));
+    class.grade(0);
+    for (name, _) in programs {
+        let args = [
+            "test",
+            "--fail-fast",
+            "--time-limit",
+            "30",
+            "python3",
+            "-S",
+            &format!("class/{name}"),
+        ];
+        let tested = finish(class.as_user("snake-judge").args(args), "");
+        let verdict = if name == "right.py" { "accepted" } else { "wrong_answer" };
+        assert!(tested.stdout.starts_with(verdict), "{name}: {tested:?}");
+        assert_eq!(class.cells(name, "verdict"), verdict, "{name}");
+    }
+}
+
+#[test]
 fn a_crash_comes_first_with_its_line_and_a_game_that_crashes() {
     let class = graded(&["crashes_on_first_move.py", "too_deep.py"]);
     for (name, line, error) in [
