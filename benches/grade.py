@@ -27,7 +27,7 @@ LANGUAGES = {
     "snake.js": ("apples.delete(head)", "apples.has(head)"),
 }
 
-# As in src/toolchain/languages.rs: the compile, the run, and the seconds of CPU time.
+# As in src/grader/toolchain/languages.rs: the compile, the run, and the seconds of CPU time.
 JVM = "-XX:+UseSerialGC -XX:-UsePerfData -XX:TieredStopAtLevel=1"
 COMMANDS = {
     ".c": ("gcc -std=gnu11 -O2 -o Main Main.c -lm", "./Main", 1),

@@ -8,7 +8,7 @@ use encoding_rs::Encoding;
 use super::args::up_to;
 use super::programs::{prepare_sandboxes, run_programs, start_watchdog};
 use super::{CommandResult, ERROR, NEGATIVE, SUCCESS, console};
-use crate::grade::{
+use crate::grader::{
     Class, Finished, Grader, Lms, Mode, Results, UnclearFolder, check_apart, grade_all,
 };
 use crate::machine::cores;

@@ -27,8 +27,8 @@ use std::ffi::OsString;
 
 use clap::Parser;
 
-use crate::process::watchdog;
-use crate::sandbox::{cover, launcher};
+use crate::grader::process::watchdog;
+use crate::grader::sandbox::{cover, launcher};
 
 const SUCCESS: u8 = 0;
 const NEGATIVE: u8 = 1;

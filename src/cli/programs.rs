@@ -11,10 +11,10 @@ use tempfile::TempDir;
 use tokio::signal::unix::SignalKind;
 
 use super::signals;
+use crate::grader::process;
+use crate::grader::process::watchdog::Watchdog;
+use crate::grader::sandbox::Sandboxes;
 use crate::machine::ignores_signal;
-use crate::process;
-use crate::process::watchdog::Watchdog;
-use crate::sandbox::Sandboxes;
 
 pub struct Signalled {
     pub exit_code: u8,

@@ -9,12 +9,12 @@ use super::programs::{prepare_sandboxes, progress_bar, run_programs, start_watch
 use super::suite_document::SuiteDocument;
 use super::user_command::{self, LimitArgs};
 use super::{CommandResult, SUCCESS, console};
-use crate::process::LimitsFrom;
-use crate::program::files::separate_faults;
-use crate::program::{Choice, Listing, Project, Search, SubmissionPath, Tried};
+use crate::grader::process::LimitsFrom;
+use crate::grader::runner::{self, MAX_TIME_OUTS, Options, Run};
+use crate::grader::submission::files::separate_faults;
+use crate::grader::submission::{Choice, Listing, Project, Search, SubmissionPath, Tried};
+use crate::grader::toolchain::Toolchains;
 use crate::quote::{escaped_lines, quote};
-use crate::runner::{self, MAX_TIME_OUTS, Options, Run};
-use crate::toolchain::Toolchains;
 
 const SUBMISSION_FAULT: u8 = 3;
 

@@ -7,10 +7,10 @@ use serde_json::{Value, json};
 
 use super::console;
 use crate::diagnostic::Diagnostic;
+use crate::grader::process::Process;
+use crate::grader::runner::Run;
 use crate::input::{self, Source, UnknownKeys};
 use crate::judge::Failure;
-use crate::process::Process;
-use crate::runner::Run;
 use crate::suite::Test;
 
 /// A case that has been through a run before must keep nothing of that run.

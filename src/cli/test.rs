@@ -9,10 +9,10 @@ use super::args::{SuiteArgs, up_to};
 use super::programs::{progress_bar, run_programs};
 use super::user_command::{self, LimitArgs};
 use super::{CommandResult, NEGATIVE, SUCCESS, case_folder, console};
+use crate::grader::explain::{self, TestRun};
+use crate::grader::process::LimitsFrom;
+use crate::grader::runner::{Options, Progress, Run};
 use crate::judge::Verdict;
-use crate::process::LimitsFrom;
-use crate::report::TestRun;
-use crate::runner::{self, Options, Progress, Run};
 use crate::suite::{self, DEFAULT_COUNT, SuiteKind, Test};
 
 const SHRINKING_TIME: Duration = Duration::from_secs(10);
@@ -76,7 +76,7 @@ pub fn run(args: &TestArgs) -> CommandResult {
     };
     let show_progress = progress_display(tests.len());
 
-    let testing = runner::test(&solution, tests, further_tests, options, show_progress);
+    let testing = explain::test(&solution, tests, further_tests, options, show_progress);
     let report = match run_programs(testing)? {
         Ok(Ok(report)) => TestRun { seed, ..report },
         Ok(Err(error)) => return Err(user_command::explain(error, "test", &args.command)),

@@ -7,8 +7,8 @@ use anyhow::{Context, Result};
 
 use super::args::up_to;
 use super::command_hint;
-use crate::process::{Limits, Program, RunError};
-use crate::runner::{OwnNames, Solution};
+use crate::grader::process::{Limits, Program, RunError};
+use crate::grader::runner::{OwnNames, Solution};
 
 #[derive(clap::Args)]
 pub struct LimitArgs {

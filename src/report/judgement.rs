@@ -4,11 +4,11 @@ use serde::Serialize;
 
 use super::CaseResult;
 use crate::diagnostic::Diagnostic;
+use crate::grader::process::{LimitsFrom, Process};
 use crate::input::Named;
 use crate::judge::{
     Batch, Clue, FailedLesson, Failure, LikelyCauses, Reason, Suspect, Trial, Verdict,
 };
-use crate::process::{LimitsFrom, Process};
 
 #[derive(Serialize)]
 pub struct Judgement {

@@ -1,12 +1,8 @@
 //! What routes and commands answer. A route and its command serialise the same type.
 
-mod board;
-mod counterexample;
 mod judgement;
-mod junit;
 mod simulation;
 mod suite;
-mod test_run;
 mod trace;
 mod validation;
 
@@ -18,12 +14,9 @@ use crate::diagnostic::Diagnostic;
 use crate::input::Named;
 use crate::quote::escape;
 
-pub use board::Board;
-pub use counterexample::{Counterexample, RightGame};
 pub use judgement::{JudgedCase, Judgement, JudgementBatch};
 pub use simulation::{Simulation, SimulationBatch};
 pub use suite::{Suite, SuiteCase};
-pub use test_run::TestRun;
 pub use trace::{TracePage, TraceRange};
 pub use validation::Validation;
 

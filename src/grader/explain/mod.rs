@@ -1,0 +1,144 @@
+//! A whole test run: every test, the verdict, and an example of a failure.
+
+mod alternatives;
+mod board;
+mod counterexample;
+pub mod feedback;
+pub mod for_student;
+mod inquiry;
+mod judging;
+mod junit;
+mod right_game;
+mod test_run;
+
+use std::time::Duration;
+
+use super::runner::{Round, Run, Solution, run_tests};
+use crate::grader::process::{LimitsFrom, RunError};
+use crate::judge::{AnswerAt, Batch};
+use crate::report::{JudgedCase, JudgementBatch};
+use crate::suite::Test;
+use alternatives::tell_apart;
+use counterexample::Counterexample;
+use inquiry::Inquiry;
+use judging::judge;
+use right_game::describe;
+pub use test_run::TestRun;
+
+#[derive(Clone, Copy)]
+pub struct Options {
+    pub jobs: usize,
+    /// The tests after the first run for which this holds are left out.
+    pub stops_at: fn(&Run) -> bool,
+    /// No run of the shrinking starts after this, so a slow program still gets its report.
+    pub shrinking_time: Duration,
+    pub limits_from: LimitsFrom,
+}
+
+pub enum Progress {
+    TestFinished,
+    NewTotal(usize),
+    RunningLessons,
+    Shrinking,
+}
+
+/// Goes on with the `further_tests` if all of the `tests` pass.
+pub async fn test(
+    solution: &Solution,
+    mut tests: Vec<Test>,
+    further_tests: impl Iterator<Item = Test>,
+    options: Options,
+    on_progress: impl Fn(Progress),
+) -> Result<TestRun, RunError> {
+    let mut round = run_tests(solution, &tests, options, &on_progress).await?;
+    if !round.runs.iter().any(Run::has_failed) {
+        tests.extend(further_tests);
+        on_progress(Progress::NewTotal(tests.len()));
+        let further =
+            run_tests(solution, &tests[round.runs.len()..], options, &on_progress).await?;
+        round.runs.extend(further.runs);
+        round.unrepeated += further.unrepeated;
+    }
+    report(solution, &tests, round, Vec::new(), options, on_progress).await
+}
+
+/// Looks into the failures of `round`. The `other_runs` are evidence, and change no count.
+pub async fn report(
+    solution: &Solution,
+    tests: &[Test],
+    round: Round,
+    other_runs: Vec<Run>,
+    options: Options,
+    on_progress: impl Fn(Progress),
+) -> Result<TestRun, RunError> {
+    let Explained { batch, counterexample, lesson_example } =
+        explain(solution, &round, other_runs, options, on_progress).await?;
+
+    let limits_from = options.limits_from;
+    let skipped = tests.len() - round.runs.len();
+    let judged = tests.iter().zip(round.runs).map(|(test, run)| {
+        JudgedCase::of_run(test.name.clone(), &run.trial, run.process, limits_from, &batch)
+    });
+    let batch = JudgementBatch::of(judged.collect(), &batch);
+    Ok(TestRun { batch, skipped, seed: None, counterexample, lesson_example, limits_from })
+}
+
+struct Explained {
+    batch: Batch,
+    counterexample: Option<Counterexample>,
+    lesson_example: Option<Counterexample>,
+}
+
+async fn explain(
+    solution: &Solution,
+    round: &Round,
+    other_runs: Vec<Run>,
+    options: Options,
+    on_progress: impl Fn(Progress),
+) -> Result<Explained, RunError> {
+    let trials: Vec<_> = round.runs.iter().map(|run| &run.trial).collect();
+    let mut inquiry = Inquiry::new(solution, &round.runs, other_runs, AnswerAt::of(&trials));
+    let failures = || round.runs.iter().filter(|run| run.has_failed());
+    let first_failure = failures().next().filter(|_| round.unrepeated == 0);
+
+    if first_failure.is_some() && failures().any(|run| !run.trial.has_waited) {
+        on_progress(Progress::RunningLessons);
+        inquiry.run_lessons().await?;
+    }
+    let mut batch = judge(&round.runs, &inquiry.runs).await?;
+
+    if first_failure.is_some() && batch.findings.suspects().len() > 1 {
+        let telling_runs = tell_apart(solution, &round.runs, &batch).await?;
+        if !telling_runs.is_empty() {
+            inquiry.runs.extend(telling_runs);
+            batch = judge(&round.runs, &inquiry.runs).await?;
+        }
+    }
+
+    let mut smallest = None;
+    if let Some(first) = first_failure {
+        let mut runs = round.runs.iter().chain(&inquiry.runs);
+        let first =
+            &runs.find(|run| batch.is_unexplained_crash(&run.trial)).unwrap_or(first).clone();
+        on_progress(Progress::Shrinking);
+        let runs_before = inquiry.runs.len();
+        smallest = Some(inquiry.shrink(first, &batch, options.shrinking_time).await?);
+        let has_news = inquiry.runs[runs_before..].iter().any(|run| !batch.predicts(&run.trial));
+        if has_news && inquiry.unrepeated == 0 {
+            batch = judge(&round.runs, &inquiry.runs).await?;
+        }
+    }
+
+    let unrepeated = round.unrepeated + inquiry.unrepeated;
+    if unrepeated > 0 {
+        batch.mark_unstable(unrepeated, options.jobs);
+        smallest = None;
+    }
+    let failed_lesson =
+        batch.lesson.as_ref().and_then(|lesson| inquiry.run_that_fails(lesson)).cloned();
+    Ok(Explained {
+        counterexample: smallest.map(|run| describe(run, options.limits_from, &batch)),
+        lesson_example: failed_lesson.map(|run| describe(run, options.limits_from, &batch)),
+        batch,
+    })
+}

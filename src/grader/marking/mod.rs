@@ -1,0 +1,216 @@
+//! Grades one submission.
+
+mod evidence;
+pub mod fingerprint;
+pub mod marks;
+mod older_digests;
+
+use std::cell::Cell;
+use std::collections::{BTreeSet, HashSet};
+
+use anyhow::Result;
+use tokio::task::spawn_blocking;
+
+use super::class::Submission;
+use super::explain::feedback;
+use super::explain::for_student::{self, Explanation};
+use super::results::seed;
+use crate::grader::names;
+use crate::grader::retry::retry;
+use crate::grader::runner::runs;
+use crate::grader::sandbox::Sandboxes;
+use crate::grader::submission::files::separate_faults;
+use crate::grader::submission::{Choice, Listing, Project, Search, Tried};
+use crate::grader::toolchain::{Language, Toolchains, messages};
+use crate::judge::Verdict;
+use crate::suite::Test;
+use fingerprint::{Digests, Fingerprint};
+use marks::{Grade, MACHINE_FAULT, Marks, Outcome, Remarks};
+
+const HOW_TO_SETTLE: &str =
+    "type a score, name the program with --main, or grade a corrected copy with --single";
+
+pub struct Grader {
+    toolchains: Toolchains,
+    /// The teacher's `--main`.
+    main_name: Option<String>,
+    has_main_matched: Cell<bool>,
+}
+
+impl Grader {
+    pub fn new(sandboxes: Sandboxes, main_name: Option<String>) -> Self {
+        Self {
+            toolchains: Toolchains::new(sandboxes),
+            main_name,
+            has_main_matched: Cell::new(false),
+        }
+    }
+
+    /// The teacher's `--main`, if it has named no program so far.
+    pub fn unmatched_main_name(&self) -> Option<&str> {
+        self.main_name.as_deref().filter(|_| !self.has_main_matched.get())
+    }
+
+    pub fn older_tools(&self) -> Vec<String> {
+        self.toolchains.older_tools()
+    }
+
+    /// The outer error is a fault of the machine. The inner one says why there is nothing to try.
+    pub async fn read(
+        &self,
+        submission: &Submission,
+        needs_older_digests: bool,
+    ) -> Result<(Fingerprint, Result<Project>)> {
+        let (content, receipts) = (submission.content.clone(), submission.receipts.clone());
+        let main_name = self.main_name.clone();
+        let read = move || -> Result<_> {
+            let listing = separate_faults(Listing::of(&content))?;
+            let digests = match &listing {
+                Ok(listing) => Digests::of(listing)?,
+                Err(_) => Digests::of_unlisted(&fingerprint::unlisted_entries(&content))?,
+            };
+            let older_digests = if needs_older_digests {
+                older_digests::of(&content, &receipts)?
+            } else {
+                Vec::new()
+            };
+            let project = listing.and_then(|listing| Project::of(listing, main_name.as_deref()));
+            Ok((digests, older_digests, separate_faults(project)?))
+        };
+        let (digests, older_digests, project) = spawn_blocking(read).await??;
+
+        let mut tools = BTreeSet::new();
+        if let Ok(project) = &project {
+            for source in &project.sources {
+                tools.insert(self.toolchains.identity(source.language).await);
+            }
+            if project.has_named_program() {
+                self.has_main_matched.set(true);
+            }
+        }
+        let is_confined = self.toolchains.sandboxes.are_confined();
+        // A late upload of the same files changes only the notes.
+        let setup = (tools, &self.main_name, is_confined, &submission.notes);
+        let setup = fingerprint::digest(&format!("{setup:?}"));
+        Ok((Fingerprint { digests, older_digests, setup }, project))
+    }
+
+    pub async fn grade(
+        &self,
+        submission: &Submission,
+        project: &Result<Project>,
+        seed: i64,
+    ) -> Grade {
+        let mut remarks = Remarks { notes: submission.notes.clone(), ..Remarks::default() };
+        let outcome = match project {
+            Ok(project) => self.find_and_mark(project, seed, &mut remarks).await,
+            Err(reason) => {
+                let reason = format!("{reason:#}");
+                remarks.feedback = feedback::not_graded(&reason);
+                Ok(Outcome::SubmissionFault(reason))
+            }
+        };
+        grade_of(submission.name.clone(), outcome, remarks)
+    }
+
+    /// An error is a fault of the machine.
+    async fn find_and_mark(
+        &self,
+        project: &Project,
+        seed: i64,
+        remarks: &mut Remarks,
+    ) -> Result<Outcome> {
+        let tests = seed::tests(seed);
+        let Choice { best, doubt, failed_named } =
+            Search::new(project, &self.toolchains, &tests, &|_| {}).run().await?;
+        remarks.file = best.candidate.source.path.clone();
+        if !failed_named.is_empty() {
+            let verb = if failed_named.len() == 1 { "is" } else { "are" };
+            remarks.notes.push(format!(
+                "{} {verb} named for the puzzle, and failed",
+                names::list(failed_named)
+            ));
+        }
+        remarks.notes.extend(note_on_others(project, &remarks.file));
+        let mut marks = Marks::of(&best, tests.len());
+        remarks.feedback = feedback::verdict(&marks);
+        if marks.verdict == Verdict::Accepted {
+            return Ok(Outcome::Marked(marks));
+        }
+
+        let toolchain = self.toolchains.get(best.build.language).await?;
+        let of_build = evidence::of_build(&remarks.file, seed, toolchain.version(), &best.build);
+        remarks.evidence = Some(of_build + &evidence::of_runs(&tests, &best.hidden));
+        self.explain(&best, &tests, &mut marks, remarks).await?;
+        let is_its_own =
+            |path: &String| best.build.layout.folder.is_some() || *path == remarks.file;
+        if project
+            .sources
+            .iter()
+            .any(|source| source.has_lost_characters && is_its_own(&source.path))
+        {
+            remarks
+                .notes
+                .push("the source is not UTF-8, so some of its characters were lost".to_owned());
+            remarks.feedback += feedback::LOST_CHARACTERS;
+        }
+        let Some(reason) = doubt else {
+            return Ok(Outcome::Marked(marks));
+        };
+        remarks.feedback = feedback::best_so_far(&reason, &remarks.file, &remarks.feedback);
+        Ok(Outcome::SubmissionFault(format!("{reason}; {HOW_TO_SETTLE}")))
+    }
+
+    async fn explain(
+        &self,
+        best: &Tried<'_>,
+        tests: &[Test],
+        marks: &mut Marks,
+        remarks: &mut Remarks,
+    ) -> Result<()> {
+        let Tried { candidate, build, hidden, .. } = best;
+        let toolchain = self.toolchains.get(build.language).await?;
+        let Some(solution) = &build.solution else {
+            remarks.feedback = feedback::compile_error(&build.compile, toolchain.version());
+            if build.language == Language::c() {
+                remarks.feedback += feedback::advice_on_cpp(&candidate.source.content()?);
+            }
+            let passed_limit = build.compile.exceeded.and(build.compile.describe_failure());
+            let passed_limit = passed_limit.map(|failure| format!("the compiler {failure}"));
+            // The error is the first note, since a narrow column shows only the start of a cell.
+            let error = passed_limit.or(messages::first_error(&build.compile.stderr));
+            let version = format!("the compiler is {}", toolchain.version());
+            remarks.notes.splice(..0, error.into_iter().chain([version]));
+            return Ok(());
+        };
+
+        remarks.notes.extend(runs::notes(hidden, tests.len()));
+        match retry(async || for_student::explain(toolchain, build, solution, tests, hidden).await)
+            .await
+        {
+            Ok(Explanation { text, cause }) => {
+                remarks.feedback += &text;
+                marks.cause = cause;
+            }
+            Err(error) => remarks.add_feedback_fault(&error.context("cannot explain its failure")),
+        }
+        Ok(())
+    }
+}
+
+/// An error is a fault of the machine.
+pub fn grade_of(submission: String, outcome: Result<Outcome>, mut remarks: Remarks) -> Grade {
+    let outcome = outcome.unwrap_or_else(|error| {
+        let reason = format!("{MACHINE_FAULT}: {error:#}");
+        remarks.feedback = feedback::not_graded(&reason);
+        Outcome::MachineFault(reason)
+    });
+    Grade { submission, outcome, remarks }
+}
+
+fn note_on_others(project: &Project, file: &str) -> Option<String> {
+    let mut seen = HashSet::from([file]);
+    let paths = project.candidates.iter().map(|candidate| candidate.source.path.as_str());
+    let others: Vec<_> = paths.filter(|path| seen.insert(path)).map(str::to_owned).collect();
+    (!others.is_empty()).then(|| format!("it also has {}", names::list(others)))
+}

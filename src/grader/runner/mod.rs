@@ -1,0 +1,14 @@
+//! Runs a solution on tests.
+
+mod confirm;
+mod imports;
+mod own_names;
+mod rounds;
+pub mod runs;
+mod solution;
+
+pub use super::explain::{Options, Progress};
+pub use confirm::confirm;
+pub use own_names::OwnNames;
+pub use rounds::{MAX_TIME_OUTS, Round, run_tests};
+pub use solution::{Run, Solution};
