@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 use snake_judge::{Game, Puzzle, SuiteKind, generate};
 
+use crate::grader::testing::{report, test};
 use crate::harness::{Folder, ask, each, finish};
-use crate::testing::{report, test};
 
 /// The suspects, the lesson and the clues.
 fn causes(reply: &Value) -> Value {

@@ -4,10 +4,10 @@ use std::process::{Command, Stdio};
 
 use rustix::process::{Pid, Signal, kill_process, test_kill_process};
 
+use crate::grader::running;
+use crate::grader::testing::{arguments, test};
 use crate::harness::{Folder, finish};
-use crate::running;
 use crate::support::process::{BINARY, eventually};
-use crate::testing::{arguments, test};
 
 /// Leaves two children behind, one in a session of its own, and lists them in `pids`.
 const LITTER: &str = "sleep 1000 & echo $! >> pids; setsid sleep 1000 & echo $! >> pids";

@@ -5,9 +5,9 @@ use std::process::Command;
 use serde_json::{Value, json};
 use snake_judge::{Attempt, Batch, Failure, Trial};
 
+use crate::grader::testing::{arguments, report, test};
 use crate::harness::{Folder, PUBLIC, each, finish, printed, puzzle, wait_for};
 use crate::support::process::eventually;
-use crate::testing::{arguments, report, test};
 
 /// Sets `$run` to the number of this run, from 1.
 const COUNT_RUNS: &str = "run=1; until mkdir run-$run 2>/dev/null; do run=$((run + 1)); done";

@@ -25,7 +25,7 @@ pub fn assert_refused(outcome: &Outcome, cause: &str) {
 
 /// `$0` in the script is the judge.
 pub fn arguments<'a>(flags: &'a str, script: &'a str) -> Vec<&'a str> {
-    [&["run"], &crate::testing::arguments(flags, script)[1..]].concat()
+    [&["run"], &crate::grader::testing::arguments(flags, script)[1..]].concat()
 }
 
 fn run(flags: &str, script: &str, stdin: &str) -> Outcome {

@@ -7,13 +7,13 @@ use std::sync::LazyLock;
 use serde_json::{Value, json};
 use snake_judge::{Source, violations};
 
+use crate::grader::testing::{report, test};
 use crate::harness::{Folder, PUBLIC, ask, each, judge_program, send};
 use crate::mutants::mutants;
 use crate::program;
 use crate::support::http::get;
 use crate::support::plain::{self, Input, Step, turned};
 use crate::support::programs::{Program, State, known_mistakes};
-use crate::testing::{report, test};
 
 fn suite() -> Value {
     send(get("/v1/tests?suite=lessons")).json()

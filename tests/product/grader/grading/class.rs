@@ -19,11 +19,11 @@ use crate::harness::{Folder, Outcome, finish, wait_for};
 use crate::support::process::{BINARY, eventually};
 use crate::support::text::Edit;
 
-pub const RIGHT: &str = include_str!("../../graders/snake.c");
-pub const PYTHON: &str = include_str!("../../graders/snake.py");
-pub const CPP: &str = include_str!("../../graders/snake.cpp");
-pub const JAVA: &str = include_str!("../../graders/Main.java");
-pub const JAVASCRIPT: &str = include_str!("../../graders/snake.js");
+pub const RIGHT: &str = include_str!("../../../graders/snake.c");
+pub const PYTHON: &str = include_str!("../../../graders/snake.py");
+pub const CPP: &str = include_str!("../../../graders/snake.cpp");
+pub const JAVA: &str = include_str!("../../../graders/Main.java");
+pub const JAVASCRIPT: &str = include_str!("../../../graders/snake.js");
 pub const CALLS_PLAY: &str = "int play(void);\nint main(void) { return play(); }";
 pub const SEED: i64 = 987_654_321;
 const NOBODY: u32 = 65_534;

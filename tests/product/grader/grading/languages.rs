@@ -3,8 +3,8 @@
 use super::class::{
     CPP, JAVA, JAVASCRIPT, PYTHON, RIGHT, SEED, as_each_user, as_this_user, submit_all,
 };
+use crate::grader::running::suite;
 use crate::harness::finish;
-use crate::running::suite;
 use crate::support::text::Edit;
 
 const BOM: &[u8] = b"\xef\xbb\xbf";

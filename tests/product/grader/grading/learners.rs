@@ -5,7 +5,7 @@ use crate::harness::finish;
 use crate::support::text::Edit;
 
 fn source(name: &str) -> String {
-    let path = format!("{}/tests/product/learners/{name}", env!("CARGO_MANIFEST_DIR"));
+    let path = format!("{}/tests/product/grader/learners/{name}", env!("CARGO_MANIFEST_DIR"));
     std::fs::read_to_string(path).unwrap()
 }
 

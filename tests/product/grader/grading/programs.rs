@@ -60,7 +60,7 @@ fn a_python_program_can_import_its_own_files_and_declare_its_encoding() {
             ("imports/main.py", "import py_compile"),
             ("imports/py_compile.py", PYTHON),
             ("repository/collections.py", PYTHON),
-            ("repository/read_junit.py", include_str!("../../graders/read_junit.py")),
+            ("repository/read_junit.py", include_str!("../../../graders/read_junit.py")),
             ("repository/test_snake.py", "import unittest"),
             ("repository/tempCodeRunnerFile.py", "second"),
         ],

@@ -112,7 +112,8 @@ fn the_results_may_lie_in_the_class_and_serve_one_run_at_a_time() {
 }
 
 pub fn copy_sample(class: &Class, format: &str) {
-    let sample = format!("{}/tests/product/grading/format-{format}/.", env!("CARGO_MANIFEST_DIR"));
+    let sample =
+        format!("{}/tests/product/grader/grading/format-{format}/.", env!("CARGO_MANIFEST_DIR"));
     assert!(
         Command::new("cp").args(["-R", &sample]).arg(class.path("out")).status().unwrap().success()
     );

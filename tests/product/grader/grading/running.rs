@@ -11,8 +11,8 @@ use super::class::{
     CALLS_PLAY, CPP, Class, JAVA, JAVASCRIPT, PYTHON, RIGHT, SEED, as_each_user, as_this_user,
     off_by_one, play_in_c, python_library, right_after, submit_all, zip,
 };
+use crate::grader::running::{CI_COMMANDS, assert_no_ci_command, assert_refused, suite, verdict};
 use crate::harness::{Outcome, each, finish};
-use crate::running::{CI_COMMANDS, assert_no_ci_command, assert_refused, suite, verdict};
 use crate::support::process::eventually;
 use crate::support::text::Edit;
 

@@ -105,7 +105,7 @@ fn clang_can_stand_in_for_gcc() {
         symlink(class.real_path_of(tool), class.path(link)).unwrap();
     }
     class.submit("a.c", RIGHT);
-    class.submit("b.cpp", include_str!("../../graders/snake.cpp"));
+    class.submit("b.cpp", include_str!("../../../graders/snake.cpp"));
     class.grade(0);
     class.assert_all_accepted(2);
 }

@@ -1,0 +1,4 @@
+//! The commands that run no program.
+
+mod commands;
+mod protocols;
