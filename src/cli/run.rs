@@ -9,7 +9,6 @@ use super::programs::{prepare_sandboxes, progress_bar, run_programs, start_watch
 use super::suite_document::SuiteDocument;
 use super::user_command::{self, LimitArgs};
 use super::{CommandResult, SUCCESS, console};
-use crate::grader::process::LimitsFrom;
 use crate::grader::runner::{self, MAX_TIME_OUTS, Options, Run};
 use crate::grader::submission::files::separate_faults;
 use crate::grader::submission::{Choice, Listing, Project, Search, SubmissionPath, Tried};
@@ -101,7 +100,7 @@ async fn run_submission(args: &RunArgs, path: &Path, suite: SuiteDocument) -> Re
     }
     print_quoted(&build.compile.stderr);
     if build.has_compiled() {
-        print_summary(&suite, runs, LimitsFrom::Judge);
+        print_summary(&suite, runs);
     }
     match doubt {
         Some(reason) => Err(SubmissionFault(reason).into()),
@@ -125,17 +124,15 @@ fn read_project(path: &SubmissionPath, main_name: Option<&str>) -> Result<Projec
 
 async fn run_command(args: &RunArgs, suite: SuiteDocument) -> Result<Value> {
     let solution = user_command::solution(&args.command, &args.limits)?;
-    let limits_from = LimitsFrom::Flags;
-    let options =
-        Options { jobs: 1, stops_at: |_| false, shrinking_time: Duration::ZERO, limits_from };
+    let options = Options { jobs: 1, stops_at: |_| false, shrinking_time: Duration::ZERO };
     let bar = progress_bar(suite.tests.len());
     let round = runner::run_tests(&solution, &suite.tests, options, &move |_| bar.inc(1)).await;
     let runs = round.map_err(|error| user_command::explain(error, "run", &args.command))?.runs;
-    print_summary(&suite, &runs, limits_from);
+    print_summary(&suite, &runs);
     Ok(suite.with_runs(&runs))
 }
 
-fn print_summary(suite: &SuiteDocument, runs: &[Run], limits_from: LimitsFrom) {
+fn print_summary(suite: &SuiteDocument, runs: &[Run]) {
     let (made, total) = (runs.len(), suite.tests.len());
     let reason = if made < total {
         format!(", and stopped after {MAX_TIME_OUTS} time-outs")
@@ -144,7 +141,7 @@ fn print_summary(suite: &SuiteDocument, runs: &[Run], limits_from: LimitsFrom) {
     };
     console::print_stderr(&format!("ran {made} of {total} cases{reason}"));
     for (test, Run { process, .. }) in suite.tests.iter().zip(runs) {
-        if let Some(failure) = process.describe_failure_with(limits_from) {
+        if let Some(failure) = process.describe_failure() {
             console::print_stderr(&format!("in {}, the program {failure}", test.name));
             print_quoted(&process.stderr);
             return;

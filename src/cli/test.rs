@@ -10,7 +10,6 @@ use super::programs::{progress_bar, run_programs};
 use super::user_command::{self, LimitArgs};
 use super::{CommandResult, NEGATIVE, SUCCESS, case_folder, console};
 use crate::grader::explain::{self, TestRun};
-use crate::grader::process::LimitsFrom;
 use crate::grader::runner::{Options, Progress, Run};
 use crate::judge::Verdict;
 use crate::suite::{self, DEFAULT_COUNT, SuiteKind, Test};
@@ -72,7 +71,6 @@ pub fn run(args: &TestArgs) -> CommandResult {
         jobs: args.jobs,
         stops_at: if args.fail_fast { Run::has_failed } else { |_| false },
         shrinking_time: SHRINKING_TIME,
-        limits_from: LimitsFrom::Flags,
     };
     let show_progress = progress_display(tests.len());
 

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use super::args::up_to;
 use super::command_hint;
-use crate::grader::process::{Limits, Program, RunError};
+use crate::grader::process::{Limits, LimitsFrom, Program, RunError};
 use crate::grader::runner::{OwnNames, Solution};
 
 #[derive(clap::Args)]
@@ -23,7 +23,8 @@ pub struct LimitArgs {
 pub fn solution(command: &[OsString], limits: &LimitArgs) -> Result<Solution> {
     let (program, rest) = command.split_first().context("give a command after `--`")?;
     let memory_bytes = limits.memory_limit.map(|mebibytes| (mebibytes as u64) << 20);
-    let limits = Limits { memory_bytes, ..Limits::of_wall_time(limits.time_limit) };
+    let limits =
+        Limits { memory_bytes, from: LimitsFrom::Flags, ..Limits::of_wall_time(limits.time_limit) };
     let program = Program { path: program.clone(), args: rest.to_vec(), limits };
     Ok(Solution { program, sandbox: None, own_names: OwnNames::default() })
 }

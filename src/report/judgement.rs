@@ -4,7 +4,6 @@ use serde::Serialize;
 
 use super::CaseResult;
 use crate::diagnostic::Diagnostic;
-use crate::grader::process::{LimitsFrom, Process};
 use crate::input::Named;
 use crate::judge::{
     Batch, Clue, FailedLesson, Failure, LikelyCauses, Reason, Suspect, Trial, Verdict,
@@ -39,19 +38,6 @@ impl Judgement {
             clues,
         }
     }
-
-    /// It names no cause.
-    pub fn of_run(trial: &Trial, process: &Process, limits_from: LimitsFrom) -> Self {
-        Self::new(trial, Vec::new(), LikelyCauses::default()).with_failure_of(process, limits_from)
-    }
-
-    /// Makes the message say how the program failed, if it did.
-    fn with_failure_of(mut self, process: &Process, limits_from: LimitsFrom) -> Self {
-        if let Some(failure) = process.describe_failure_with(limits_from) {
-            self.message = format!("expected {}, but the program {failure}", self.expected);
-        }
-        self
-    }
 }
 
 fn message(trial: &Trial) -> String {
@@ -73,8 +59,9 @@ fn message(trial: &Trial) -> String {
     }
 }
 
+/// `test` has cases with further fields.
 #[derive(Serialize)]
-pub struct JudgementBatch {
+pub struct JudgementBatch<Case = JudgedCase> {
     pub verdict: Verdict,
     /// Why the verdict is `error`, although every case has passed.
     pub error: Option<Diagnostic>,
@@ -83,7 +70,7 @@ pub struct JudgementBatch {
     pub suspects: Vec<Suspect>,
     pub clues: Vec<Clue>,
     pub lesson: Option<FailedLesson>,
-    pub results: Vec<JudgedCase>,
+    pub results: Vec<Case>,
 }
 
 #[derive(Serialize)]
@@ -93,8 +80,6 @@ pub struct JudgedCase {
     /// A case with an error has no judgement to carry its verdict.
     #[serde(rename = "verdict", skip_serializing_if = "Option::is_none")]
     error_verdict: Option<Verdict>,
-    #[serde(flatten)]
-    pub process: Option<Process>,
 }
 
 impl JudgedCase {
@@ -103,21 +88,7 @@ impl JudgedCase {
         let judgement =
             case.map(|(trial, warnings)| Judgement::new(&trial, warnings, batch.causes_of(&trial)));
         let error_verdict = judgement.is_err().then_some(Verdict::Error);
-        Self { result: CaseResult::new((name, judgement)), error_verdict, process: None }
-    }
-
-    /// A case that the judge ran itself.
-    pub fn of_run(
-        name: String,
-        trial: &Trial,
-        process: Process,
-        limits_from: LimitsFrom,
-        batch: &Batch,
-    ) -> Self {
-        let judgement = Judgement::new(trial, Vec::new(), batch.causes_of(trial))
-            .with_failure_of(&process, limits_from);
-        let result = CaseResult::new((name, Ok(judgement)));
-        Self { result, error_verdict: None, process: Some(process) }
+        Self { result: CaseResult::new((name, judgement)), error_verdict }
     }
 
     pub fn verdict(&self) -> Verdict {
@@ -140,8 +111,10 @@ impl JudgementBatch {
         }
         Ok(Self::of(results, batch))
     }
+}
 
-    pub fn of(results: Vec<JudgedCase>, batch: &Batch) -> Self {
+impl<Case> JudgementBatch<Case> {
+    pub fn of(results: Vec<Case>, batch: &Batch) -> Self {
         Self {
             verdict: batch.verdict,
             error: None,

@@ -5,9 +5,10 @@ use std::fmt;
 use serde::Serialize;
 
 use super::board::Board;
+use super::case::judgement;
 use crate::game::{Cause, Event, Step};
-use crate::grader::process::{LimitsFrom, Process};
-use crate::judge::{Failure, Trial};
+use crate::grader::process::Process;
+use crate::judge::{Failure, LikelyCauses, Trial};
 use crate::quote::escaped_lines;
 use crate::report::Judgement;
 
@@ -44,20 +45,18 @@ impl Counterexample {
     pub fn new(
         trial: &Trial,
         process: Process,
-        limits_from: LimitsFrom,
         second: i64,
         game: RightGame,
         comes_first: bool,
     ) -> Self {
         let Judgement { expected, found, message, .. } =
-            Judgement::of_run(trial, &process, limits_from);
-        let mut ending =
-            process.describe_failure_with(limits_from).unwrap_or_else(|| match &found {
-                Some(output) if !output.is_empty() => {
-                    format!("printed `{output}`, which is no plain integer")
-                }
-                _ => "ended normally, but printed nothing".to_owned(),
-            });
+            judgement(trial, &process, LikelyCauses::default());
+        let mut ending = process.describe_failure().unwrap_or_else(|| match &found {
+            Some(output) if !output.is_empty() => {
+                format!("printed `{output}`, which is no plain integer")
+            }
+            _ => "ended normally, but printed nothing".to_owned(),
+        });
         if process.failure() == Some(Failure::TimeLimitExceeded) {
             ending += &format!(", on a game that ends at second {expected}");
         }

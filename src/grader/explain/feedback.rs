@@ -2,13 +2,15 @@
 
 use std::fmt::Display;
 
+use super::case::judgement;
+
 use crate::grader::marking::marks::{Marks, NOT_GRADED};
-use crate::grader::process::{LimitsFrom, Process};
+use crate::grader::process::Process;
 use crate::grader::results::cells::{Cells, Column};
 use crate::grader::runner::Run;
 use crate::grader::toolchain::messages::has_error_about;
+use crate::judge::LikelyCauses;
 use crate::quote::{escape, escaped_lines};
-use crate::report::Judgement;
 
 pub const LOST_CHARACTERS: &str = "
 The source is not UTF-8, so some of its characters were lost. That matters outside
@@ -108,6 +110,6 @@ pub fn failed_sample(samples: &[Run]) -> String {
 }
 
 pub fn failed_test(Run { trial, process, .. }: &Run) -> String {
-    let Judgement { message, .. } = Judgement::of_run(trial, process, LimitsFrom::Judge);
+    let message = judgement(trial, process, LikelyCauses::default()).message;
     format!("\nA hidden test that fails:\n\n{}\n{message}\n", trial.puzzle)
 }

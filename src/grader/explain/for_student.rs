@@ -5,21 +5,16 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{Options, TestRun, feedback};
-use crate::grader::process::LimitsFrom;
-use crate::grader::runner::{self, Round, Run, Solution};
+use super::{TestRun, feedback};
+use crate::grader::runner::{self, Options, Round, Run, Solution};
 use crate::grader::toolchain::{Build, Syntax, Toolchain};
 use crate::judge::{Clue, FailedLesson, Suspect};
 use crate::suite::{SAMPLES, Test};
 
 /// Submissions are graded side by side, so each has one job. An example is not shrunk, which would
 /// take longer than the grade.
-const FOR_FEEDBACK: Options = Options {
-    jobs: 1,
-    stops_at: Run::has_failed,
-    shrinking_time: Duration::ZERO,
-    limits_from: LimitsFrom::Judge,
-};
+const FOR_FEEDBACK: Options =
+    Options { jobs: 1, stops_at: Run::has_failed, shrinking_time: Duration::ZERO };
 
 const MAX_RARE_FAILURES: usize = 2;
 /// This many failures are made again, to see whether the program is unstable.

@@ -4,10 +4,9 @@ use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::TestRun;
+use super::{RunCase, TestRun};
 use crate::judge::Verdict;
 use crate::quote::{escape, escaped_lines};
-use crate::report::JudgedCase;
 
 const NAME: &str = "snake-judge";
 
@@ -27,11 +26,10 @@ impl TestRun {
     }
 }
 
-fn test_case(case: &JudgedCase, whole_report: &mut Option<String>) -> TestCase {
+fn test_case(case: &RunCase, whole_report: &mut Option<String>) -> TestCase {
+    let RunCase { name, judgement, process, .. } = case;
     let mut status = TestCaseStatus::success();
-    if let Some(judgement) =
-        case.result.answer.as_ref().filter(|_| case.verdict() != Verdict::Accepted)
-    {
+    if judgement.verdict != Verdict::Accepted {
         status = TestCaseStatus::non_success(NonSuccessKind::Failure);
         status.set_type(judgement.verdict.to_string()).set_message(&judgement.message);
         let suspects = judgement
@@ -44,13 +42,11 @@ fn test_case(case: &JudgedCase, whole_report: &mut Option<String>) -> TestCase {
         };
         status.set_description(judgement.message.clone() + &details);
     }
-    let mut test_case = TestCase::new(escape(&case.result.name), status);
+    let mut test_case = TestCase::new(escape(name), status);
     test_case.set_classname(NAME);
-    if let Some(process) = &case.process {
-        test_case.set_time(Duration::from_secs_f64(process.seconds));
-        if !process.stderr.is_empty() {
-            test_case.set_system_err(escaped_lines(&process.stderr).collect::<Vec<_>>().join("\n"));
-        }
+    test_case.set_time(Duration::from_secs_f64(process.seconds));
+    if !process.stderr.is_empty() {
+        test_case.set_system_err(escaped_lines(&process.stderr).collect::<Vec<_>>().join("\n"));
     }
     test_case
 }

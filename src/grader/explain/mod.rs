@@ -2,6 +2,7 @@
 
 mod alternatives;
 mod board;
+mod case;
 mod counterexample;
 pub mod feedback;
 pub mod for_student;
@@ -11,36 +12,18 @@ mod junit;
 mod right_game;
 mod test_run;
 
-use std::time::Duration;
-
-use super::runner::{Round, Run, Solution, run_tests};
-use crate::grader::process::{LimitsFrom, RunError};
+use super::runner::{Options, Progress, Round, Run, Solution, run_tests};
+use crate::grader::process::RunError;
 use crate::judge::{AnswerAt, Batch};
-use crate::report::{JudgedCase, JudgementBatch};
+use crate::report::JudgementBatch;
 use crate::suite::Test;
 use alternatives::tell_apart;
+use case::RunCase;
 use counterexample::Counterexample;
 use inquiry::Inquiry;
 use judging::judge;
 use right_game::describe;
 pub use test_run::TestRun;
-
-#[derive(Clone, Copy)]
-pub struct Options {
-    pub jobs: usize,
-    /// The tests after the first run for which this holds are left out.
-    pub stops_at: fn(&Run) -> bool,
-    /// No run of the shrinking starts after this, so a slow program still gets its report.
-    pub shrinking_time: Duration,
-    pub limits_from: LimitsFrom,
-}
-
-pub enum Progress {
-    TestFinished,
-    NewTotal(usize),
-    RunningLessons,
-    Shrinking,
-}
 
 /// Goes on with the `further_tests` if all of the `tests` pass.
 pub async fn test(
@@ -74,13 +57,10 @@ pub async fn report(
     let Explained { batch, counterexample, lesson_example } =
         explain(solution, &round, other_runs, options, on_progress).await?;
 
-    let limits_from = options.limits_from;
     let skipped = tests.len() - round.runs.len();
-    let judged = tests.iter().zip(round.runs).map(|(test, run)| {
-        JudgedCase::of_run(test.name.clone(), &run.trial, run.process, limits_from, &batch)
-    });
+    let judged = tests.iter().zip(round.runs).map(|(test, run)| RunCase::new(test, run, &batch));
     let batch = JudgementBatch::of(judged.collect(), &batch);
-    Ok(TestRun { batch, skipped, seed: None, counterexample, lesson_example, limits_from })
+    Ok(TestRun { batch, skipped, seed: None, counterexample, lesson_example })
 }
 
 struct Explained {
@@ -137,8 +117,8 @@ async fn explain(
     let failed_lesson =
         batch.lesson.as_ref().and_then(|lesson| inquiry.run_that_fails(lesson)).cloned();
     Ok(Explained {
-        counterexample: smallest.map(|run| describe(run, options.limits_from, &batch)),
-        lesson_example: failed_lesson.map(|run| describe(run, options.limits_from, &batch)),
+        counterexample: smallest.map(|run| describe(run, &batch)),
+        lesson_example: failed_lesson.map(|run| describe(run, &batch)),
         batch,
     })
 }

@@ -3,14 +3,13 @@
 use super::board::Board;
 use super::counterexample::{Counterexample, RightGame};
 use crate::game::Game;
-use crate::grader::process::LimitsFrom;
 use crate::grader::runner::Run;
 use crate::judge::{Batch, ClueCode, Reason};
 
 /// A longer game is too much to read second by second.
 const MAX_LISTED_SECONDS: i64 = 30;
 
-pub fn describe(run: Run, limits_from: LimitsFrom, batch: &Batch) -> Counterexample {
+pub fn describe(run: Run, batch: &Batch) -> Counterexample {
     let has_timed_out = run.has_timed_out();
     let Run { trial, process, .. } = run;
     let trial = batch.answer_at.read(&trial);
@@ -24,14 +23,7 @@ pub fn describe(run: Run, limits_from: LimitsFrom, batch: &Batch) -> Counterexam
             .into_iter()
             .any(has_clue);
     if !plays_a_game || trial.has_right_number() || trial.has_unclear_answer() || trial.has_waited {
-        return Counterexample::new(
-            &trial,
-            process,
-            limits_from,
-            second,
-            RightGame::default(),
-            comes_first,
-        );
+        return Counterexample::new(&trial, process, second, RightGame::default(), comes_first);
     }
 
     let game = Game::play(&trial.puzzle);
@@ -52,5 +44,5 @@ pub fn describe(run: Run, limits_from: LimitsFrom, batch: &Batch) -> Counterexam
         early_end,
         board: board_helps.then(|| Board::new(&trial.puzzle, &game, early_end.unwrap_or(second))),
     };
-    Counterexample::new(&trial, process, limits_from, second, right_game, comes_first)
+    Counterexample::new(&trial, process, second, right_game, comes_first)
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::Counterexample;
+use super::{Counterexample, RunCase};
 use crate::grader::process::LimitsFrom;
 use crate::judge::{Clue, ClueCode, FailedLesson, Suspect, Verdict};
 use crate::quote::escape;
@@ -15,7 +15,7 @@ const LINE_WIDTH: usize = 80;
 #[derive(Serialize)]
 pub struct TestRun {
     #[serde(flatten)]
-    pub batch: JudgementBatch,
+    pub batch: JudgementBatch<RunCase>,
     /// The tests left out by `--fail-fast`, or after several time-outs. They are not in the batch.
     pub skipped: usize,
     /// The suite's seed, unless the tests came from a folder.
@@ -25,8 +25,6 @@ pub struct TestRun {
     /// The game of the batch's `lesson`.
     #[serde(skip)]
     pub lesson_example: Option<Counterexample>,
-    #[serde(skip)]
-    pub limits_from: LimitsFrom,
 }
 
 impl fmt::Display for TestRun {
@@ -101,8 +99,9 @@ impl TestRun {
     fn write_summary(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let JudgementBatch { verdict, passed, total, results, .. } = &self.batch;
         write!(f, "{verdict}: {passed} of {total} tests passed")?;
-        if let Some(first) = results.iter().find(|case| case.verdict() != Verdict::Accepted) {
-            write!(f, "; the first to fail is {}", escape(&first.result.name))?;
+        if let Some(first) = results.iter().find(|case| case.judgement.verdict != Verdict::Accepted)
+        {
+            write!(f, "; the first to fail is {}", escape(&first.name))?;
         }
         writeln!(f)?;
         if self.skipped > 0 {
@@ -116,12 +115,10 @@ impl TestRun {
 
     /// Returns whether any run waited.
     fn write_waits(&self, f: &mut fmt::Formatter) -> Result<bool, fmt::Error> {
-        let processes = self.batch.results.iter().filter_map(|case| case.process.as_ref());
-        let waits = processes.filter(|process| process.has_waited()).count();
-        if waits == 0 {
-            return Ok(false);
-        }
-        let advice = match self.limits_from {
+        let mut waiting = self.batch.results.iter().filter(|case| case.process.has_waited());
+        let Some(first) = waiting.next() else { return Ok(false) };
+        let waits = 1 + waiting.count();
+        let advice = match first.process.limits.from {
             LimitsFrom::Flags => " Try again, or raise --time-limit.",
             LimitsFrom::Judge => "",
         };

@@ -8,12 +8,19 @@ pub struct Limits {
     pub cpu_time: Option<Duration>,
     pub memory_bytes: Option<u64>,
     pub threads: Option<u64>,
+    pub from: LimitsFrom,
 }
 
 impl Limits {
     /// Sets no limit but the one on wall time.
     pub fn of_wall_time(wall_time: Duration) -> Self {
-        Self { wall_time, cpu_time: None, memory_bytes: None, threads: None }
+        Self {
+            wall_time,
+            cpu_time: None,
+            memory_bytes: None,
+            threads: None,
+            from: LimitsFrom::Judge,
+        }
     }
 }
 

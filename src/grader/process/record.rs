@@ -66,12 +66,8 @@ impl Process {
 
     /// How it failed, as the end of a sentence that starts with "the program".
     pub fn describe_failure(&self) -> Option<String> {
-        self.describe_failure_with(LimitsFrom::Judge)
-    }
-
-    pub fn describe_failure_with(&self, limits_from: LimitsFrom) -> Option<String> {
-        let Limits { wall_time, cpu_time, memory_bytes, threads } = self.limits;
-        let (time_flag, memory_flag) = match limits_from {
+        let Limits { wall_time, cpu_time, memory_bytes, threads, from } = self.limits;
+        let (time_flag, memory_flag) = match from {
             LimitsFrom::Flags => (" (--time-limit)", " (--memory-limit)"),
             LimitsFrom::Judge => ("", ""),
         };

@@ -7,8 +7,7 @@ mod rounds;
 pub mod runs;
 mod solution;
 
-pub use super::explain::{Options, Progress};
 pub use confirm::confirm;
 pub use own_names::OwnNames;
-pub use rounds::{MAX_TIME_OUTS, Round, run_tests};
+pub use rounds::{MAX_TIME_OUTS, Options, Progress, Round, run_tests};
 pub use solution::{Run, Solution};

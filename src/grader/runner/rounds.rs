@@ -1,16 +1,33 @@
 //! Runs every test, and confirms the failures.
 
 use std::cell::Cell;
+use std::time::Duration;
 
 use futures_util::{StreamExt, TryStreamExt, future, stream};
 
 use super::confirm::confirm;
-use super::{Options, Progress, Run, Solution};
+use super::{Run, Solution};
 use crate::grader::process::RunError;
 use crate::suite::Test;
 
 /// Each time-out costs the whole time limit, so no test is started after this many.
 pub const MAX_TIME_OUTS: usize = 3;
+
+#[derive(Clone, Copy)]
+pub struct Options {
+    pub jobs: usize,
+    /// The tests after the first run for which this holds are left out.
+    pub stops_at: fn(&Run) -> bool,
+    /// No run of the shrinking starts after this, so a slow program still gets its report.
+    pub shrinking_time: Duration,
+}
+
+pub enum Progress {
+    TestFinished,
+    NewTotal(usize),
+    RunningLessons,
+    Shrinking,
+}
 
 /// One run of each test, up to where the testing stopped.
 #[derive(Default)]

@@ -206,10 +206,10 @@ impl Language {
 
 fn limits(cpu_seconds: u64, memory_mib: u64) -> Limits {
     Limits {
-        // Only a program that waits should reach the limit on wall time, even on a busy machine.
-        wall_time: Duration::from_secs(5 * cpu_seconds + 5),
         cpu_time: Some(Duration::from_secs(cpu_seconds)),
         memory_bytes: Some(memory_mib << 20),
         threads: Some(THREADS),
+        // Only a program that waits should reach the limit on wall time, even on a busy machine.
+        ..Limits::of_wall_time(Duration::from_secs(5 * cpu_seconds + 5))
     }
 }
