@@ -2,15 +2,15 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde_json::Value;
 
 use super::programs::{prepare_sandboxes, progress_bar, run_programs, start_watchdog};
 use super::suite_document::SuiteDocument;
 use super::user_command::{self, LimitArgs};
 use super::{CommandResult, SUCCESS, console};
+use crate::grader::fault::Fault;
 use crate::grader::runner::{self, MAX_TIME_OUTS, Options, Run};
-use crate::grader::submission::files::separate_faults;
 use crate::grader::submission::{Choice, Listing, Project, Search, SubmissionPath, Tried};
 use crate::grader::toolchain::Toolchains;
 use crate::quote::{escaped_lines, quote};
@@ -49,11 +49,6 @@ pub struct RunArgs {
     command: Vec<OsString>,
 }
 
-/// `grade` would give the submission `not_graded`, and trying again can't help.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-struct SubmissionFault(String);
-
 pub fn run(args: &RunArgs) -> CommandResult {
     let suite = SuiteDocument::from_stdin()?;
     let _watchdog = start_watchdog()?;
@@ -61,24 +56,26 @@ pub fn run(args: &RunArgs) -> CommandResult {
         match &args.path {
             Some(path) => run_submission(args, path, suite)
                 .await
-                .with_context(|| format!("{}: cannot run it", path.display())),
-            None => run_command(args, suite).await,
+                .map_err(|fault| fault.context(format!("{}: cannot run it", path.display()))),
+            None => run_command(args, suite).await.map_err(Fault::Machine),
         }
     };
     match run_programs(work)? {
-        Ok(Err(error)) if error.is::<SubmissionFault>() => {
+        Ok(Ok(body)) => console::print_json(&body).map(|()| SUCCESS),
+        Ok(Err(Fault::Submission(error))) => {
             console::print_error(&error);
             Ok(SUBMISSION_FAULT)
         }
-        Ok(body) => console::print_json(&body?).map(|()| SUCCESS),
+        Ok(Err(Fault::Machine(error))) => Err(error),
         Err(interrupted) => Ok(interrupted.exit_code),
     }
 }
 
-async fn run_submission(args: &RunArgs, path: &Path, suite: SuiteDocument) -> Result<Value> {
-    let path = SubmissionPath::resolve(path)?;
+async fn run_submission(args: &RunArgs, path: &Path, suite: SuiteDocument) -> Result<Value, Fault> {
+    let path = SubmissionPath::resolve(path).map_err(Fault::machine)?;
     let project = read_project(&path, args.main.as_deref())?;
-    let (sandboxes, _scratch) = prepare_sandboxes(&path.real, None, args.no_sandbox)?;
+    let (sandboxes, _scratch) =
+        prepare_sandboxes(&path.real, None, args.no_sandbox).map_err(Fault::Machine)?;
     let toolchains = Toolchains::new(sandboxes);
 
     let bar = progress_bar(suite.tests.len());
@@ -103,21 +100,16 @@ async fn run_submission(args: &RunArgs, path: &Path, suite: SuiteDocument) -> Re
         print_summary(&suite, runs);
     }
     match doubt {
-        Some(reason) => Err(SubmissionFault(reason).into()),
+        Some(reason) => Err(Fault::submission(reason)),
         None if build.has_compiled() => Ok(suite.with_runs(runs)),
         None => Ok(suite.with_compile_error()),
     }
 }
 
-fn read_project(path: &SubmissionPath, main_name: Option<&str>) -> Result<Project> {
-    let project =
-        Listing::of(&path.content(None)).and_then(|listing| Project::of(listing, main_name));
-    let project =
-        separate_faults(project)?.map_err(|reason| SubmissionFault(format!("{reason:#}")))?;
+fn read_project(path: &SubmissionPath, main_name: Option<&str>) -> Result<Project, Fault> {
+    let project = Project::of(Listing::of(&path.content(None))?, main_name)?;
     if let Some(name) = main_name.filter(|_| !project.has_named_program()) {
-        return Err(
-            SubmissionFault(format!("--main {} names no program in it", quote(name))).into()
-        );
+        return Err(Fault::submission(format!("--main {} names no program in it", quote(name))));
     }
     Ok(project)
 }

@@ -2,6 +2,7 @@
 
 mod class;
 pub mod explain;
+pub mod fault;
 mod marking;
 mod names;
 pub mod process;
@@ -18,8 +19,8 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 
 pub use class::{Class, Lms, Submission, UnclearFolder};
 pub use marking::Grader;
+use marking::Upload;
 pub use marking::marks::Finished;
-use marking::marks::Remarks;
 use results::Plan;
 pub use results::{Mode, Results, check_apart};
 
@@ -47,18 +48,17 @@ async fn grade_if_changed(
     results: &Results,
 ) -> Result<Finished> {
     let has_older_digest = results.has_older_digest(&submission.name).await;
-    let (fingerprint, project) = match grader.read(&submission, has_older_digest).await {
-        Ok(read) => read,
-        Err(fault) => {
-            let remarks = Remarks { notes: submission.notes, ..Remarks::default() };
-            let grade = marking::grade_of(submission.name, Err(fault), remarks);
-            return results.record(grade, None).await;
-        }
+    let Upload { fingerprint, project } = match grader.read(&submission, has_older_digest).await {
+        Ok(upload) => upload,
+        Err(fault) => return results.record(marking::not_graded(&submission, fault), None).await,
     };
     let basis = match results.plan(&submission.name, fingerprint).await? {
         Plan::Keep(unchanged) => return Ok(unchanged),
         Plan::Grade(basis) => basis,
     };
-    let grade = grader.grade(&submission, &project, basis.seed).await;
+    let grade = match project {
+        Ok(project) => grader.grade(&submission, &project, basis.seed).await,
+        Err(fault) => marking::not_graded(&submission, fault),
+    };
     results.record(grade, Some(&basis)).await
 }

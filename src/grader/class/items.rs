@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use walkdir::WalkDir;
 
+use crate::grader::fault::Fault;
 use crate::grader::names;
 use crate::grader::results::is_results_folder;
 use crate::grader::submission::files::{FileEntry, FileSet, Kind, ZipEncoding};
@@ -42,7 +43,8 @@ impl ClassItem {
             ([folder], _) => in_folder(folder, results_folder, *zip_encoding),
             _ if self.is_folder => Ok(in_zip(entries.clone(), *zip_encoding)),
             (_, [zip]) if zip.is_zip() => {
-                Ok(in_zip(zip.open_zip(*zip_encoding, &mut 0)?, *zip_encoding))
+                let entries = zip.open_zip(*zip_encoding, &mut 0).map_err(Fault::into_error)?;
+                Ok(in_zip(entries, *zip_encoding))
             }
             _ => Ok(Vec::new()),
         }

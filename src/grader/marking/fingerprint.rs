@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::Result;
 use sha2::{Digest, Sha256};
 
+use crate::grader::fault::Fault;
 use crate::grader::names;
 use crate::grader::submission::file_kinds::{is_code, is_document, is_named_as_code};
-use crate::grader::submission::files::{self, FileEntry, FileSet, Kind, separate_faults};
+use crate::grader::submission::files::{self, FileEntry, FileSet, Kind};
 use crate::grader::submission::{Listing, MAX_READ_BYTES};
 
 /// The limits are above those of grading, so a change to a file that is too large shows as well.
@@ -35,15 +35,14 @@ pub struct Digests {
 
 impl Digests {
     /// A zip that can be opened counts by the files in it, since its own bytes change with each download.
-    /// An error is a fault of the machine.
-    pub fn of(listing: &Listing) -> Result<Self> {
+    pub fn of(listing: &Listing) -> Result<Self, Fault> {
         let files = in_order(listing.files.iter().chain(&listing.unopened));
         let code = listing.paths_of_code();
         Self::of_files(&files, MAX_READ_BYTES, |file| code.contains(&file.path[..]))
     }
 
     /// For a submission that can't be listed, such as one with too many files. None of it is built.
-    pub fn of_unlisted(entries: &[FileEntry]) -> Result<Self> {
+    pub fn of_unlisted(entries: &[FileEntry]) -> Result<Self, Fault> {
         Self::of_files(&in_order(entries.iter()), 0, is_named_as_code)
     }
 
@@ -51,7 +50,7 @@ impl Digests {
         files: &[&FileEntry],
         min_file_bytes: u64,
         could_be_code: impl Fn(&FileEntry) -> bool,
-    ) -> Result<Self> {
+    ) -> Result<Self, Fault> {
         let mut lines = String::new();
         let (mut code, mut others) = (BTreeSet::new(), BTreeSet::new());
         for (file, content) in files.iter().zip(contents(files, min_file_bytes)?) {
@@ -88,7 +87,7 @@ pub fn in_order<'a>(files: impl Iterator<Item = &'a FileEntry>) -> Vec<&'a FileE
 }
 
 /// A digest of each file. The first `min_file_bytes` of each count, however large the files are together.
-fn contents(files: &[&FileEntry], min_file_bytes: u64) -> Result<Vec<String>> {
+fn contents(files: &[&FileEntry], min_file_bytes: u64) -> Result<Vec<String>, Fault> {
     let (mut contents, mut read_bytes) = (Vec::new(), 0);
     for file in files {
         // A program can tell a link or a damaged file from an empty one, since those are not copied.
@@ -98,12 +97,15 @@ fn contents(files: &[&FileEntry], min_file_bytes: u64) -> Result<Vec<String>> {
         }
         let max_bytes = if read_bytes < MAX_TOTAL_BYTES { MAX_FILE_BYTES } else { min_file_bytes };
         let mut bytes = Sha256::new();
-        match separate_faults(file.copy_start(max_bytes, &mut bytes))? {
+        match file.copy_start(max_bytes, &mut bytes) {
             Ok(count) => {
                 read_bytes += count;
                 contents.push(format!("{:x}", bytes.finalize()));
             }
-            Err(_) => contents.push(format!("damaged {:x}", bytes.finalize())),
+            Err(fault) => {
+                fault.tolerate()?;
+                contents.push(format!("damaged {:x}", bytes.finalize()));
+            }
         }
     }
     Ok(contents)

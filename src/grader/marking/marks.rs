@@ -1,5 +1,6 @@
 //! The result of grading a submission.
 
+use crate::grader::fault::Fault;
 use crate::grader::submission::Tried;
 use crate::judge::Verdict;
 
@@ -10,7 +11,7 @@ pub const FULL_SCORE: u8 = 100;
 
 pub struct Grade {
     pub submission: String,
-    pub outcome: Outcome,
+    pub outcome: Result<Marks, Fault>,
     pub remarks: Remarks,
 }
 
@@ -23,14 +24,6 @@ pub struct Finished {
     pub is_complete: bool,
     /// The submission was not graded again.
     pub is_unchanged: bool,
-}
-
-pub enum Outcome {
-    Marked(Marks),
-    /// The submission can't be given a score, for this reason.
-    SubmissionFault(String),
-    /// The machine failed. That says nothing about the submission, so an earlier grade stands.
-    MachineFault(String),
 }
 
 /// What is said about a submission, whatever its outcome.
@@ -57,10 +50,11 @@ impl Remarks {
 
 impl Grade {
     pub fn marks(&self) -> Option<&Marks> {
-        match &self.outcome {
-            Outcome::Marked(marks) => Some(marks),
-            Outcome::SubmissionFault(_) | Outcome::MachineFault(_) => None,
-        }
+        self.outcome.as_ref().ok()
+    }
+
+    pub fn is_machine_fault(&self) -> bool {
+        matches!(self.outcome, Err(Fault::Machine(_)))
     }
 
     pub fn verdict(&self) -> String {
@@ -77,10 +71,16 @@ impl Grade {
     /// If the submission is not graded, the last note is the reason.
     pub fn notes(&self) -> Vec<String> {
         let mut notes = self.remarks.notes.clone();
-        if let Outcome::SubmissionFault(reason) | Outcome::MachineFault(reason) = &self.outcome {
-            notes.push(reason.clone());
-        }
+        notes.extend(self.outcome.as_ref().err().map(reason));
         notes
+    }
+}
+
+/// Why a submission is not graded, as the teacher and the student read it.
+pub fn reason(fault: &Fault) -> String {
+    match fault {
+        Fault::Submission(error) => format!("{error:#}"),
+        Fault::Machine(error) => format!("{MACHINE_FAULT}: {error:#}"),
     }
 }
 

@@ -8,24 +8,23 @@ mod older_digests;
 use std::cell::Cell;
 use std::collections::{BTreeSet, HashSet};
 
-use anyhow::Result;
 use tokio::task::spawn_blocking;
 
 use super::class::Submission;
 use super::explain::feedback;
 use super::explain::for_student::{self, Explanation};
+use super::fault::Fault;
 use super::results::seed;
 use crate::grader::names;
 use crate::grader::retry::retry;
 use crate::grader::runner::runs;
 use crate::grader::sandbox::Sandboxes;
-use crate::grader::submission::files::separate_faults;
 use crate::grader::submission::{Choice, Listing, Project, Search, Tried};
 use crate::grader::toolchain::{Language, Toolchains, messages};
 use crate::judge::Verdict;
 use crate::suite::Test;
 use fingerprint::{Digests, Fingerprint};
-use marks::{Grade, MACHINE_FAULT, Marks, Outcome, Remarks};
+use marks::{Grade, Marks, Remarks};
 
 const HOW_TO_SETTLE: &str =
     "type a score, name the program with --main, or grade a corrected copy with --single";
@@ -35,6 +34,12 @@ pub struct Grader {
     /// The teacher's `--main`.
     main_name: Option<String>,
     has_main_matched: Cell<bool>,
+}
+
+/// A submission as it has been read. One with nothing to try still has a fingerprint.
+pub struct Upload {
+    pub fingerprint: Fingerprint,
+    pub project: Result<Project, Fault>,
 }
 
 impl Grader {
@@ -55,29 +60,33 @@ impl Grader {
         self.toolchains.older_tools()
     }
 
-    /// The outer error is a fault of the machine. The inner one says why there is nothing to try.
     pub async fn read(
         &self,
         submission: &Submission,
         needs_older_digests: bool,
-    ) -> Result<(Fingerprint, Result<Project>)> {
+    ) -> Result<Upload, Fault> {
         let (content, receipts) = (submission.content.clone(), submission.receipts.clone());
         let main_name = self.main_name.clone();
-        let read = move || -> Result<_> {
-            let listing = separate_faults(Listing::of(&content))?;
-            let digests = match &listing {
-                Ok(listing) => Digests::of(listing)?,
-                Err(_) => Digests::of_unlisted(&fingerprint::unlisted_entries(&content))?,
+        let read = move || {
+            let (digests, project) = match Listing::of(&content) {
+                Ok(listing) => (Digests::of(&listing)?, Project::of(listing, main_name.as_deref())),
+                Err(fault) => {
+                    let fault = Fault::submission(fault.tolerate()?);
+                    (Digests::of_unlisted(&fingerprint::unlisted_entries(&content))?, Err(fault))
+                }
             };
             let older_digests = if needs_older_digests {
                 older_digests::of(&content, &receipts)?
             } else {
                 Vec::new()
             };
-            let project = listing.and_then(|listing| Project::of(listing, main_name.as_deref()));
-            Ok((digests, older_digests, separate_faults(project)?))
+            match project {
+                Err(fault @ Fault::Machine(_)) => Err(fault),
+                project => Ok((digests, older_digests, project)),
+            }
         };
-        let (digests, older_digests, project) = spawn_blocking(read).await??;
+        let (digests, older_digests, project) =
+            spawn_blocking(read).await.map_err(Fault::machine)??;
 
         let mut tools = BTreeSet::new();
         if let Ok(project) = &project {
@@ -92,34 +101,32 @@ impl Grader {
         // A late upload of the same files changes only the notes.
         let setup = (tools, &self.main_name, is_confined, &submission.notes);
         let setup = fingerprint::digest(&format!("{setup:?}"));
-        Ok((Fingerprint { digests, older_digests, setup }, project))
+        Ok(Upload { fingerprint: Fingerprint { digests, older_digests, setup }, project })
     }
 
-    pub async fn grade(
-        &self,
-        submission: &Submission,
-        project: &Result<Project>,
-        seed: i64,
-    ) -> Grade {
+    pub async fn grade(&self, submission: &Submission, project: &Project, seed: i64) -> Grade {
         let mut remarks = Remarks { notes: submission.notes.clone(), ..Remarks::default() };
-        let outcome = match project {
-            Ok(project) => self.find_and_mark(project, seed, &mut remarks).await,
-            Err(reason) => {
-                let reason = format!("{reason:#}");
-                remarks.feedback = feedback::not_graded(&reason);
-                Ok(Outcome::SubmissionFault(reason))
+        let outcome = match self.find_and_mark(project, seed, &mut remarks).await {
+            Ok((marks, None)) => Ok(marks),
+            Ok((_, Some(doubt))) => {
+                remarks.feedback = feedback::best_so_far(&doubt, &remarks.file, &remarks.feedback);
+                Err(Fault::submission(format!("{doubt}; {HOW_TO_SETTLE}")))
+            }
+            Err(fault) => {
+                remarks.feedback = feedback::not_graded(&marks::reason(&fault));
+                Err(fault)
             }
         };
-        grade_of(submission.name.clone(), outcome, remarks)
+        Grade { submission: submission.name.clone(), outcome, remarks }
     }
 
-    /// An error is a fault of the machine.
+    /// Also returns any doubt that keeps the marks from counting.
     async fn find_and_mark(
         &self,
         project: &Project,
         seed: i64,
         remarks: &mut Remarks,
-    ) -> Result<Outcome> {
+    ) -> Result<(Marks, Option<String>), Fault> {
         let tests = seed::tests(seed);
         let Choice { best, doubt, failed_named } =
             Search::new(project, &self.toolchains, &tests, &|_| {}).run().await?;
@@ -135,7 +142,7 @@ impl Grader {
         let mut marks = Marks::of(&best, tests.len());
         remarks.feedback = feedback::verdict(&marks);
         if marks.verdict == Verdict::Accepted {
-            return Ok(Outcome::Marked(marks));
+            return Ok((marks, None));
         }
 
         let toolchain = self.toolchains.get(best.build.language).await?;
@@ -154,11 +161,7 @@ impl Grader {
                 .push("the source is not UTF-8, so some of its characters were lost".to_owned());
             remarks.feedback += feedback::LOST_CHARACTERS;
         }
-        let Some(reason) = doubt else {
-            return Ok(Outcome::Marked(marks));
-        };
-        remarks.feedback = feedback::best_so_far(&reason, &remarks.file, &remarks.feedback);
-        Ok(Outcome::SubmissionFault(format!("{reason}; {HOW_TO_SETTLE}")))
+        Ok((marks, doubt))
     }
 
     async fn explain(
@@ -167,7 +170,7 @@ impl Grader {
         tests: &[Test],
         marks: &mut Marks,
         remarks: &mut Remarks,
-    ) -> Result<()> {
+    ) -> Result<(), Fault> {
         let Tried { candidate, build, hidden, .. } = best;
         let toolchain = self.toolchains.get(build.language).await?;
         let Some(solution) = &build.solution else {
@@ -198,14 +201,11 @@ impl Grader {
     }
 }
 
-/// An error is a fault of the machine.
-pub fn grade_of(submission: String, outcome: Result<Outcome>, mut remarks: Remarks) -> Grade {
-    let outcome = outcome.unwrap_or_else(|error| {
-        let reason = format!("{MACHINE_FAULT}: {error:#}");
-        remarks.feedback = feedback::not_graded(&reason);
-        Outcome::MachineFault(reason)
-    });
-    Grade { submission, outcome, remarks }
+/// For a submission of which nothing has been tried.
+pub fn not_graded(submission: &Submission, fault: Fault) -> Grade {
+    let feedback = feedback::not_graded(&marks::reason(&fault));
+    let remarks = Remarks { notes: submission.notes.clone(), feedback, ..Remarks::default() };
+    Grade { submission: submission.name.clone(), outcome: Err(fault), remarks }
 }
 
 fn note_on_others(project: &Project, file: &str) -> Option<String> {

@@ -1,11 +1,11 @@
 //! The digests of an upload that are in an index of format 3 or 4. They must stay as they were released.
 
-use anyhow::Result;
 use sha2::{Digest, Sha256};
 
 use super::fingerprint::{
     Digests, MAX_FILE_BYTES, MAX_TOTAL_BYTES, digest, in_order, unlisted_entries,
 };
+use crate::grader::fault::Fault;
 use crate::grader::submission::Listing;
 use crate::grader::submission::file_kinds::{is_code, is_other_archive};
 use crate::grader::submission::files::{FileEntry, FileSet, Kind};
@@ -13,7 +13,7 @@ use crate::grader::submission::files::{FileEntry, FileSet, Kind};
 const MAX_FILE_BYTES_IN_0_5: u64 = 2 << 20;
 
 /// The digests of 0.5.0, 0.6.0 and 0.7.0. Those versions took an LMS's `receipts` for the student's files.
-pub fn of(content: &FileSet, receipts: &[FileEntry]) -> Result<Vec<String>> {
+pub fn of(content: &FileSet, receipts: &[FileEntry]) -> Result<Vec<String>, Fault> {
     let mut content = content.clone();
     content.entries.extend_from_slice(receipts);
     let Ok(listing) = Listing::of(&content) else {

@@ -25,7 +25,7 @@ use anyhow::{Context, Result, ensure};
 use tokio::sync::Mutex;
 
 use super::marking::fingerprint::Fingerprint;
-use super::marking::marks::{Finished, Grade, Outcome};
+use super::marking::marks::{Finished, Grade};
 use super::{Class, Submission};
 use crate::grader::names::{RESULTS_INDEX as INDEX, RESULTS_SEED as SEED};
 use crate::grader::retry::retry;
@@ -132,9 +132,8 @@ impl Results {
     /// Each use of the table is tried again, since it can't be read while a spreadsheet is saving it.
     pub(super) async fn record(&self, mut grade: Grade, basis: Option<&Basis>) -> Result<Finished> {
         let mut gradebook = self.gradebook.lock().await;
-        let is_machine_fault = matches!(grade.outcome, Outcome::MachineFault(_));
         let mut messages = basis.map(|basis| basis.messages.clone()).unwrap_or_default();
-        if is_machine_fault && retry(async || gradebook.has_row(&grade.submission)).await? {
+        if grade.is_machine_fault() && retry(async || gradebook.has_row(&grade.submission)).await? {
             messages.push("its earlier row and feedback are kept".to_owned());
             // A score in that row was typed for the earlier code.
             if basis.is_some_and(|basis| basis.has_code_changed) {

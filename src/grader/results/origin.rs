@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::suite_id::GradedBy;
 use crate::grader::marking::fingerprint::{Fingerprint, is_digest_of_code};
-use crate::grader::marking::marks::{Grade, Outcome};
+use crate::grader::marking::marks::Grade;
 
 /// Which submissions a run grades.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -114,7 +114,7 @@ impl Origin {
         is_new_row: bool,
         mode: Mode,
     ) {
-        self.is_machine_fault = matches!(grade.outcome, Outcome::MachineFault(_));
+        self.is_machine_fault = grade.is_machine_fault();
         self.setup = seen.filter(|_| !grade.remarks.lacks_feedback).map(|seen| seen.setup.clone());
         self.is_single = mode == Mode::Single;
         self.single_code = seen.filter(|_| self.is_single).map(|seen| seen.digests.code.clone());

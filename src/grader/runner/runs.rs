@@ -3,13 +3,14 @@
 use anyhow::Result;
 
 use super::{MAX_TIME_OUTS, Run, Solution};
+use crate::grader::fault::Fault;
 use crate::grader::retry::retry;
 use crate::suite::Test;
 
 /// How many runs of one solution are made again only because they may have been disturbed.
 const MAX_DOUBTFUL_RUNS: usize = 3;
 
-/// The runs are in the order of the tests, and end after `max_time_outs`. An error is a fault of the machine.
+/// The runs are in the order of the tests, and end after `max_time_outs`.
 /// A crash counts only if `check_machine` then passes. `on_progress` gets the number of finished runs.
 pub async fn run(
     solution: &Solution,
@@ -17,11 +18,12 @@ pub async fn run(
     max_time_outs: usize,
     check_machine: impl AsyncFn() -> Result<()>,
     on_progress: impl Fn(usize),
-) -> Result<Vec<Run>> {
+) -> Result<Vec<Run>, Fault> {
     let (mut runs, mut time_outs, mut doubtful) = (Vec::new(), 0, 0);
     while runs.len() < tests.len() && time_outs < max_time_outs {
         let test = &tests[runs.len()];
-        let run = retry(async || run_once(solution, test, &check_machine).await).await?;
+        let run = retry(async || run_once(solution, test, &check_machine).await).await;
+        let run = run.map_err(Fault::Machine)?;
         if run.process.may_be_disturbed() && doubtful < MAX_DOUBTFUL_RUNS {
             doubtful += 1;
             continue;

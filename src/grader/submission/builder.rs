@@ -1,14 +1,13 @@
 //! Builds a project's candidates, alone or among the other files.
 
-use anyhow::Result;
 use tokio::task::spawn_blocking;
 
 use super::dialects::OLD_INLINE;
 use super::linker::{Linker, Objects};
 use super::{Candidate, Doubts, Project, Tree};
+use crate::grader::fault::Fault;
 use crate::grader::toolchain::{Build, Language, Layout, SourceFolder, Syntax, Toolchains};
 
-/// Its errors are faults of the machine.
 pub struct CandidateBuilder<'a> {
     project: &'a Project,
     toolchains: &'a Toolchains,
@@ -30,7 +29,7 @@ impl<'a> CandidateBuilder<'a> {
         }
     }
 
-    pub async fn alone(&self, candidate: &Candidate) -> Result<Build> {
+    pub async fn alone(&self, candidate: &Candidate) -> Result<Build, Fault> {
         let toolchain = self.toolchains.get(candidate.language).await?;
         let mut layouts = vec![candidate.source.alone(&candidate.class)?];
         if candidate.language == Language::c() {
@@ -40,14 +39,16 @@ impl<'a> CandidateBuilder<'a> {
     }
 
     /// Each different program that can be built, or else one failure. With neither, a doubt says why.
-    pub async fn among_files(&mut self, candidate: &'a Candidate) -> Result<Vec<Build>> {
+    pub async fn among_files(&mut self, candidate: &'a Candidate) -> Result<Vec<Build>, Fault> {
         let Self { project, toolchains, tree, objects, doubts } = self;
         let tree = match tree {
             Some(tree) => tree,
             None => {
                 let (files, folder) =
                     (project.files.clone(), SourceFolder::new(&toolchains.sandboxes)?);
-                let (copy, of_copy) = spawn_blocking(move || Tree::copy(&files, folder)).await??;
+                let (copy, of_copy) = spawn_blocking(move || Tree::copy(&files, folder))
+                    .await
+                    .map_err(Fault::machine)??;
                 *doubts = of_copy;
                 tree.insert(copy)
             }
@@ -70,7 +71,7 @@ impl<'a> CandidateBuilder<'a> {
         &mut self,
         candidate: &'a Candidate,
         linked: &Build,
-    ) -> Result<Option<Build>> {
+    ) -> Result<Option<Build>, Fault> {
         let Self { project, toolchains, tree: Some(tree), objects, doubts } = self else {
             return Ok(None);
         };

@@ -2,12 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::{Context, Result};
-
 use super::MAX_CANDIDATES;
 use super::file_kinds::{could_be_code, is_named_as_code, is_other_archive};
-use super::files::{FileEntry, Kind, separate_faults};
+use super::files::{FileEntry, Kind};
 use super::linker::MAX_HELPERS;
+use crate::grader::fault::Fault;
 use crate::grader::names;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
@@ -36,9 +35,14 @@ pub enum Doubt {
 pub type Doubts = BTreeSet<Doubt>;
 
 impl Doubt {
-    /// The error names the file.
-    pub fn unusable(file: &FileEntry, error: &anyhow::Error) -> Self {
-        Self::Unusable { path: file.shown_path(), reason: format!("{error:#}") }
+    /// The `reason` has to name the file.
+    pub fn unusable(file: &FileEntry, reason: String) -> Self {
+        Self::Unusable { path: file.shown_path(), reason }
+    }
+
+    pub fn about_unopened(archive: &FileEntry, fault: Fault) -> Result<Self, Fault> {
+        let fault = fault.context(format!("cannot open `{}`", archive.shown_path()));
+        Ok(Self::unusable(archive, fault.tolerate()?))
     }
 
     /// For a file that is no source in a language that is run here. It is a doubt if it could be code.
@@ -52,17 +56,14 @@ impl Doubt {
     }
 
     /// A jar without sources is a library, or a compiler's output. `zip_bytes` counts the jars that are
-    /// opened. An error is a fault of the machine.
-    pub fn about_jar(jar: &FileEntry, zip_bytes: &mut u64) -> Result<Option<Self>> {
-        let opened = jar
-            .open_zip(None, zip_bytes)
-            .with_context(|| format!("cannot open `{}`", jar.shown_path()));
-        Ok(match separate_faults(opened)? {
+    /// opened.
+    pub fn about_jar(jar: &FileEntry, zip_bytes: &mut u64) -> Result<Option<Self>, Fault> {
+        Ok(match jar.open_zip(None, zip_bytes) {
             Ok(entries) => entries
                 .iter()
                 .any(is_named_as_code)
                 .then(|| Self::SourcesInJar { path: jar.shown_path() }),
-            Err(error) => Some(Self::unusable(jar, &error)),
+            Err(fault) => Some(Self::about_unopened(jar, fault)?),
         })
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::fs;
-use std::io::{self, BufReader, ErrorKind, Read, Seek, Write};
+use std::io::{self, BufReader, Read, Seek, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
@@ -14,6 +14,7 @@ use walkdir::{DirEntry, WalkDir};
 use zip::ZipArchive;
 use zip::unstable::read::ZipIterable;
 
+use crate::grader::fault::{Fault, require};
 use crate::grader::names;
 
 const MAX_ZIP_MIB: u64 = 100;
@@ -101,21 +102,31 @@ impl FileEntry {
     }
 
     /// Lists the zip, and adds its size to `used_bytes`, which counts all of a submission's zips.
-    pub fn open_zip(&self, encoding: ZipEncoding, used_bytes: &mut u64) -> Result<Vec<FileEntry>> {
+    pub fn open_zip(
+        &self,
+        encoding: ZipEncoding,
+        used_bytes: &mut u64,
+    ) -> Result<Vec<FileEntry>, Fault> {
         // Reading a zip needs seeking, which a zip inside another does not allow.
-        let mut copy = tempfile::tempfile().context("cannot make a temporary file")?;
+        let copy = tempfile::tempfile().context("cannot make a temporary file");
+        let mut copy = copy.map_err(Fault::Machine)?;
         let max_bytes = MAX_ZIP_MIB << 20;
         *used_bytes += self.copy_start((max_bytes + 1).saturating_sub(*used_bytes), &mut copy)?;
-        ensure!(*used_bytes <= max_bytes, "its zips are larger than {MAX_ZIP_MIB} MiB");
+        require(*used_bytes <= max_bytes, || {
+            format!("its zips are larger than {MAX_ZIP_MIB} MiB")
+        })?;
 
         // The entries are counted first, without keeping them in memory.
-        let count = ZipIterable::try_new(BufReader::new(&copy), Default::default())?.len();
-        ensure!(count <= MAX_LISTED, "it has more than {MAX_LISTED} files and folders");
-        in_zip(copy, encoding)
+        let entries = ZipIterable::try_new(BufReader::new(&copy), Default::default());
+        let count = entries.map_err(Fault::of_files)?.len();
+        require(count <= MAX_LISTED, || {
+            format!("it has more than {MAX_LISTED} files and folders")
+        })?;
+        in_zip(copy, encoding).map_err(Fault::of_files)
     }
 
     /// Copies at most `max_bytes` of the file, whatever size a zip claims, and returns the count.
-    pub fn copy_start(&self, max_bytes: u64, to: &mut impl Write) -> Result<u64> {
+    pub fn copy_start(&self, max_bytes: u64, to: &mut impl Write) -> Result<u64, Fault> {
         let mut copy = || -> Result<u64> {
             match &self.storage {
                 Storage::Disk(path) => {
@@ -128,7 +139,9 @@ impl FileEntry {
                 }
             }
         };
-        copy().with_context(|| format!("cannot read `{}`", self.shown_path()))
+        copy()
+            .with_context(|| format!("cannot read `{}`", self.shown_path()))
+            .map_err(Fault::of_files)
     }
 }
 
@@ -226,23 +239,4 @@ pub fn in_zip(mut file: fs::File, encoding: ZipEncoding) -> Result<Vec<FileEntry
         }
     }
     Ok(without_results(entries))
-}
-
-/// Makes a fault of the machine the outer error, and one of the submission the inner error.
-pub fn separate_faults<T>(result: Result<T>) -> Result<Result<T>> {
-    match result {
-        Err(error) if comes_from_the_system(&error) => Err(error),
-        result => Ok(result),
-    }
-}
-
-/// Whether the system refused to read or write. A damaged zip, an overlong path or two files of one
-/// name can make it refuse too, but those are the submission's faults.
-fn comes_from_the_system(error: &anyhow::Error) -> bool {
-    use ErrorKind::{AlreadyExists, InvalidFilename, InvalidInput, NotADirectory};
-    error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>()).any(|error| {
-        let is_bad_request =
-            [AlreadyExists, InvalidFilename, InvalidInput, NotADirectory].contains(&error.kind());
-        error.raw_os_error().is_some() && !is_bad_request
-    })
 }

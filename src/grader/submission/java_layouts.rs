@@ -4,12 +4,10 @@ use std::collections::HashSet;
 use std::fs;
 use std::sync::Arc;
 
-use anyhow::Result;
-
-use super::files::separate_faults;
 use super::tokens::tokens;
 use super::tree::make;
 use super::{Candidate, Project, SourceFile, Tree, paths};
+use crate::grader::fault::Fault;
 use crate::grader::sandbox::Sandboxes;
 use crate::grader::toolchain::{Layout, SourceFolder};
 
@@ -21,7 +19,7 @@ impl Tree {
         project: &Project,
         candidate: &Candidate,
         sandboxes: &Sandboxes,
-    ) -> Result<Vec<Layout>> {
+    ) -> Result<Vec<Layout>, Fault> {
         let main = &candidate.source;
         let mut helpers = self.helpers_of(project, main);
         helpers.sort_by_cached_key(|helper| {
@@ -31,7 +29,7 @@ impl Tree {
         near.retain(|helper| helper.java.root_of(&helper.path) == main.java.root_of(&main.path));
 
         // javac can't find a file's further classes by their names, so such a file has to be given to it.
-        let layout = |sought: &[&SourceFile], given: &[&SourceFile]| -> Result<Layout> {
+        let layout = |sought: &[&SourceFile], given: &[&SourceFile]| -> Result<Layout, Fault> {
             let (folder, mut layout) =
                 (SourceFolder::new(sandboxes)?, main.alone(&candidate.class)?);
             layout.arguments.extend(["-sourcepath".into(), folder.path_of("").into()]);
@@ -39,8 +37,9 @@ impl Tree {
                 let place = folder.path_of(&helper.java.path_for_javac(&helper.path));
                 let linked =
                     make(&place, |new| fs::hard_link(self.folder.path_of(&helper.path), new));
-                let is_placed = separate_faults(linked)?.is_ok();
-                if is_placed && given.iter().any(|file| file.path == helper.path) {
+                if let Err(fault) = linked {
+                    fault.tolerate()?;
+                } else if given.iter().any(|file| file.path == helper.path) {
                     layout.arguments.push(place.into());
                 }
             }
@@ -61,7 +60,10 @@ impl Tree {
 }
 
 /// For each class that `main` mentions and does not declare, the first of the `helpers` that has it.
-fn used_by<'a>(main: &SourceFile, helpers: &[&'a SourceFile]) -> Result<Vec<&'a SourceFile>> {
+fn used_by<'a>(
+    main: &SourceFile,
+    helpers: &[&'a SourceFile],
+) -> Result<Vec<&'a SourceFile>, Fault> {
     let text = String::from_utf8_lossy(&main.content()?).into_owned();
     let mut missing: HashSet<_> = tokens(&text).collect();
     let mut take_classes_of = |source: &SourceFile| {

@@ -8,10 +8,9 @@ use std::ffi::OsString;
 use std::fs;
 use std::rc::Rc;
 
-use anyhow::{Result, anyhow};
-
 use super::dialects::{AS_IT_IS, COMMON_GLOBALS, OLD_INLINE};
 use super::{Candidate, Doubt, Doubts, Project, SourceFile, Tree, distance};
+use crate::grader::fault::Fault;
 use crate::grader::toolchain::{Build, Language, Layout, Toolchains, messages};
 
 pub const MAX_HELPERS: usize = 50;
@@ -54,7 +53,7 @@ struct Object<'a> {
 
 impl<'a> Linker<'a, '_> {
     /// Each different program that can be linked, or else one failure.
-    pub async fn build(&mut self, candidate: &'a Candidate) -> Result<Vec<Build>> {
+    pub async fn build(&mut self, candidate: &'a Candidate) -> Result<Vec<Build>, Fault> {
         let has_c = self.project.sources.iter().any(|source| source.language == Language::c());
         let dialects = if has_c { &C_DIALECTS[..] } else { &C_DIALECTS[..1] };
         let mut builds = Vec::new();
@@ -82,7 +81,7 @@ impl<'a> Linker<'a, '_> {
         &mut self,
         candidate: &'a Candidate,
         linked: &Build,
-    ) -> Result<Option<Build>> {
+    ) -> Result<Option<Build>, Fault> {
         let is_linked = |source: &SourceFile| linked.layout.own_paths.contains(&source.path);
         let mut sources = self.nearest_first(&candidate.source);
         sources.truncate(MAX_HELPERS);
@@ -118,7 +117,7 @@ impl<'a> Linker<'a, '_> {
         if own == Language::c() && (has_cpp || of_main == cpp) { vec![own, cpp] } else { vec![own] }
     }
 
-    async fn link_with_helpers(&mut self, main: &Object<'a>) -> Result<Vec<Build>> {
+    async fn link_with_helpers(&mut self, main: &Object<'a>) -> Result<Vec<Build>, Fault> {
         let mut sources = self.nearest_first(main.source);
         let has_too_many = sources.len() > MAX_HELPERS;
         sources.truncate(MAX_HELPERS);
@@ -159,7 +158,7 @@ impl<'a> Linker<'a, '_> {
         &mut self,
         sources: &[&'a SourceFile],
         main: &Object<'a>,
-    ) -> Result<Vec<Rc<Object<'a>>>> {
+    ) -> Result<Vec<Rc<Object<'a>>>, Fault> {
         let mut objects = Vec::new();
         for source in sources {
             for language in self.languages_for(source.language, main.build.language) {
@@ -174,7 +173,7 @@ impl<'a> Linker<'a, '_> {
         source: &'a SourceFile,
         language: &'static Language,
         dialect: &'static str,
-    ) -> Result<Rc<Object<'a>>> {
+    ) -> Result<Rc<Object<'a>>, Fault> {
         let key = (source.path.as_str(), language.name, dialect);
         if let Some(object) = self.objects.compiled.get(&key) {
             return Ok(Rc::clone(object));
@@ -205,19 +204,19 @@ impl<'a> Linker<'a, '_> {
     }
 
     /// Moves a new object into the tree. One that has no room counts as not compiled.
-    fn keep(&mut self, source: &SourceFile, build: &mut Build, name: &str) -> Result<()> {
-        self.objects.bytes += build.output().metadata()?.len();
+    fn keep(&mut self, source: &SourceFile, build: &mut Build, name: &str) -> Result<(), Fault> {
+        self.objects.bytes += build.output().metadata().map_err(Fault::machine)?.len();
         if self.objects.bytes > MAX_OBJECTS_MIB << 20 {
             let path = &source.path;
-            let error = anyhow!(
+            let reason = format!(
                 "`{path}` is left out, as its sources compile to more than {MAX_OBJECTS_MIB} MiB"
             );
-            self.doubts.insert(Doubt::unusable(&source.entry, &error));
-            fs::remove_file(build.output())?;
+            self.doubts.insert(Doubt::unusable(&source.entry, reason));
+            fs::remove_file(build.output()).map_err(Fault::machine)?;
             build.solution = None;
             return Ok(());
         }
-        Ok(fs::rename(build.output(), self.tree.folder.top().join(name))?)
+        fs::rename(build.output(), self.tree.folder.top().join(name)).map_err(Fault::machine)
     }
 
     /// Also returns the paths of the helpers that it took.
@@ -226,7 +225,7 @@ impl<'a> Linker<'a, '_> {
         main: &Object<'a>,
         helpers: &[Rc<Object<'a>>],
         take: Take,
-    ) -> Result<(Build, BTreeSet<String>)> {
+    ) -> Result<(Build, BTreeSet<String>), Fault> {
         let helpers = || helpers.iter().filter(|helper| helper.build.has_compiled());
         let has_cpp = helpers().any(|helper| helper.build.language == Language::cpp());
         let driver = if has_cpp { Language::cpp() } else { main.build.language };
@@ -235,7 +234,8 @@ impl<'a> Linker<'a, '_> {
         let with = |arguments| Layout { arguments, flags: "", ..main.build.layout.clone() };
 
         let objects = with(helpers().map(|helper| file(&helper.name)).collect());
-        fs::rename(toolchain.archive(&objects).await?.output(), file("helpers.a"))?;
+        let archive = toolchain.archive(&objects).await?;
+        fs::rename(archive.output(), file("helpers.a")).map_err(Fault::machine)?;
         let mut inputs = vec![file(&main.name)];
         match take {
             Take::Needed => inputs.push(file("helpers.a")),

@@ -2,13 +2,12 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Context, Result, anyhow, ensure};
-
 use super::doubts::{Doubt, Doubts};
 use super::file_kinds::{could_be_code, is_jar, language_of, reads_like_a_program};
-use super::files::{self, FileEntry, FileSet, Kind, ZipEncoding, separate_faults};
+use super::files::{self, FileEntry, FileSet, Kind, ZipEncoding};
 use super::includes::included_by;
 use super::installed::{Environments, is_installed_folder};
+use crate::grader::fault::{Fault, require};
 use crate::grader::names;
 
 const MAX_ENTRIES: usize = 10_000;
@@ -29,7 +28,7 @@ pub struct Listing {
 }
 
 impl Listing {
-    pub fn of(content: &FileSet) -> Result<Self> {
+    pub fn of(content: &FileSet) -> Result<Self, Fault> {
         let listing = Self::default().with(content)?;
         if listing.sources() > 0 {
             return Ok(listing);
@@ -48,30 +47,28 @@ impl Listing {
         code.into_iter().map(|file| &file.path[..]).collect()
     }
 
-    fn with(mut self, content: &FileSet) -> Result<Self> {
+    fn with(mut self, content: &FileSet) -> Result<Self, Fault> {
         self.add(content.entries.clone())?;
         for top in &content.folders {
             let is_skipped = |name: &[u8]| is_installed_folder(name) && !self.keeps_installed_files;
-            let entries = files::in_folder(top, is_skipped)?;
-            ensure!(entries.len() <= files::MAX_LISTED, too_many());
+            let entries = files::in_folder(top, is_skipped).map_err(Fault::of_files)?;
+            require(entries.len() <= files::MAX_LISTED, too_many)?;
             self.add(entries)?;
         }
         for _ in 0..MAX_ZIP_DEPTH {
             let zips: Vec<_> = self.files.extract_if(.., |file| file.is_zip()).collect();
             let is_the_submission = zips.len() == 1 && self.sources() == 0;
             for zip in zips {
-                let added = self.add_zip(&zip, content.zip_encoding, is_the_submission);
-                let added = added.with_context(|| format!("cannot open `{}`", zip.shown_path()));
-                if let Err(error) = separate_faults(added)? {
-                    self.doubts.insert(Doubt::unusable(&zip, &error));
+                if let Err(fault) = self.add_zip(&zip, content.zip_encoding, is_the_submission) {
+                    self.doubts.insert(Doubt::about_unopened(&zip, fault)?);
                     self.unopened.push(zip);
                 }
             }
         }
         for zip in self.files.iter().filter(|file| file.is_zip()) {
-            let error =
-                anyhow!("`{}` is nested more than {MAX_ZIP_DEPTH} deep in zips", zip.shown_path());
-            self.doubts.insert(Doubt::unusable(zip, &error));
+            let reason =
+                format!("`{}` is nested more than {MAX_ZIP_DEPTH} deep in zips", zip.shown_path());
+            self.doubts.insert(Doubt::unusable(zip, reason));
         }
         self.files.sort_by(|a, b| a.path.cmp(&b.path));
         let mut jar_bytes = 0;
@@ -87,7 +84,7 @@ impl Listing {
         zip: &FileEntry,
         encoding: ZipEncoding,
         is_the_submission: bool,
-    ) -> Result<()> {
+    ) -> Result<(), Fault> {
         let mut entries = zip.open_zip(encoding, &mut self.zip_bytes)?;
         if is_the_submission {
             // Its entries take its place.
@@ -98,9 +95,11 @@ impl Listing {
         self.add(entries)
     }
 
-    fn add(&mut self, mut entries: Vec<FileEntry>) -> Result<()> {
+    fn add(&mut self, mut entries: Vec<FileEntry>) -> Result<(), Fault> {
         let is_too_deep = entries.iter().any(|entry| entry.folders().len() > MAX_FOLDER_DEPTH);
-        ensure!(!is_too_deep, "its folders are nested more than {MAX_FOLDER_DEPTH} deep");
+        require(!is_too_deep, || {
+            format!("its folders are nested more than {MAX_FOLDER_DEPTH} deep")
+        })?;
         let room = MAX_ENTRIES - self.entries;
         if !self.keeps_installed_files {
             let environments = Environments::among(&entries);
@@ -110,7 +109,7 @@ impl Listing {
                 self.doubts.insert(Doubt::LargeEnvironment);
             }
         }
-        ensure!(entries.len() <= room, too_many());
+        require(entries.len() <= room, too_many)?;
         self.entries += entries.len();
 
         // A hidden file holds settings, unless its text shows otherwise.

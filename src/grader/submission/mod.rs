@@ -24,11 +24,10 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
-
+use crate::grader::fault::{Fault, require};
 use crate::grader::names;
 use crate::grader::toolchain::{LANGUAGES, Language, Syntax};
-use files::{FileEntry, FileSet, Kind, separate_faults};
+use files::{FileEntry, FileSet, Kind};
 
 use builder::CandidateBuilder;
 use doubts::{Doubt, Doubts};
@@ -65,23 +64,21 @@ pub struct Candidate {
 }
 
 impl Project {
-    pub fn read(content: &FileSet) -> Result<Self> {
+    pub fn read(content: &FileSet) -> Result<Self, Fault> {
         Self::of(Listing::of(content)?, None)
     }
 
     /// Fails, with the reason, if the submission has nothing to try.
-    pub fn of(listing: Listing, main_name: Option<&str>) -> Result<Self> {
+    pub fn of(listing: Listing, main_name: Option<&str>) -> Result<Self, Fault> {
         let Listing { mut files, mut doubts, .. } = listing;
         files.sort_by_cached_key(|file| Reverse(paths::puzzle_words(&file.shown_path())));
         let (mut sources, mut read_bytes) = (Vec::new(), 0);
         for file in &files {
             match language_of(file) {
-                Some(language) => {
-                    match separate_faults(SourceFile::read(file, language, &mut read_bytes))? {
-                        Ok(source) => sources.push(Arc::new(source)),
-                        Err(error) => doubts.extend([Doubt::unusable(file, &error)]),
-                    }
-                }
+                Some(language) => match SourceFile::read(file, language, &mut read_bytes) {
+                    Ok(source) => sources.push(Arc::new(source)),
+                    Err(fault) => doubts.extend([Doubt::unusable(file, fault.tolerate()?)]),
+                },
                 // The tree accounts for the headers, and the listing has done so for the zips and jars.
                 None if is_built(file) || file.is_zip() || is_jar(file) => {}
                 None => doubts.extend(Doubt::about_other_file(file)),
@@ -90,7 +87,7 @@ impl Project {
         doubts.extend(
             includes::stray_programs(&files).into_iter().filter_map(Doubt::about_other_file),
         );
-        ensure!(!sources.is_empty(), explain_no_source(&files, &doubts));
+        require(!sources.is_empty(), || explain_no_source(&files, &doubts))?;
 
         let all_paths: Vec<_> = sources
             .iter()
@@ -115,7 +112,7 @@ impl Project {
             let is_about_named =
                 |doubt: &Doubt| doubt.path().is_some_and(|path| named.contains(path));
             (doubts, doubts_about_helpers) = doubts.into_iter().partition(is_about_named);
-            ensure!(has_named_candidate, explain_no_source(&files, &doubts));
+            require(has_named_candidate, || explain_no_source(&files, &doubts))?;
         }
         candidates.sort_by_cached_key(|Candidate { source, is_named, .. }| {
             let is_main = source.has_main || paths::name(&source.path).contains("main");

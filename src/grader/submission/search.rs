@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::{Context, Result};
+use anyhow::Context;
 
 use super::tried::{Tried, passed};
 use super::{Candidate, CandidateBuilder, Doubt, Doubts, MAX_CANDIDATES, Project, SourceFile};
+use crate::grader::fault::Fault;
 use crate::grader::runner::{MAX_TIME_OUTS, Run, runs};
 use crate::grader::toolchain::{Build, Toolchains};
 use crate::judge::Verdict;
@@ -41,8 +42,8 @@ pub struct Search<'a> {
     best: BTreeMap<usize, Tried<'a>>,
     /// The position of the first candidate that has passed every test.
     accepted: Option<usize>,
-    /// The first fault of the machine. Another candidate may still pass.
-    fault: Option<anyhow::Error>,
+    /// The first fault. Another candidate may still pass.
+    fault: Option<Fault>,
 }
 
 impl<'a> Search<'a> {
@@ -64,8 +65,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// An error is a fault of the machine.
-    pub async fn run(mut self) -> Result<Choice<'a>> {
+    pub async fn run(mut self) -> Result<Choice<'a>, Fault> {
         let candidates = &self.project.candidates;
         let named = candidates.iter().filter(|candidate| candidate.is_named).count();
         let eligible = if named > 0 { named } else { candidates.len() };
@@ -88,12 +88,12 @@ impl<'a> Search<'a> {
             self.best.iter().rev().max_by_key(|(_, tried)| tried.rank_among_candidates());
         let position = self.accepted.or(likeliest.map(|(&position, _)| position));
         let best = position.and_then(|position| self.best.remove(&position));
-        let mut best = best.context("no candidate was tried")?;
+        let mut best = best.context("no candidate was tried").map_err(Fault::Machine)?;
         if best.hidden.is_empty() {
             best.hidden = self.run_hidden(&best.build).await?;
         }
 
-        // After a fault of the machine, another program may not have been tried in every way.
+        // After a fault, another program may not have been tried in every way.
         let failed_named =
             if self.fault.is_some() { Vec::new() } else { self.failed_named_beside(&best) };
         let mut doubts = self.builder.doubts;
@@ -141,7 +141,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    async fn build(&mut self, position: usize, way: Way) -> Result<Vec<Build>> {
+    async fn build(&mut self, position: usize, way: Way) -> Result<Vec<Build>, Fault> {
         let (candidate, earlier) = (&self.project.candidates[position], self.best.get(&position));
         // The only source has nothing to gain from other files, once it plays the game.
         let is_complete =
@@ -157,7 +157,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    async fn try_one(&mut self, position: usize, way: Way) -> Result<()> {
+    async fn try_one(&mut self, position: usize, way: Way) -> Result<(), Fault> {
         let candidate = &self.project.candidates[position];
         for build in self.build(position, way).await? {
             let mut tried = Tried { candidate, build, samples: Vec::new(), hidden: Vec::new() };
@@ -185,7 +185,7 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    async fn run_hidden(&self, build: &Build) -> Result<Vec<Run>> {
+    async fn run_hidden(&self, build: &Build) -> Result<Vec<Run>, Fault> {
         self.run_on(build, self.tests, MAX_TIME_OUTS, self.on_progress).await
     }
 
@@ -196,7 +196,7 @@ impl<'a> Search<'a> {
         tests: &[Test],
         max_time_outs: usize,
         on_progress: impl Fn(usize),
-    ) -> Result<Vec<Run>> {
+    ) -> Result<Vec<Run>, Fault> {
         let Some(solution) = &build.solution else { return Ok(Vec::new()) };
         let toolchain = self.toolchains.get(build.language).await?;
         let check_machine = async || toolchain.check_machine().await;

@@ -1,11 +1,10 @@
 //! Reads a source, and gives it the form that its tool needs.
 
-use anyhow::{Result, ensure};
-
 use super::files::FileEntry;
 use super::java::Declarations;
 use super::paths;
 use super::tokens::{import_lines, tokens};
+use crate::grader::fault::{Fault, require};
 use crate::grader::names::extension;
 use crate::grader::toolchain::{Language, Layout, Syntax};
 use crate::input::without_ctrl_z;
@@ -43,7 +42,7 @@ impl SourceFile {
         entry: &FileEntry,
         language: &'static Language,
         read_bytes: &mut u64,
-    ) -> Result<Self> {
+    ) -> Result<Self, Fault> {
         let Text { content, has_lost_characters } = Text::read(entry, language.syntax, read_bytes)?;
         let (path, text) = (entry.shown_path(), String::from_utf8_lossy(&content));
         let has_main = tokens(&text).any(|token| token == "main");
@@ -85,12 +84,12 @@ impl SourceFile {
         words.any(|word| word == paths::stem(&name))
     }
 
-    pub fn content(&self) -> Result<Vec<u8>> {
+    pub fn content(&self) -> Result<Vec<u8>, Fault> {
         Ok(Text::read(&self.entry, self.language.syntax, &mut 0)?.content)
     }
 
     /// Copies the source as `Main`, unless Java needs another name. Otherwise `random.py` would import itself.
-    pub fn alone(&self, main_class: &str) -> Result<Layout> {
+    pub fn alone(&self, main_class: &str) -> Result<Layout, Fault> {
         let name = format!("{}.{}", self.java.file_stem(), extension(&self.path));
         let layout = Layout::of_one_file(name, self.content()?);
         Ok(Layout {
@@ -103,20 +102,19 @@ impl SourceFile {
 
 impl Text {
     /// Adds the file's size to `read_bytes`, which counts all of a submission's files.
-    pub fn read(entry: &FileEntry, syntax: Syntax, read_bytes: &mut u64) -> Result<Self> {
-        ensure!(
-            *read_bytes < MAX_TOTAL_MIB << 20,
-            "`{}` is left out, as its files together are larger than {MAX_TOTAL_MIB} MiB",
-            entry.shown_path()
-        );
+    pub fn read(entry: &FileEntry, syntax: Syntax, read_bytes: &mut u64) -> Result<Self, Fault> {
+        let path = entry.shown_path();
+        require(*read_bytes < MAX_TOTAL_MIB << 20, || {
+            format!(
+                "`{path}` is left out, as its files together are larger than {MAX_TOTAL_MIB} MiB"
+            )
+        })?;
         let mut bytes = Vec::new();
         *read_bytes += entry.copy_start(MAX_READ_BYTES, &mut bytes)?;
         let bytes = without_ctrl_z(&bytes);
-        ensure!(
-            bytes.len() as u64 <= MAX_FILE_MIB << 20,
-            "`{}` is larger than {MAX_FILE_MIB} MiB",
-            entry.shown_path()
-        );
+        require(bytes.len() as u64 <= MAX_FILE_MIB << 20, || {
+            format!("`{path}` is larger than {MAX_FILE_MIB} MiB")
+        })?;
 
         let (text, _, is_lossy) = encoding_rs::UTF_8.decode(bytes);
         // Every tool takes CRLF and a lone CR for the end of a line.

@@ -7,15 +7,14 @@ use std::os::unix::fs::symlink;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
-
 use super::doubts::{Doubt, Doubts};
 use super::file_kinds::{is_built, is_document, language_of};
-use super::files::{FileEntry, Kind, separate_faults};
+use super::files::{FileEntry, Kind};
 use super::includes::names_included_by;
 use super::second_names::SecondNames;
 use super::source::Text;
 use super::{Project, SourceFile, paths};
+use crate::grader::fault::{Fault, require};
 use crate::grader::toolchain::{Layout, SourceFolder, Syntax};
 
 const MAX_INCLUDE_FOLDERS: usize = 50;
@@ -27,16 +26,16 @@ pub struct Tree {
 
 impl Tree {
     /// Also returns the doubts about the files that a build could need, and that it lacks.
-    pub fn copy(files: &[FileEntry], folder: SourceFolder) -> Result<(Self, Doubts)> {
+    pub fn copy(files: &[FileEntry], folder: SourceFolder) -> Result<(Self, Doubts), Fault> {
         let mut second_names = SecondNames::among(files);
         let (mut copied, mut included, mut read_bytes) = (BTreeSet::new(), HashSet::new(), 0);
-        let mut copy = |file: &FileEntry| -> Result<()> {
+        let mut copy = |file: &FileEntry| -> Result<(), Fault> {
             let syntax = language_of(file).map_or(Syntax::C, |language| language.syntax);
             let path = file.shown_path();
             let Text { content, .. } = Text::read(file, syntax, &mut read_bytes)?;
-            ensure!(is_built(file) || !content.contains(&0), "`{path}` is not text");
+            require(is_built(file) || !content.contains(&0), || format!("`{path}` is not text"))?;
             make(&folder.path_of(&path), |new| File::create_new(new)?.write_all(&content))
-                .with_context(|| format!("cannot copy `{path}`"))?;
+                .map_err(|fault| fault.context(format!("cannot copy `{path}`")))?;
             let text = String::from_utf8_lossy(&content);
             second_names.add_those_in(&path, &text, syntax);
             included.extend(names_included_by(&text));
@@ -49,18 +48,22 @@ impl Tree {
         files.sort_by_cached_key(|file| (!is_built(file), is_document(file)));
         let mut failures = Vec::new();
         for file in files {
-            failures.extend(separate_faults(copy(file))?.err().map(|error| (file, error)));
+            if let Err(fault) = copy(file) {
+                failures.push((file, fault.tolerate()?));
+            }
         }
         let mut doubts = Doubts::default();
-        for (file, error) in failures {
+        for (file, reason) in failures {
             if is_built(file) || included.contains(&paths::loose_name(&file.name())) {
-                doubts.insert(Doubt::unusable(file, &error));
+                doubts.insert(Doubt::unusable(file, reason));
             }
         }
         for (name, file) in second_names.found.iter().filter(|(_, file)| copied.contains(*file)) {
             let linked = make(&folder.path_of(name), |new| symlink(folder.path_of(file), new));
             // A real file may have that name already.
-            let _ = separate_faults(linked)?;
+            if let Err(fault) = linked {
+                fault.tolerate()?;
+            }
         }
         Ok((Self { folder: Arc::new(folder), copied }, doubts))
     }
@@ -95,7 +98,10 @@ impl Tree {
     }
 }
 
-pub(super) fn make(path: &Path, create: impl FnOnce(&Path) -> std::io::Result<()>) -> Result<()> {
-    fs::create_dir_all(path.parent().unwrap_or(path))?;
-    Ok(create(path)?)
+pub(super) fn make(
+    path: &Path,
+    create: impl FnOnce(&Path) -> std::io::Result<()>,
+) -> Result<(), Fault> {
+    let made = fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| create(path));
+    made.map_err(Fault::of_files)
 }

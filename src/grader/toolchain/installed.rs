@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use tokio::sync::OnceCell;
 
 use super::tools::Installation;
 use super::{LANGUAGES, Language, Toolchain};
+use crate::grader::fault::Fault;
 use crate::grader::retry::retry;
 use crate::grader::sandbox::Sandboxes;
 
@@ -48,7 +49,7 @@ impl Toolchains {
         self.by_language[language.name].installation.get_or_init(find).await
     }
 
-    pub async fn get(&self, language: &'static Language) -> Result<&Toolchain> {
+    pub async fn get(&self, language: &'static Language) -> Result<&Toolchain, Fault> {
         let set_up = async || {
             let installation =
                 self.installation(language).await.as_ref().map_err(|error| anyhow!("{error:#}"))?;
@@ -60,6 +61,7 @@ impl Toolchains {
             Ok(()) => anyhow!("{error:#}"),
             Err(limit) => anyhow!("{limit}; {error:#}"),
         });
-        found.with_context(|| format!("{} can't be graded on this machine", language.name))
+        let context = format!("{} can't be graded on this machine", language.name);
+        found.map_err(|error| Fault::Machine(error.context(context)))
     }
 }

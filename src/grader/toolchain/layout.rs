@@ -5,9 +5,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::Context;
 use tempfile::TempDir;
 
+use crate::grader::fault::Fault;
 use crate::grader::runner::OwnNames;
 use crate::grader::sandbox::Sandboxes;
 
@@ -57,10 +58,12 @@ impl Layout {
 pub struct SourceFolder(TempDir);
 
 impl SourceFolder {
-    pub fn new(sandboxes: &Sandboxes) -> Result<Self> {
-        let folder = Self(sandboxes.new_folder().context("cannot make a scratch folder")?);
-        fs::create_dir(folder.path_of(""))?;
-        fs::write(folder.top().join("sitecustomize.py"), include_str!("sitecustomize.py"))?;
+    pub fn new(sandboxes: &Sandboxes) -> Result<Self, Fault> {
+        let folder = sandboxes.new_folder().context("cannot make a scratch folder");
+        let folder = Self(folder.map_err(Fault::Machine)?);
+        fs::create_dir(folder.path_of("")).map_err(Fault::machine)?;
+        fs::write(folder.top().join("sitecustomize.py"), include_str!("sitecustomize.py"))
+            .map_err(Fault::machine)?;
         Ok(folder)
     }
 

@@ -17,6 +17,7 @@ use std::rc::Rc;
 use anyhow::{Context, Result, ensure};
 use rustix::fs::Access;
 
+use crate::grader::fault::Fault;
 use crate::grader::process::{Limits, Process, Program};
 use crate::grader::retry::retry;
 use crate::grader::runner::Solution;
@@ -86,24 +87,29 @@ impl Toolchain {
     }
 
     /// The first success with any of the layouts and the language's commands, or else the first failure.
-    /// A source that does not compile is a result, and an error is a fault of the machine.
-    pub async fn build(&self, layouts: &[Layout]) -> Result<Build> {
-        retry(async || self.build_with(self.language.compile, layouts).await).await
+    /// A source that does not compile is a result, and no fault.
+    pub async fn build(&self, layouts: &[Layout]) -> Result<Build, Fault> {
+        retry(async || self.build_with(self.language.compile, layouts).await)
+            .await
+            .map_err(Fault::Machine)
     }
 
-    pub async fn link(&self, objects: Layout) -> Result<Build> {
+    pub async fn link(&self, objects: Layout) -> Result<Build, Fault> {
         let layouts = [objects];
-        retry(async || self.build_with(&self.language.compile[..1], &layouts).await).await
+        retry(async || self.build_with(&self.language.compile[..1], &layouts).await)
+            .await
+            .map_err(Fault::Machine)
     }
 
     /// The archive only refers to the objects, so it fits the scratch folder however large they are.
-    pub async fn archive(&self, objects: &Layout) -> Result<Build> {
+    pub async fn archive(&self, objects: &Layout) -> Result<Build, Fault> {
         retry(async || {
             let build = self.compile("ar rcsT Main {sources}", "", objects).await?;
             ensure!(build.has_compiled(), "`ar` {}", trouble(&build.compile));
             Ok(build)
         })
         .await
+        .map_err(Fault::Machine)
     }
 
     /// Compiles a C or C++ program again, for the warnings that point at bugs.
