@@ -61,6 +61,11 @@ pub struct Test {
     pub puzzle: Puzzle,
 }
 
+/// The tests on which a program is graded.
+pub fn hidden_tests(seed: i64) -> Vec<Test> {
+    generate(SuiteKind::Hidden, seed, DEFAULT_COUNT).collect()
+}
+
 /// Distinct, officially valid tests. A smaller count gives a prefix of a larger one.
 pub fn generate(kind: SuiteKind, seed: i64, count: i64) -> impl Iterator<Item = Test> {
     let tests: Box<dyn Iterator<Item = Test>> = match kind {

@@ -10,7 +10,6 @@ use walkdir::WalkDir;
 
 use crate::grader::fault::Fault;
 use crate::grader::names;
-use crate::grader::results::is_results_folder;
 use crate::grader::submission::files::{FileEntry, FileSet, Kind, ZipEncoding};
 
 pub struct ClassItem {
@@ -86,6 +85,10 @@ pub fn in_zip(entries: Vec<FileEntry>, zip_encoding: ZipEncoding) -> Vec<ClassIt
         }
     }
     by_name.into_values().collect()
+}
+
+fn is_results_folder(path: &Path) -> bool {
+    [names::RESULTS_INDEX, names::RESULTS_SEED].iter().all(|name| path.join(name).is_file())
 }
 
 /// Whether all that the folder holds is the results of this run, or of an earlier one.

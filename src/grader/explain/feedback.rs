@@ -2,15 +2,12 @@
 
 use std::fmt::Display;
 
-use super::case::judgement;
-
-use crate::grader::marking::marks::{Marks, NOT_GRADED};
 use crate::grader::process::Process;
-use crate::grader::results::cells::{Cells, Column};
 use crate::grader::runner::Run;
 use crate::grader::toolchain::messages::has_error_about;
-use crate::judge::LikelyCauses;
 use crate::quote::{escape, escaped_lines};
+
+pub const NOT_GRADED: &str = "not_graded";
 
 pub const LOST_CHARACTERS: &str = "
 The source is not UTF-8, so some of its characters were lost. That matters outside
@@ -32,21 +29,7 @@ pub fn best_so_far(reason: &str, file: &str, feedback: &str) -> String {
     format!("{}\nThat result is from {}:\n\n{feedback}", not_graded(reason), escape(file))
 }
 
-pub fn verdict(marks: &Marks) -> String {
-    let Marks { verdict, passed, total, .. } = marks;
-    verdict_line(verdict, passed, total)
-}
-
-/// This much of a lost feedback is known from the row.
-pub fn of_row(cells: &Cells) -> String {
-    let cell = |column| cells.get(&column).map_or("", String::as_str);
-    match [Column::Verdict, Column::Passed, Column::Total].map(cell) {
-        [verdict, _, ""] => format!("{verdict}\n"),
-        [verdict, passed, total] => verdict_line(verdict, passed, total),
-    }
-}
-
-fn verdict_line(verdict: impl Display, passed: impl Display, total: impl Display) -> String {
+pub fn verdict_line(verdict: impl Display, passed: impl Display, total: impl Display) -> String {
     format!("{verdict}: {passed} of {total} hidden tests passed\n")
 }
 
@@ -76,29 +59,6 @@ pub fn advice_on_cpp(source: &[u8]) -> &'static str {
     }
 }
 
-/// The command is shown because a bug such as a missing `return` may show only with `-O2`.
-pub fn compile_warnings(command: &str, warnings: &[String]) -> String {
-    let mut text = format!("\nIt was compiled with:\n\n  {command}\n");
-    if !warnings.is_empty() {
-        text += "\nThe compiler warns of these likely bugs:\n\n";
-        text.extend(warnings.iter().map(|warning| format!("  {}\n", escape(warning))));
-    }
-    text
-}
-
-pub fn advice_on_rare_failures(command: &str) -> String {
-    let sanitized =
-        command.replacen("-O2", "-g -fsanitize=address,undefined -fno-sanitize-recover=all", 1);
-    let unoptimised = command.replacen("-O2", "-g", 1);
-    format!(
-        "\nWhen only a test or two fail, the cause is often a bad read of memory. These\n\
-         commands find an array that is read out of bounds, and show the line:\n\n  {sanitized}\n  \
-         ASAN_OPTIONS=detect_leaks=0 snake-judge test --count 1000 -- ./Main\n\n\
-         These find uninitialised memory, such as a local array that is never set to 0:\n\n  {unoptimised}\n  \
-         snake-judge test --fail-fast --time-limit 20 -- valgrind -q --error-exitcode=1 ./Main\n"
-    )
-}
-
 /// `samples` end with the first that fails, if any does.
 pub fn failed_sample(samples: &[Run]) -> String {
     let Some(run) = samples.last().filter(|run| run.has_failed()) else { return String::new() };
@@ -107,9 +67,4 @@ pub fn failed_sample(samples: &[Run]) -> String {
         samples.len(),
         run.trial.answer
     )
-}
-
-pub fn failed_test(Run { trial, process, .. }: &Run) -> String {
-    let message = judgement(trial, process, LikelyCauses::default()).message;
-    format!("\nA hidden test that fails:\n\n{}\n{message}\n", trial.puzzle)
 }

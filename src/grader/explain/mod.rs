@@ -1,8 +1,9 @@
-//! A whole test run: every test, the verdict, and an example of a failure.
+//! Says why a program fails. It makes further runs, and puts the causes into one order for `test` and `grade`.
 
 mod alternatives;
 mod board;
 mod case;
+mod causes;
 mod counterexample;
 pub mod feedback;
 pub mod for_student;
@@ -11,6 +12,7 @@ mod judging;
 mod junit;
 mod right_game;
 mod test_run;
+mod wording;
 
 use super::runner::{Options, Progress, Round, Run, Solution, run_tests};
 use crate::grader::process::RunError;

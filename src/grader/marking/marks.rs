@@ -1,10 +1,10 @@
 //! The result of grading a submission.
 
+pub use crate::grader::explain::feedback::NOT_GRADED;
 use crate::grader::fault::Fault;
 use crate::grader::submission::Tried;
 use crate::judge::Verdict;
 
-pub const NOT_GRADED: &str = "not_graded";
 /// The reason in the note of such a row starts with these words.
 pub const MACHINE_FAULT: &str = "a fault of the machine";
 pub const FULL_SCORE: u8 = 100;

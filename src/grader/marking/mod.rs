@@ -14,7 +14,6 @@ use super::class::Submission;
 use super::explain::feedback;
 use super::explain::for_student::{self, Explanation};
 use super::fault::Fault;
-use super::results::seed;
 use crate::grader::names;
 use crate::grader::retry::retry;
 use crate::grader::runner::runs;
@@ -22,7 +21,7 @@ use crate::grader::sandbox::Sandboxes;
 use crate::grader::submission::{Choice, Listing, Project, Search, Tried};
 use crate::grader::toolchain::{Language, Toolchains, messages};
 use crate::judge::Verdict;
-use crate::suite::Test;
+use crate::suite::{self, Test};
 use fingerprint::{Digests, Fingerprint};
 use marks::{Grade, Marks, Remarks};
 
@@ -127,7 +126,7 @@ impl Grader {
         seed: i64,
         remarks: &mut Remarks,
     ) -> Result<(Marks, Option<String>), Fault> {
-        let tests = seed::tests(seed);
+        let tests = suite::hidden_tests(seed);
         let Choice { best, doubt, failed_named } =
             Search::new(project, &self.toolchains, &tests, &|_| {}).run().await?;
         remarks.file = best.candidate.source.path.clone();
@@ -140,7 +139,7 @@ impl Grader {
         }
         remarks.notes.extend(note_on_others(project, &remarks.file));
         let mut marks = Marks::of(&best, tests.len());
-        remarks.feedback = feedback::verdict(&marks);
+        remarks.feedback = feedback::verdict_line(marks.verdict, marks.passed, marks.total);
         if marks.verdict == Verdict::Accepted {
             return Ok((marks, None));
         }

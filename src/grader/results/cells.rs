@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::grader::explain::feedback::verdict_line;
 use crate::grader::marking::marks::{Grade, Marks};
 
 /// A spreadsheet takes a cell that starts with this mark for text.
@@ -56,6 +57,15 @@ pub fn of(grade: &Grade) -> Cells {
         (Column::MemoryMib, mark(|marks| Some(marks.memory_bytes?.div_ceil(1 << 20).to_string()))),
         (Column::Note, as_text(&grade.notes().join("; "))),
     ])
+}
+
+/// As much of a lost feedback as the row shows.
+pub fn feedback_in(cells: &Cells) -> String {
+    let cell = |column| cells.get(&column).map_or("", String::as_str);
+    match [Column::Verdict, Column::Passed, Column::Total].map(cell) {
+        [verdict, _, ""] => format!("{verdict}\n"),
+        [verdict, passed, total] => verdict_line(verdict, passed, total),
+    }
 }
 
 pub fn score_in(cells: &Cells) -> Option<u8> {

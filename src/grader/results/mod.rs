@@ -1,6 +1,6 @@
 //! The results folder. Later releases have to open what this one writes.
 
-pub mod cells;
+mod cells;
 mod disk;
 mod format_1;
 mod gradebook;
@@ -11,7 +11,7 @@ mod messages;
 mod origin;
 mod row_files;
 mod row_names;
-pub mod seed;
+mod seed;
 mod sheet;
 mod suite_id;
 mod table;
@@ -147,10 +147,6 @@ impl Results {
             && retry(async || gradebook.is_settled(&grade.submission)).await?;
         Ok(grade.finished(messages, is_settled))
     }
-}
-
-pub(super) fn is_results_folder(path: &Path) -> bool {
-    path.join(INDEX).is_file() && path.join(SEED).is_file()
 }
 
 /// Fails if results would be written over or into the path that the user has named.

@@ -9,7 +9,7 @@ use tempfile::NamedTempFile;
 
 use crate::input::{decode, without_ctrl_z};
 use crate::quote::quote;
-use crate::suite::{DEFAULT_COUNT, SEEDS, SuiteKind, Test, generate};
+use crate::suite::{SEEDS, SuiteKind};
 
 /// The seed of an upload's tests. A failure shows the seed to the student, so no other row, upload or
 /// number of earlier `failures` gives the same one.
@@ -17,10 +17,6 @@ pub fn of_upload(secret: i64, submission: &str, upload: &str, failures: u32) -> 
     let hash = Sha256::digest(format!("{secret} {upload} {failures} {submission}"));
     let start = i64::from_be_bytes(std::array::from_fn(|position| hash[position]));
     start & SEEDS.end()
-}
-
-pub fn tests(seed: i64) -> Vec<Test> {
-    generate(SuiteKind::Hidden, seed, DEFAULT_COUNT).collect()
 }
 
 pub fn parse(bytes: &[u8]) -> Result<i64> {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::seed;
+use crate::suite::hidden_tests;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct SuiteId {
@@ -22,7 +22,7 @@ pub enum GradedBy {
 impl SuiteId {
     pub fn of(secret: i64) -> Self {
         let inputs: String =
-            seed::tests(secret).iter().map(|test| test.puzzle.to_string()).collect();
+            hidden_tests(secret).iter().map(|test| test.puzzle.to_string()).collect();
         let checksum = crc32fast::hash(inputs.as_bytes());
         Self { version: env!("CARGO_PKG_VERSION").to_owned(), checksum }
     }

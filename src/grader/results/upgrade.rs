@@ -9,7 +9,6 @@ use super::row_files::RowFiles;
 use super::sheet::Sheet;
 use super::table::Table;
 use super::{FEEDBACK, folder_name, format_1};
-use crate::grader::explain::feedback;
 use crate::grader::marking::marks::MACHINE_FAULT;
 
 pub fn complete(index: &mut Index, folder: &Path, table: &Table, replaced: Option<Sheet>) {
@@ -57,7 +56,7 @@ fn recover_feedback(index: &mut Index, folder: &Path) {
     let mut recovered = Vec::new();
     for (submission, cells) in index.rows().filter(|(name, _)| index.feedback(name).is_none()) {
         let text = RowFiles::of(folder, submission).unedited_feedback(cells::score_in(cells));
-        recovered.push((submission.to_owned(), text.unwrap_or_else(|| feedback::of_row(cells))));
+        recovered.push((submission.to_owned(), text.unwrap_or_else(|| cells::feedback_in(cells))));
     }
     for (submission, text) in recovered {
         index.set_feedback(&submission, Some(text));

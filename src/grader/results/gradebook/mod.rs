@@ -20,7 +20,6 @@ use super::suite_id::SuiteId;
 use super::table::{Reason, RowChange};
 use super::table_file::{Snapshot, TableFile};
 use super::{INDEX, TABLE, disk, messages, upgrade};
-use crate::grader::explain::feedback;
 use crate::grader::marking::marks::Grade;
 
 pub struct Gradebook {
@@ -77,7 +76,7 @@ impl Gradebook {
     pub fn restore_feedback(&self) -> Result<Vec<anyhow::Error>> {
         let table = self.read()?.table;
         let restore = |name| {
-            let of_row = feedback::of_row(self.index.written_cells(name)?);
+            let of_row = cells::feedback_in(self.index.written_cells(name)?);
             let feedback = self.index.feedback(name).unwrap_or(&of_row);
             let report = StudentReport { feedback, score: self.written_score(name) };
             let write = |files| RowFiles::of(&self.folder, name).write_missing(&files);
