@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::console;
 use crate::diagnostic::Diagnostic;
-use crate::grader::process::Process;
+use crate::grader::process::ProcessRecord;
 use crate::grader::runner::Run;
 use crate::input::{self, Source, UnknownKeys};
 use crate::judge::Failure;
@@ -62,7 +62,7 @@ impl SuiteDocument {
     }
 }
 
-fn ending(process: &Process) -> (&'static str, Value) {
+fn ending(process: &ProcessRecord) -> (&'static str, Value) {
     match (process.exit_code, process.exceeded) {
         (Some(code), None) => ("exit_code", json!(code)),
         _ => ("failure", json!(process.failure())),

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::grader::process::Process;
+use crate::grader::process::ProcessRecord;
 use crate::grader::runner::Run;
 use crate::judge::{Batch, LikelyCauses, Trial};
 use crate::report::Judgement;
@@ -17,7 +17,7 @@ pub struct RunCase {
     #[serde(flatten)]
     pub judgement: Judgement,
     #[serde(flatten)]
-    pub process: Process,
+    pub process: ProcessRecord,
 }
 
 impl RunCase {
@@ -28,7 +28,7 @@ impl RunCase {
 }
 
 /// The judgement's message says how the program failed, if it did.
-pub fn judgement(trial: &Trial, process: &Process, causes: LikelyCauses) -> Judgement {
+pub fn judgement(trial: &Trial, process: &ProcessRecord, causes: LikelyCauses) -> Judgement {
     let mut judgement = Judgement::new(trial, Vec::new(), causes);
     if let Some(failure) = process.describe_failure() {
         judgement.message = format!("expected {}, but the program {failure}", trial.answer);

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::board::Board;
 use super::case::judgement;
 use crate::game::{Cause, Event, Step};
-use crate::grader::process::Process;
+use crate::grader::process::ProcessRecord;
 use crate::judge::{Failure, LikelyCauses, Trial};
 use crate::quote::escaped_lines;
 use crate::report::Judgement;
@@ -44,7 +44,7 @@ pub struct RightGame {
 impl Counterexample {
     pub fn new(
         trial: &Trial,
-        process: Process,
+        process: ProcessRecord,
         second: i64,
         game: RightGame,
         comes_first: bool,

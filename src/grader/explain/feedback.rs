@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::grader::process::Process;
+use crate::grader::process::ProcessRecord;
 use crate::grader::runner::Run;
 use crate::grader::toolchain::messages::has_error_about;
 use crate::quote::{escape, escaped_lines};
@@ -33,7 +33,7 @@ pub fn verdict_line(verdict: impl Display, passed: impl Display, total: impl Dis
     format!("{verdict}: {passed} of {total} hidden tests passed\n")
 }
 
-pub fn compile_error(compiler: &Process, version: &str) -> String {
+pub fn compile_error(compiler: &ProcessRecord, version: &str) -> String {
     let failure = compiler.describe_failure().unwrap_or_default();
     let mut text = format!("compile_error: the compiler {failure}\n\n");
     text.extend(escaped_lines(&compiler.stderr).map(|line| format!("  {line}\n")));

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use crate::grader::process::{Process, Program};
+use crate::grader::process::{ProcessRecord, Program};
 use crate::grader::runner::Run;
 use crate::grader::toolchain::Build;
 use crate::quote::{escape, escaped_lines, shell_word};
@@ -45,7 +45,7 @@ pub fn of_runs(tests: &[Test], runs: &[Run]) -> String {
     text.to_string()
 }
 
-fn ending(process: &Process) -> String {
+fn ending(process: &ProcessRecord) -> String {
     let how = process.describe_failure().unwrap_or_else(|| "exited with code 0".to_owned());
     let mebibytes = process.memory_bytes.div_ceil(1 << 20);
     format!("{how} ({:.3} s of CPU time, {mebibytes} MiB)", process.cpu_seconds)

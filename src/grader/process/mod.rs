@@ -19,7 +19,7 @@ pub use capture::CUT_MARK;
 pub use environment::STACK_BYTES;
 pub use limits::{Limit, Limits, LimitsFrom};
 pub use program::{Program, run};
-pub use record::Process;
+pub use record::ProcessRecord;
 
 /// The judge could not do its part, so the program gets no verdict.
 #[derive(Debug, thiserror::Error)]

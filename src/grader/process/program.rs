@@ -12,7 +12,7 @@ use super::capture::Capture;
 use super::environment::{COLOUR_VARIABLES, has_been_read, input_file};
 use super::group::Group;
 use super::watch::{WatchedRun, watch};
-use super::{Limits, Process, RunError};
+use super::{Limits, ProcessRecord, RunError};
 use crate::grader::sandbox::Scratch;
 
 #[derive(Clone)]
@@ -28,7 +28,7 @@ impl Program {
         &self,
         input: &str,
         scratch: Option<&Scratch>,
-    ) -> Result<(Vec<u8>, Process), RunError> {
+    ) -> Result<(Vec<u8>, ProcessRecord), RunError> {
         let mut command = match scratch {
             Some(scratch) => scratch.command(&self.path),
             None => Command::new(&self.path),
@@ -44,7 +44,7 @@ pub async fn run(
     input: &str,
     limits: Limits,
     scratch: Option<&Scratch>,
-) -> Result<(Vec<u8>, Process), RunError> {
+) -> Result<(Vec<u8>, ProcessRecord), RunError> {
     let input = input_file(input)?;
     let mut group = start(command, input.try_clone()?)?;
     let mut capture = Capture::of(&mut group.leader)?;
@@ -55,7 +55,7 @@ pub async fn run(
     if is_killed && exceeded.is_none() && scratch.is_some_and(Scratch::is_confined) {
         return Err(RunError::Killed);
     }
-    let process = Process {
+    let process = ProcessRecord {
         seconds: seconds(elapsed),
         cpu_seconds: seconds(usage.cpu_time),
         memory_bytes: usage.memory_bytes,

@@ -10,7 +10,7 @@ const ENDING_SIGNALS: [(&str, i32); 5] =
     [("SIGHUP", 1), ("SIGINT", 2), ("SIGQUIT", 3), ("SIGKILL", 9), ("SIGTERM", 15)];
 
 #[derive(Clone, Serialize)]
-pub struct Process {
+pub struct ProcessRecord {
     pub seconds: f64,
     pub cpu_seconds: f64,
     pub memory_bytes: u64,
@@ -29,7 +29,7 @@ pub struct Process {
     pub has_read_input: bool,
 }
 
-impl Process {
+impl ProcessRecord {
     /// Whether it ended with an error before it passed any limit.
     pub fn has_crashed(&self) -> bool {
         self.exceeded.is_none() && self.exit_code != Some(0)

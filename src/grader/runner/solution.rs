@@ -1,7 +1,7 @@
 //! Runs a local solution on one puzzle.
 
 use super::{OwnNames, imports};
-use crate::grader::process::{Process, Program, RunError};
+use crate::grader::process::{ProcessRecord, Program, RunError};
 use crate::grader::sandbox::{Sandbox, Scratch};
 use crate::judge::{Attempt, Failure, InputUse, MissingFile, Output, Trial, Verdict};
 use crate::puzzle::Puzzle;
@@ -18,7 +18,7 @@ pub struct Solution {
 #[derive(Clone)]
 pub struct Run {
     pub trial: Trial,
-    pub process: Process,
+    pub process: ProcessRecord,
     /// Without the middle, if it is long. It gets the same verdict as the whole.
     pub stdout: String,
 }

@@ -71,7 +71,7 @@ impl Project {
     /// Fails, with the reason, if the submission has nothing to try.
     pub fn of(listing: Listing, main_name: Option<&str>) -> Result<Self, Fault> {
         let Listing { mut files, mut doubts, .. } = listing;
-        files.sort_by_cached_key(|file| Reverse(paths::puzzle_words(&file.shown_path())));
+        files.sort_by_cached_key(|file| Reverse(paths::puzzle_word(&file.shown_path())));
         let (mut sources, mut read_bytes) = (Vec::new(), 0);
         for file in &files {
             match language_of(file) {
@@ -116,7 +116,7 @@ impl Project {
         }
         candidates.sort_by_cached_key(|Candidate { source, is_named, .. }| {
             let is_main = source.has_main || paths::name(&source.path).contains("main");
-            Reverse((*is_named, source.puzzle_words(), is_main, source.bytes))
+            Reverse((*is_named, source.puzzle_word(), is_main, source.bytes))
         });
         Ok(Self { files, sources, candidates, doubts, doubts_about_helpers })
     }

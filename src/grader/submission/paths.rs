@@ -45,9 +45,22 @@ pub fn distance(path: &str, other: &str) -> impl Ord + use<> {
     (Reverse(shared), names().count())
 }
 
-/// Whether a word for the puzzle is in the path, and whether it is in the file's own name.
-pub fn puzzle_words(path: &str) -> (bool, bool) {
-    (has_puzzle_word(path), has_puzzle_word(name(path)))
+/// Where a path has a word for the puzzle. A later case is a stronger sign that the file is the program.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum PuzzleWord {
+    Nowhere,
+    InFolder,
+    InName,
+}
+
+pub fn puzzle_word(path: &str) -> PuzzleWord {
+    if has_puzzle_word(name(path)) {
+        PuzzleWord::InName
+    } else if has_puzzle_word(path) {
+        PuzzleWord::InFolder
+    } else {
+        PuzzleWord::Nowhere
+    }
 }
 
 pub fn has_puzzle_word(text: &str) -> bool {

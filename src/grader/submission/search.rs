@@ -71,7 +71,7 @@ impl<'a> Search<'a> {
         let eligible = if named > 0 { named } else { candidates.len() };
         // Those that are named for the puzzle are tried in every way before the others.
         let are_named_alike =
-            |a: &Candidate, b: &Candidate| a.source.puzzle_words() == b.source.puzzle_words();
+            |a: &Candidate, b: &Candidate| a.source.puzzle_word() == b.source.puzzle_word();
         let mut start = 0;
         for group in candidates[..eligible.min(MAX_CANDIDATES)].chunk_by(are_named_alike) {
             self.try_each(start..start + group.len()).await;

@@ -2,7 +2,7 @@
 
 use super::files::FileEntry;
 use super::java::Declarations;
-use super::paths;
+use super::paths::{self, PuzzleWord};
 use super::tokens::{import_lines, tokens};
 use crate::grader::fault::{Fault, require};
 use crate::grader::names::extension;
@@ -68,9 +68,8 @@ impl SourceFile {
         })
     }
 
-    /// Whether a word for the puzzle is in its path, and whether it is in its own name.
-    pub fn puzzle_words(&self) -> (bool, bool) {
-        paths::puzzle_words(&self.path)
+    pub(super) fn puzzle_word(&self) -> PuzzleWord {
+        paths::puzzle_word(&self.path)
     }
 
     /// Whether one of its imports has the other file's name.

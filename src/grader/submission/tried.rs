@@ -1,5 +1,6 @@
 //! One try of a candidate, and how tries are ranked.
 
+use super::paths::PuzzleWord;
 use super::{Candidate, SourceFile};
 use crate::grader::runner::Run;
 use crate::grader::toolchain::{Build, messages};
@@ -31,8 +32,8 @@ impl Tried<'_> {
     /// only if this program is outside it.
     pub(super) fn is_beside_named(&self, other: &SourceFile) -> bool {
         let own = &self.candidate.source;
-        let (_, has_word_in_name) = other.puzzle_words();
-        let is_named = has_word_in_name || other.puzzle_words() > self.puzzle_words();
+        let has_word_in_name = other.puzzle_word() == PuzzleWord::InName;
+        let is_named = has_word_in_name || other.puzzle_word() > self.puzzle_word();
         is_named && !self.build.layout.own_paths.contains(&other.path) && !own.imports(other)
     }
 
@@ -83,15 +84,15 @@ impl Tried<'_> {
     }
 
     /// A program that imports a file of such a name counts as named so itself.
-    fn puzzle_words(&self) -> (bool, bool) {
+    fn puzzle_word(&self) -> PuzzleWord {
         let source = &self.candidate.source;
-        if source.imports_the_puzzle { (true, true) } else { source.puzzle_words() }
+        if source.imports_the_puzzle { PuzzleWord::InName } else { source.puzzle_word() }
     }
 
     pub(super) fn rank_among_candidates(&self) -> impl Ord + use<> {
         let source = &self.candidate.source;
         let likeness =
-            (self.puzzle_words(), !self.is_no_program(), source.puzzle_words(), source.bytes);
+            (self.puzzle_word(), !self.is_no_program(), source.puzzle_word(), source.bytes);
         (passed(&self.hidden), passed(&self.samples), likeness, self.rank())
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use super::{Language, Layout};
-use crate::grader::process::{Process, Program};
+use crate::grader::process::{ProcessRecord, Program};
 use crate::grader::runner::Solution;
 use crate::grader::sandbox::Scratch;
 use crate::quote::shell_word;
@@ -16,7 +16,7 @@ pub struct Build {
     pub command: &'static str,
     pub layout: Layout,
     pub compiler: Program,
-    pub compile: Process,
+    pub compile: ProcessRecord,
     /// What the compiler wrote to standard output.
     pub printed: String,
     /// `None` if the source does not compile.

@@ -18,7 +18,7 @@ use anyhow::{Context, Result, ensure};
 use rustix::fs::Access;
 
 use crate::grader::fault::Fault;
-use crate::grader::process::{Limits, Process, Program};
+use crate::grader::process::{Limits, ProcessRecord, Program};
 use crate::grader::retry::retry;
 use crate::grader::runner::Solution;
 use crate::grader::sandbox::{KernelLimits, Role, Sandbox, Sandboxes, Scratch};
@@ -255,7 +255,7 @@ impl Toolchain {
     }
 }
 
-fn trouble(process: &Process) -> String {
+fn trouble(process: &ProcessRecord) -> String {
     let failure = process.describe_failure().unwrap_or_else(|| "gave a wrong output".to_owned());
     format!("{failure}, and wrote `{}`", escape(process.stderr.trim()))
 }

@@ -3,14 +3,14 @@
 use anyhow::{Result, ensure};
 use rustix::process::{Resource, getrlimit};
 
-use crate::grader::process::{Limit, Process};
+use crate::grader::process::{Limit, ProcessRecord};
 use crate::grader::sandbox::Role;
 
 /// gcc, clang and the linker all use the system's words for SIGXFSZ.
 const SIGNAL_WORDS: &str = "File size limit exceeded";
 
 /// Fails if a limit that the judge has inherited may be the cause.
-pub fn explain_if_past_the_limit(compile: &mut Process) -> Result<()> {
+pub fn explain_if_past_the_limit(compile: &mut ProcessRecord) -> Result<()> {
     let has_got_the_signal = compile.signal.as_deref() == Some("SIGXFSZ")
         || compile.has_crashed() && compile.stderr.contains(SIGNAL_WORDS);
     if !has_got_the_signal && compile.exceeded != Some(Limit::Scratch) {
