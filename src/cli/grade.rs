@@ -148,7 +148,7 @@ fn print_both_readings(folder: &UnclearFolder, args: &GradeArgs) {
 }
 
 fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
-    // This is Windows's name for it, which the Encoding Standard lacks.
+    // `cp949` is Windows's name, which the Encoding Standard lacks.
     let label = if label.eq_ignore_ascii_case("cp949") { "windows-949" } else { label };
     let encoding = Encoding::for_label_no_replacement(label.as_bytes());
     encoding.ok_or("expected an encoding, such as cp949, big5, gbk, shift_jis or windows-1252")

@@ -77,7 +77,7 @@ pub fn run(args: Vec<OsString>) -> u8 {
     }
     let is_check = protocol::is_check(&args);
     let command = Command::try_parse_from(protocol::without_foreign_flags(args));
-    // These three handle the signals themselves, because they have work to finish or programs to stop.
+    // `serve`, `test` and `grade` handle the signals themselves, because they have work to finish or programs to stop.
     if !matches!(command, Ok(Command::Serve(_) | Command::Test(_) | Command::Grade(_))) {
         signals::end_on_signals_as_process_1();
     }

@@ -65,7 +65,7 @@ fn own_binary() -> Result<PathBuf> {
     env::current_exe().context("cannot find the judge's own binary")
 }
 
-/// It draws on standard error, and only if that is a terminal.
+/// The bar is drawn on standard error, and only if that is a terminal.
 pub fn progress_bar(length: usize) -> ProgressBar {
     let style = ProgressStyle::with_template("{bar:40} {pos}/{len} {msg}");
     ProgressBar::new(length as u64)

@@ -17,7 +17,7 @@ use crate::suite::Test;
 const KEYS_OF_A_RUN: [&str; 3] = ["output", "exit_code", "failure"];
 
 pub struct SuiteDocument {
-    /// It is kept whole, since a later server may write keys that this version does not know.
+    /// The reply is kept whole, since a later server may write keys that this version does not know.
     json: Value,
     pub tests: Vec<Test>,
 }

@@ -21,17 +21,17 @@ pub(super) enum Printed {
     Number(i64),
     Empty,
     Crashed,
-    /// It can't be compared with a prediction.
+    /// The output can't be compared with a prediction.
     Unknown,
 }
 
 /// What a run has done with its standard input.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum InputUse {
-    /// It has read some of it, or that is not known.
+    /// The program has read some of its input, or that is not known.
     Read,
     Unread,
-    /// It has read none of it, and is a compiled program that opens files.
+    /// The program has read none of its input, and is a compiled one that opens files.
     OpensAFile,
 }
 
@@ -42,10 +42,10 @@ pub struct Trial {
     pub answer: i64,
     pub(super) last_step: Step,
     pub attempt: Attempt,
-    /// It ran out of time while hardly running, which says nothing about its code.
+    /// The program ran out of time while hardly running, which says nothing about its code.
     pub has_waited: bool,
     pub input_use: InputUse,
-    /// Its standard error tells of one.
+    /// A file that the program could not open, as its standard error tells.
     pub missing_file: Option<MissingFile>,
     pub(super) answer_at: AnswerAt,
 }

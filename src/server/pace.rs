@@ -6,7 +6,7 @@ use tokio::time::Instant;
 
 const MIN_BYTES_PER_SECOND: u32 = 16_000;
 const FIRST_CREDIT: Duration = Duration::from_secs(2);
-/// It stands for 48 kB, which is less than a socket holds for a client that is made to wait.
+/// This much time stands for 48 kB, which is less than a socket holds for a client that is made to wait.
 const MAX_DEBT: Duration = Duration::from_secs(3);
 /// The time that it takes to read what the socket already holds.
 const GRACE: Duration = Duration::from_millis(100);

@@ -7,7 +7,7 @@ use crate::puzzle::{Cell, Direction, OFFICIAL, Puzzle, Turn};
 const MAX_APPLES: usize = *OFFICIAL.apples.end() as usize;
 const MAX_TURNS: usize = *OFFICIAL.turns.end() as usize;
 
-/// It never writes an unofficial puzzle: an apple or a turn that would make one is left out.
+/// A recorder never writes an unofficial puzzle: an apple or a turn that would make one is left out.
 #[derive(Clone)]
 pub struct Recorder {
     pub snake: Stepper,

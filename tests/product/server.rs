@@ -15,12 +15,12 @@ use crate::support::SAMPLES;
 use crate::support::http::{Request, Response, get, post};
 use crate::support::process::eventually;
 
-/// Its answer is `9`.
+/// A request whose answer is `9`.
 pub fn sample() -> Request {
     post("/v1/simulate", SAMPLES[0].0).in_text()
 }
 
-/// Its answer is `7`.
+/// A puzzle of that many bytes, whose answer is `7`.
 pub fn padded_puzzle(bytes: usize) -> String {
     "7 0 0".to_owned() + &" ".repeat(bytes - 5)
 }
@@ -39,7 +39,7 @@ impl Server {
         Self::on(server::runtime(&settings).unwrap(), settings, server::routes())
     }
 
-    /// Its time moves only in [`Self::pass_seconds`], and its pool has a single thread.
+    /// A server whose time moves only in [`Self::pass_seconds`], and whose pool has a single thread.
     pub fn paused(settings: Settings) -> Self {
         let mut builder = Builder::new_current_thread();
         let runtime =
@@ -66,7 +66,7 @@ impl Server {
         Self::on(server::runtime(&settings).unwrap(), settings, routes)
     }
 
-    /// It has one worker a queue. That of the last queue is taken until the sender is dropped.
+    /// A server with one worker a queue. That of the last queue is taken until the sender is dropped.
     pub fn with_last_queue_held() -> (Self, mpsc::Sender<()>) {
         let (holder, released) = mpsc::channel::<()>();
         let released = Arc::new(Mutex::new(released));

@@ -165,7 +165,7 @@ fn each_commands_help() {
     }
 }
 
-/// These may never change, not even with the version.
+/// The public tests may never change, not even with the version.
 #[test]
 fn the_public_suites_names_and_inputs() {
     let cases = |query: &str| send(get(&format!("/v1/tests?{query}"))).json()["cases"].take();

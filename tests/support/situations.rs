@@ -64,7 +64,7 @@ pub fn simple() -> Vec<Situation> {
         when!(m, x in [2, 3, 100]: m.row == x, m.col == x),
         when!(m, x in [0, 1]: m.length % 2 == x, m.size % 2 == x, m.second % 2 == x, m.turns_made % 2 == x),
         when!(m, x in [8, 16, 32]: m.length > x),
-        // These are apart, so that several games have a body that matters after the last turn.
+        // The sizes are kept apart, so that several games have a body that matters after the last turn.
         when!(m, x in [0, 1, 2, 3]: m.turns_made == m.turns && m.size % 4 == x),
         when!(m, x in [10, 64]: m.size > x, m.row > x, m.col > x, m.apples > x, m.turns > x, m.turns_made > x),
         when!(m, x in [10, 100, 255, 1000]: m.second > x),

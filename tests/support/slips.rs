@@ -48,7 +48,7 @@ pub struct Moment {
     /// The heading with which the cell was last entered, or -1.
     pub laid: i64,
     pub eats: bool,
-    /// These two are about the move before.
+    /// `has_eaten` and `has_turned` are about the move before.
     pub has_eaten: bool,
     pub has_turned: bool,
 }

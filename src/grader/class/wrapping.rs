@@ -10,10 +10,10 @@ use super::lms::Lms;
 use crate::grader::names;
 use crate::grader::submission::{Project, import_lines};
 
-/// Gradescope puts this beside the submissions.
+/// Gradescope puts this file beside the submissions.
 pub const METADATA: &[u8] = b"submission_metadata.yml";
 const MAX_DEPTH: usize = 10;
-/// These name a part of a project, and nobody.
+/// Each of these names is that of a project's part, and not of a student.
 const PART_NAMES: [&str; 11] =
     ["3190", "app", "index", "lib", "main", "snake", "solution", "src", "test", "tests", "뱀"];
 
@@ -22,11 +22,11 @@ pub struct Wrapped {
     /// The names that lead to it, each with whether it is a zip.
     steps: Vec<(Vec<u8>, bool)>,
     pub items: Vec<ClassItem>,
-    /// It could also be one student's project.
+    /// The folder or zip could also be one student's project.
     pub is_unclear: bool,
 }
 
-/// It is unclear whether `place` is a class or one submission.
+/// A `place` that could be a class or one submission.
 #[derive(Debug, thiserror::Error)]
 #[error("`{place}` has several programs, and may be a class or one student's project")]
 pub struct UnclearFolder {
@@ -111,7 +111,7 @@ fn with_several_programs(lone: &ClassItem, items: Vec<ClassItem>) -> Option<Wrap
     Some(Wrapped { steps: Vec::new(), items, is_unclear })
 }
 
-/// Its names are in lower case.
+/// A file, folder or zip that holds a program. The names here are in lower case.
 struct ItemWithProgram {
     stem: String,
     is_zip: bool,

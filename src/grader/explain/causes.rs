@@ -70,7 +70,7 @@ pub fn of_runs(report: &TestRun) -> Vec<Section<'_>> {
     sections
 }
 
-/// The same for a student who can't repeat the `failures`, and whose program the judge has compiled.
+/// What the runs show, for a student who can't repeat the `failures`, and whose program the judge has compiled.
 pub fn of_hidden_runs<'a>(
     report: &'a TestRun,
     failures: &[&'a Run],

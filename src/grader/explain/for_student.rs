@@ -19,9 +19,9 @@ const FOR_FEEDBACK: Options =
 const CONFIRMED_FAILURES: usize = 5;
 
 pub struct Explanation {
-    /// The student reads this in the feedback, straight after the verdict.
+    /// What the student reads in the feedback, straight after the verdict.
     pub text: String,
-    /// This goes into the table's column `cause`.
+    /// The first cause's code, for the table's column `cause`.
     pub cause: String,
 }
 

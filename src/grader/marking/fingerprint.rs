@@ -13,7 +13,7 @@ use crate::grader::submission::{Listing, MAX_READ_BYTES};
 /// The limits are above those of grading, so a change to a file that is too large shows as well.
 pub const MAX_FILE_BYTES: u64 = 128 << 20;
 pub const MAX_TOTAL_BYTES: u64 = 256 << 20;
-/// These tell a digest of an upload in format 4, and one of code, from the older digests.
+/// The prefixes tell a digest of an upload in format 4, and one of code, from the older digests.
 const UPLOAD_PREFIX: &str = "4:";
 const CODE_PREFIX: &str = "code:";
 

@@ -29,11 +29,11 @@ pub struct Finished {
 /// What is said about a submission, whatever its outcome.
 #[derive(Default)]
 pub struct Remarks {
-    /// This is the source that counted, or empty if there is none.
+    /// The path of the source that counted, or empty if there is none.
     pub file: String,
-    /// The teacher reads these in the table.
+    /// The notes that the teacher reads in the table.
     pub notes: Vec<String>,
-    /// The student reads this.
+    /// The text that the student reads.
     pub feedback: String,
     /// The teacher gets evidence for a program that is not accepted.
     pub evidence: Option<String>,

@@ -8,7 +8,7 @@ use rustix::process::Resource;
 
 use crate::machine::{raise_descriptor_limit, raise_limit};
 
-/// These make Node.js and others print colour codes even into a pipe.
+/// These variables make Node.js and others print colour codes even into a pipe.
 pub const COLOUR_VARIABLES: [&str; 2] = ["FORCE_COLOR", "CLICOLOR_FORCE"];
 
 /// The stack is not unlimited, because glibc gives every thread a stack of this size.

@@ -32,7 +32,7 @@ pub enum Limit {
     Threads,
     Output,
     Scratch,
-    /// This is a compiler's limit on its scratch folder.
+    /// A compiler's limit on its scratch folder.
     ProgramSize,
 }
 

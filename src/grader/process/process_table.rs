@@ -15,7 +15,7 @@ pub struct ProcessInfo {
     pub folder: String,
     parent: Option<Pid>,
     pub group: Option<Pid>,
-    /// This includes the time of the children that the process has waited for.
+    /// The CPU time includes that of the children that the process has waited for.
     pub cpu_time: Duration,
     pub resident_bytes: u64,
     pub threads: u64,

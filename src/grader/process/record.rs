@@ -14,7 +14,7 @@ pub struct ProcessRecord {
     pub seconds: f64,
     pub cpu_seconds: f64,
     pub memory_bytes: u64,
-    /// This and `signal` are both null if the judge stopped the program.
+    /// `exit_code` and `signal` are both null if the judge stopped the program.
     pub exit_code: Option<i32>,
     pub signal: Option<String>,
     pub stderr: String,

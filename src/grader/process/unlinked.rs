@@ -7,7 +7,7 @@ use std::path::Path;
 
 use super::process_table::ProcessInfo;
 
-/// `/proc` adds this to the path of an unlinked file.
+/// `/proc` adds this mark to the path of an unlinked file.
 const MARK: &str = " (deleted)";
 
 /// Returns the sizes of the unlinked files from `folder`. The size of one that is only mapped is unknown.

@@ -53,7 +53,7 @@ pub fn identify<'a>(
 }
 
 /// For each row whose name is not as it was written, the submissions without a row that it could belong to.
-/// Those that are `recorded` as graded come before those that are only `to_grade`.
+/// Submissions that are `recorded` as graded come before those that are only `to_grade`.
 fn owners<'a>(
     rows: &[&str],
     recorded: &BTreeSet<&'a str>,

@@ -38,7 +38,7 @@ pub enum RowChange {
     Added,
     /// The code and the verdict are the same as before.
     Refreshed,
-    /// They are the same, and the teacher's own score stays.
+    /// The code and the verdict are the same, and the teacher's own score stays.
     RefreshedButForScore {
         old: Cells,
     },

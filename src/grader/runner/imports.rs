@@ -10,7 +10,7 @@ const OPENING_IN_C: [&str; 4] = ["fopen", "fopen64", "freopen", "freopen64"];
 /// Each is a part of a mangled name. An optimised `ifstream` calls its `filebuf` directly.
 const OPENING_IN_CPP: [&str; 3] = ["basic_filebuf", "basic_fstream", "basic_ifstream"];
 
-/// It is false wherever that can't be seen, as in a script or a static binary.
+/// Whether the program imports a way to open files. That can't be seen in a script or a static binary.
 pub fn opens_files(program: &Program) -> bool {
     // With arguments it may be an interpreter, whose imports say nothing about the solution.
     if !program.args.is_empty() {

@@ -19,7 +19,7 @@ pub struct Solution {
 pub struct Run {
     pub trial: Trial,
     pub process: ProcessRecord,
-    /// Without the middle, if it is long. It gets the same verdict as the whole.
+    /// The output, without its middle if it is long. That gets the same verdict as the whole.
     pub stdout: String,
 }
 

@@ -32,9 +32,9 @@ pub use scratch::Scratch;
 #[derive(Clone, Copy, PartialEq, Eq, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "snake_case")]
 pub enum Role {
-    /// It may start processes and make folders.
+    /// A compiler may start processes and make folders.
     Compiler,
-    /// It may start only threads and make only files, so it is simple to measure and to clear away.
+    /// A solution may start only threads and make only files, so it is simple to measure and to clear away.
     Solution,
 }
 
@@ -115,7 +115,7 @@ impl Sandboxes {
         &self.search_path
     }
 
-    /// No program can read it, unless it is given to [`Sandbox::also_reading`].
+    /// No program can read the new folder, unless it is given to [`Sandbox::also_reading`].
     pub fn new_folder(&self) -> io::Result<TempDir> {
         TempDir::new_in(&self.root)
     }
@@ -187,9 +187,9 @@ pub struct Sandbox {
     search_path: OsString,
     policy: Policy,
     _cover: Arc<Cover>,
-    /// Its scratch folder starts with `dev/stdin`.
+    /// The program's scratch folder starts with `dev/stdin`.
     pub has_link_to_stdin: bool,
-    /// These are set in the program's environment.
+    /// Variables to set in the program's environment.
     pub variables: Vec<(&'static str, PathBuf)>,
 }
 

@@ -13,7 +13,7 @@ use super::{Role, Sandbox, launcher};
 
 const MAX_ENTRIES: usize = 1_000;
 
-/// It is new for each run, and is removed when dropped.
+/// A scratch folder is new for each run, and is removed when dropped.
 pub struct Scratch {
     sandbox: Sandbox,
     folder: TempDir,

@@ -6,9 +6,9 @@ use crate::grader::toolchain::Language;
 use crate::input::decode;
 
 const HEADERS: [&str; 4] = ["h", "hh", "hpp", "hxx"];
-/// C and C++ include these as they do headers.
+/// C and C++ include files with these extensions as they do headers.
 const FRAGMENTS: [&str; 5] = ["def", "inc", "inl", "ipp", "tpp"];
-/// Eclipse adds these to a project, and they hold no code.
+/// Eclipse adds these files to a project, and they hold no code.
 const JAVA_DECLARATIONS: [&str; 2] = ["module-info.java", "package-info.java"];
 const OTHER_ARCHIVES: [&str; 10] =
     ["7z", "alz", "bz2", "egg", "gz", "rar", "tar", "tgz", "xz", "zst"];

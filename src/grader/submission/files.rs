@@ -21,7 +21,7 @@ const MAX_ZIP_MIB: u64 = 100;
 /// This limit on a zip or a folder also counts the entries that are skipped later.
 pub const MAX_LISTED: usize = 100_000;
 const UNICODE_FLAG: u16 = 1 << 11;
-/// Every entry of a zip starts with this.
+/// Every entry of a zip starts with these bytes.
 const ENTRY_MARK: [u8; 4] = *b"PK\x03\x04";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,7 +29,7 @@ pub enum Kind {
     File,
     Folder,
     Link,
-    /// This is a pipe or a device.
+    /// A pipe or a device.
     Other,
 }
 

@@ -15,7 +15,7 @@ pub fn names_included_by(source: &str) -> impl Iterator<Item = String> {
     written.filter(|piece| piece.contains('.')).map(paths::loose_name)
 }
 
-/// Those of the `others` that the `code` includes, also through one another.
+/// The files among the `others` that the `code` includes, also through one another.
 pub fn included_by<'a>(code: &[&'a FileEntry], others: Vec<&'a FileEntry>) -> Vec<&'a FileEntry> {
     let mut by_name: HashMap<_, Vec<_>> = HashMap::new();
     for file in others {

@@ -16,7 +16,7 @@ pub struct Declarations {
     package: Vec<String>,
     /// javac wants a public class in a file of the same name.
     public_class: Option<String>,
-    /// These are its classes, without the inner ones.
+    /// The source's classes, without the inner ones.
     pub classes: Vec<String>,
     /// An inner class is named with the classes around it, as in `Outer$Inner`.
     classes_with_main: Vec<String>,

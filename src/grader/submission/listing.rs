@@ -87,7 +87,7 @@ impl Listing {
     ) -> Result<(), Fault> {
         let mut entries = zip.open_zip(encoding, &mut self.zip_bytes)?;
         if is_the_submission {
-            // Its entries take its place.
+            // The zip's entries take its place.
             self.entries -= 1;
         } else {
             entries.iter_mut().for_each(|entry| entry.path = [&zip.path[..], &entry.path].concat());

@@ -35,7 +35,7 @@ pub struct Search<'a> {
     project: &'a Project,
     toolchains: &'a Toolchains,
     tests: &'a [Test],
-    /// It gets the number of tests that the present try has been run on.
+    /// The callback gets the number of tests that the present try has been run on.
     on_progress: &'a dyn Fn(usize),
     builder: CandidateBuilder<'a>,
     /// The best try of each candidate, by the candidate's position.
@@ -69,7 +69,7 @@ impl<'a> Search<'a> {
         let candidates = &self.project.candidates;
         let named = candidates.iter().filter(|candidate| candidate.is_named).count();
         let eligible = if named > 0 { named } else { candidates.len() };
-        // Those that are named for the puzzle are tried in every way before the others.
+        // Candidates that are named for the puzzle are tried in every way before the others.
         let are_named_alike =
             |a: &Candidate, b: &Candidate| a.source.puzzle_word() == b.source.puzzle_word();
         let mut start = 0;

@@ -11,7 +11,7 @@ const MAX_NAMES: usize = 5_000;
 
 pub struct SecondNames {
     by_loose_name: HashMap<String, Vec<String>>,
-    /// This maps each second name to the file's real path.
+    /// Each second name, with the file's real path.
     pub found: BTreeMap<String, String>,
 }
 

@@ -12,7 +12,7 @@ use crate::quote::shell_word;
 #[derive(Clone)]
 pub struct Build {
     pub language: &'static Language,
-    /// This is the command as it stands in the language's table.
+    /// The command as it stands in the language's table.
     pub command: &'static str,
     pub layout: Layout,
     pub compiler: Program,

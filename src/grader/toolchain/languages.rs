@@ -9,7 +9,7 @@ use super::tools::ToolSearch;
 use crate::grader::names::extension;
 use crate::grader::process::{Limits, STACK_BYTES};
 
-/// This is far more threads than Java or Node.js start by themselves.
+/// Far more threads than Java or Node.js start by themselves.
 const THREADS: u64 = 256;
 
 /// `-m py_compile` could write its output elsewhere only by compiling the standard library there too.
@@ -38,7 +38,7 @@ pub struct Language {
     /// These flags make a new compiler accept what an old one does. They change no program.
     pub(super) leniency: &'static str,
     pub(super) run: &'static str,
-    /// The tool reads these outside the library folders. A final `*` stands for any rest of a name.
+    /// The tool reads these paths outside the library folders. A final `*` stands for any rest of a name.
     pub(super) own_files: &'static [&'static str],
     cpu_seconds: u64,
     memory_mib: u64,

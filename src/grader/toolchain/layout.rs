@@ -18,10 +18,10 @@ pub struct Layout {
     pub copy: Option<(String, Vec<u8>)>,
     /// The tool and the program can read this folder.
     pub folder: Option<Arc<SourceFolder>>,
-    /// The tool gets these, and a script's path is the first. No argument starts with a student's name for
+    /// The tool gets these arguments, and a script's path is the first. No argument starts with a student's name for
     /// a file, so no such name is taken for an option.
     pub arguments: Vec<OsString>,
-    /// The compiler gets these too, and the student is shown them.
+    /// The compiler gets these flags too, and the student is shown them.
     pub flags: &'static str,
     /// The student's own paths of the sources, with the main file first.
     pub own_paths: Vec<String>,

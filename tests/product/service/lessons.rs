@@ -192,7 +192,7 @@ fn the_lessons_are_the_same_for_every_seed_and_a_count_takes_the_first() {
     assert_eq!(outcome.stdout, format!("accepted: {0} of {0} tests passed\n", GAMES.len()));
 }
 
-/// It dies two seconds early whenever it has eaten, which is no known mistake.
+/// A program that dies two seconds early whenever it has eaten, which is no known mistake.
 const DIES_EARLY: &str = r#"set -- $("$0" solve --trace | tail -2); echo $(($1 - 2 * ($6 > 1)))"#;
 
 #[test]

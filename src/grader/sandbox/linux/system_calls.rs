@@ -82,7 +82,7 @@ fn apply(
     Ok(seccompiler::apply_filter(&program)?)
 }
 
-/// These end the process with SIGSYS instead, so SIGKILL is sure to come from outside.
+/// The filter answers these calls with SIGSYS, so SIGKILL is sure to come from outside.
 fn calls_that_send_sigkill() -> Result<BTreeMap<c_long, CallRules>, BackendError> {
     let equals = |position, value: c_int| condition(position, SeccompCmpOp::Eq, value);
     let itself = equals(0, std::process::id() as c_int)?;
@@ -128,7 +128,7 @@ fn allowed_calls(role: Role) -> Result<BTreeMap<c_long, CallRules>, BackendError
     Ok(calls)
 }
 
-/// It may read its limit on CPU time but not lower it, since the kernel enforces that with SIGKILL.
+/// A process may read its limit on CPU time but not lower it, since the kernel enforces that with SIGKILL.
 fn uses_of_its_own_limits(own_id: c_int) -> Result<CallRules, BackendError> {
     let only_reads = SeccompCondition::new(2, SeccompCmpArgLen::Qword, SeccompCmpOp::Eq, 0)?;
     let is_another_limit = condition(1, SeccompCmpOp::Ne, RLIMIT_CPU as c_int)?;

@@ -11,7 +11,7 @@ const PYCHARM: &str = "def print_hi(name):\n    print(f'Hi, {name}')\n\nif __nam
 const INTELLIJ: &str = r#"public class Main { public static void main(String[] args) {
     System.out.printf("Hello and welcome!"); for (int i = 1; i <= 5; i++) System.out.println("i = " + i); } }"#;
 
-/// It passes the samples, and fails the hidden suite.
+/// A program that passes the samples, and fails the hidden suite.
 fn keeps_its_apples(right: &str) -> String {
     right.replace("apple[row][col] = 0;", "").replace("apples.remove(head)", "pass")
 }
@@ -389,7 +389,7 @@ fn a_0_means_that_everything_was_tried() {
         assert!(!feedback.contains("--main") && !feedback.contains("--single"), "{feedback}");
     }
 
-    // That settles which program it is, but not which helper it uses.
+    // `--main` settles which file is the program, but not which helper it uses.
     assert_eq!(class.run("class --out out --main main.c").code, 1);
     class.assert_not_graded("helpers", "the linker had to choose");
     assert_eq!(class.column("score").iter().filter(|score| *score == "0").count(), 6);

@@ -79,7 +79,7 @@ pub fn zip(entries: &[(&str, &[u8])]) -> Vec<u8> {
     zip_with(entries, CompressionMethod::Deflated)
 }
 
-/// It is not compressed, which is quicker for many files.
+/// A zip that is not compressed, which is quicker for many files.
 pub fn stored_zip(entries: &[(&str, &[u8])]) -> Vec<u8> {
     zip_with(entries, CompressionMethod::Stored)
 }
@@ -135,7 +135,7 @@ static BARE_PYTHON: LazyLock<PathBuf> = LazyLock::new(|| {
 
 pub type Row = BTreeMap<String, String>;
 
-/// It holds `class`, `out` with a known seed, `tmp`, and a copy of the judge in `bin`.
+/// A scratch folder that holds `class`, `out` with a known seed, `tmp`, and a copy of the judge in `bin`.
 pub struct Class {
     folder: TempDir,
     user: Option<u32>,

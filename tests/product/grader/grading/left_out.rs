@@ -4,7 +4,7 @@ use super::class::{
     PYTHON, RIGHT, as_this_user, play_in_c, python_library, stored_zip, submit_all, zip,
 };
 
-/// It fails at once, which is the cheapest way to get a 0.
+/// A source that fails at once, which is the cheapest way to get a 0.
 const BROKEN: &str = "int main( {";
 
 #[test]

@@ -112,7 +112,7 @@ fn a_row_that_is_not_graded_through_its_own_fault_stands_and_draws_no_tests() {
 fn any_change_that_a_program_could_see_gives_other_tests() {
     let class = as_this_user();
     class.submit("kim/a.c", "#error");
-    // These two use up the room that the digest has for whole files.
+    // Two large files use up the room that the digest has for whole files.
     for name in ["kim/a.dat", "kim/b.dat"] {
         class.submit(name, "");
         fs::File::create(class.path("class").join(name)).unwrap().set_len(128 << 20).unwrap();

@@ -16,7 +16,7 @@ use crate::harness::{Outcome, each, finish};
 use crate::support::process::eventually;
 use crate::support::text::Edit;
 
-/// It is started in the folder of the submissions.
+/// The command `run`, started in the folder of the submissions.
 pub fn command(class: &Class, args: &str) -> Command {
     let mut command = class.as_user(class.path("bin/snake-judge"));
     command.arg("run").args(args.split(' ')).current_dir(class.path("class"));

@@ -13,7 +13,7 @@ const SHARED_SEED: i64 = 7;
 /// A sample, with the uploads that it was made from. `format-3-of-0.6` was written by version 0.6.0, with
 /// a result from `--single` for `choi`. Three scores and a feedback were then edited, and a run for `han`
 /// was killed. `format-4` was written in the same way by 0.7.0, and also has an edited row from Blackboard.
-/// They must never be changed.
+/// The samples must never be changed.
 fn class_of(format: &str) -> Class {
     let class = as_this_user();
     copy_sample(&class, format);
