@@ -89,7 +89,14 @@ fn readers_of_a_trace_need_no_memory_and_no_worker() {
 #[test]
 fn announcing_a_body_takes_no_memory() {
     let server = cramped_server();
-    let _announcers = [(); 9].map(|()| Connection::sending(server.address, upload_head(MIB)));
+    let head = upload_head(MIB).replace("\r\n\r\n", "\r\nExpect: 100-continue\r\n\r\n");
+    let _announcers = [(); 5].map(|()| {
+        let mut client = Connection::sending(server.address, &head);
+        // The server sends this status once it waits for the body.
+        assert_eq!(client.read_head().unwrap().status, 100);
+        client
+    });
+    assert_eq!(server.metric("memory_used_bytes"), Some(0));
     assert_eq!(server.send(large_upload()).body, "7\n");
     server.await_metric("memory_used_bytes", 0);
 }
@@ -211,7 +218,10 @@ fn at_the_cap_a_connection_that_is_in_use_is_kept() {
     let mut second = Connection::sending(server.address, sample().bytes());
     server.pass_seconds(10);
     assert_eq!(first.read().unwrap().json()["end_second"], 10_000);
-    assert!(!first.ask(&get("/metrics")).body.contains(r#"route="/v1/simulate",status="200"} 2"#));
+    let metrics = first.ask(&get("/metrics")).body;
+    let simulated = r#"snake_judge_requests_total{route="/v1/simulate",status="200"} "#;
+    let counts: Vec<_> = metrics.lines().filter_map(|line| line.strip_prefix(simulated)).collect();
+    assert_eq!(counts, ["1"], "the second client has to wait: {metrics}");
     drop(first);
     assert_eq!(second.read().unwrap().body, "9\n");
 }
