@@ -21,17 +21,31 @@ static GAMES: LazyLock<Vec<Vec<Puzzle>>> = LazyLock::new(|| {
 });
 
 pub fn all(mut random: Random) -> impl Iterator<Item = Test> {
-    GAMES.iter().filter_map(move |choices| vary(&random.pick(choices), &mut random))
+    GAMES.iter().filter_map(move |choices| {
+        Some(Test { name: name(choices), puzzle: vary(&random.pick(choices), &mut random)? })
+    })
 }
 
-fn vary(found: &Puzzle, random: &mut Random) -> Option<Test> {
+/// Says what all the choices have in common. A name that changed with the seed would leave an old file
+/// behind when a suite is written over another.
+fn name(choices: &[Puzzle]) -> String {
+    let shared = |describe: fn(&Puzzle) -> String| {
+        let mut texts: BTreeSet<_> = choices.iter().map(describe).collect();
+        texts.pop_first().filter(|_| texts.is_empty())
+    };
+    let parts = [
+        shared(|game| describe_ending(game).to_owned()).or(Some("short-game".to_owned())),
+        shared(|game| format!("at-length-{}", Game::play(game).ending.length)),
+        shared(|game| format!("on-a-{0}-by-{0}-board", game.size())),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join("-")
+}
+
+fn vary(found: &Puzzle, random: &mut Random) -> Option<Puzzle> {
     let (size, game) = (found.size(), Game::play(found));
     let end = game.ending.end_second;
     let path = (1..=end).map(|second| game.step(second).head).chain([Cell::START]).collect();
-    let puzzle =
-        Puzzle::new(size, &draw_apples(found, path, random), &draw_turns(found, end, random))?;
-    let (ending, length) = (describe_ending(found), game.ending.length);
-    Some(Test { name: format!("{ending}-at-length-{length}-on-a-{size}-by-{size}-board"), puzzle })
+    Puzzle::new(size, &draw_apples(found, path, random), &draw_turns(found, end, random))
 }
 
 /// The apples on the `path` stay, and the others get new cells.

@@ -78,6 +78,12 @@ fn a_frozen_body_and_a_fatal_first_turn_each_show_in_several_tests() {
 }
 
 #[test]
+fn every_seed_gives_the_same_names() {
+    let names = |seed| Vec::from_iter(generate(SuiteKind::Hidden, seed, 50).map(|test| test.name));
+    (1..100).for_each(|seed| assert_eq!(names(seed), names(0), "seed {seed}"));
+}
+
+#[test]
 fn a_table_of_other_suites_knows_few_of_its_inputs() {
     let table: HashSet<_> =
         PUBLIC.iter().map(Input::to_string).chain((1000..1200).flat_map(texts)).collect();
