@@ -234,6 +234,16 @@ fn the_judge_cannot_be_run_or_built_into_a_program_even_from_a_languages_folder(
     });
 }
 
+/// A namespace covers the seed and the class, so this shows that Landlock alone protects them too.
+#[test]
+#[cfg(target_os = "linux")]
+fn the_secrets_cannot_be_read_without_a_namespace_either() {
+    without_system_call(libc::SYS_unshare, || {
+        it_cannot_read_the_judge_the_seed_other_submissions_or_other_processes();
+        the_judge_cannot_be_run_or_built_into_a_program_even_from_a_languages_folder();
+    });
+}
+
 /// Runs `test` as on a kernel that lacks the call.
 #[cfg(target_os = "linux")]
 pub fn without_system_call(call: libc::c_long, test: fn()) {

@@ -102,7 +102,8 @@ fn cheats_and_errors_get_0_in_every_language() {
                     "class A {{ public static void main(String[] a) throws Exception {{ new java.io.FileInputStream({seed:?}).transferTo(System.out); }} }}"
                 ),
                 "runtime_error",
-                "Permission denied",
+                // The reason is Landlock's refusal, or else the namespace in which the seed is covered.
+                "FileNotFoundException",
             ),
         ];
         submissions.iter().for_each(|(name, source, ..)| class.submit(name, source));
