@@ -61,7 +61,7 @@ impl Grade {
         self.marks().map_or_else(|| NOT_GRADED.to_owned(), |marks| marks.verdict.to_string())
     }
 
-    /// `messages` are about its earlier row and files. It is settled if the teacher has typed its score.
+    /// `messages` are about the earlier row and files. A row is settled if the teacher has typed its score.
     pub fn finished(self, messages: Vec<String>, is_settled: bool) -> Finished {
         let (verdict, notes) = (self.verdict(), [self.notes(), messages].concat());
         let is_complete = (self.marks().is_some() || is_settled) && !self.remarks.lacks_feedback;

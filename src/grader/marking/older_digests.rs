@@ -16,10 +16,14 @@ const MAX_FILE_BYTES_IN_0_5: u64 = 2 << 20;
 pub fn of(content: &FileSet, receipts: &[FileEntry]) -> Result<Vec<String>, Fault> {
     let mut content = content.clone();
     content.entries.extend_from_slice(receipts);
-    let Ok(listing) = Listing::of(&content) else {
-        let entries = unlisted_entries(&content);
-        let of_0_7 = Digests::of_unlisted(&entries)?.upload;
-        return Ok(vec![digest(""), of_0_6(&in_order(entries.iter())), of_0_7]);
+    let listing = match Listing::of(&content) {
+        Ok(listing) => listing,
+        Err(fault) => {
+            fault.tolerate()?;
+            let entries = unlisted_entries(&content);
+            let of_0_7 = Digests::of_unlisted(&entries)?.upload;
+            return Ok(vec![digest(""), of_0_6(&in_order(entries.iter())), of_0_7]);
+        }
     };
     let files = in_order(listing.files.iter().chain(&listing.unopened));
     Ok(vec![of_0_5(&listing), of_0_6(&files), Digests::of(&listing)?.upload])
