@@ -12,7 +12,7 @@ use super::{CommandResult, NEGATIVE, SUCCESS, case_folder, console};
 use crate::grader::explain::{self, TestRun};
 use crate::grader::runner::{Options, Progress, Run};
 use crate::judge::Verdict;
-use crate::suite::{self, DEFAULT_COUNT, SuiteKind, Test};
+use crate::suite::{self, Test};
 
 const SHRINKING_TIME: Duration = Duration::from_secs(10);
 
@@ -90,7 +90,7 @@ pub fn run(args: &TestArgs) -> CommandResult {
 
 /// The names differ from those of the public tests, since a JUnit report knows a test by its name.
 fn hidden_tests(seed: i64) -> impl Iterator<Item = Test> {
-    let tests = suite::generate(SuiteKind::Hidden, seed, DEFAULT_COUNT);
+    let tests = suite::hidden_tests(seed).into_iter();
     tests.map(|test| Test { name: format!("hidden-{}", test.name), ..test })
 }
 
