@@ -14,15 +14,17 @@ use crate::game::Game;
 use crate::input::Source;
 use crate::puzzle::{Cell, Direction, OFFICIAL, Puzzle, Turn};
 
-static GAMES: LazyLock<Vec<Vec<Puzzle>>> = LazyLock::new(|| {
+/// Each test's name, with the puzzles among which the seed chooses.
+static GAMES: LazyLock<Vec<(String, Vec<Puzzle>)>> = LazyLock::new(|| {
     let read = |line: &str| Some(Source::new(line.as_bytes()).read().ok()?.puzzle);
     let paragraphs = include_str!("found_games.txt").split_terminator("\n\n");
-    paragraphs.map(|lines| lines.lines().filter_map(read).collect()).collect()
+    let tests = paragraphs.map(|lines| lines.lines().filter_map(read).collect::<Vec<_>>());
+    tests.map(|choices| (name(&choices), choices)).collect()
 });
 
 pub fn all(mut random: Random) -> impl Iterator<Item = Test> {
-    GAMES.iter().filter_map(move |choices| {
-        Some(Test { name: name(choices), puzzle: vary(&random.pick(choices), &mut random)? })
+    GAMES.iter().filter_map(move |(name, choices)| {
+        Some(Test { name: name.clone(), puzzle: vary(&random.pick(choices), &mut random)? })
     })
 }
 
