@@ -246,7 +246,9 @@ paths:
         - $ref: "#/components/parameters/RequestId"
         - name: seed
           in: query
-          description: If left out, a random one for the hidden suite, and otherwise 0.
+          description: |
+            If left out, a random one for the hidden suite, and otherwise 0. A reply with a random seed has
+            `Cache-Control: no-store`.
           schema: { type: integer, format: int64, minimum: 0, maximum: 9007199254740991 }
         - name: count
           in: query

@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use anyhow::Context;
 use axum::extract::State;
+use axum::http::HeaderValue;
+use axum::http::header::CACHE_CONTROL;
 use axum::response::Response;
 
 use crate::game::Game;
@@ -39,6 +41,7 @@ pub async fn tests(
     State(state): State<AppState>,
     Query(SuiteParams { kind, seed, count }): Query<SuiteParams>,
 ) -> Result<Response, ApiError> {
+    let is_drawn = seed.is_none() && kind == SuiteKind::Hidden;
     let seed = seed.map_or_else(|| kind.default_seed(), Ok).context("cannot draw a seed")?;
     let job = move |meter: &mut Meter| {
         let mut cases = Vec::new();
@@ -56,5 +59,10 @@ pub async fn tests(
             cases,
         })
     };
-    respond(&state, WORK_PER_TEST * count as u32, job).await
+    let mut response = respond(&state, WORK_PER_TEST * count as u32, job).await?;
+    if is_drawn {
+        // A cache would give every client the same tests.
+        response.headers_mut().insert(CACHE_CONTROL, HeaderValue::from_static("no-store"));
+    }
+    Ok(response)
 }

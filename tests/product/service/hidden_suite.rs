@@ -23,6 +23,16 @@ fn inputs(seed: i64) -> Vec<Input> {
 }
 
 #[test]
+fn no_cache_may_keep_a_reply_whose_seed_is_drawn() {
+    for (query, expected) in
+        [("suite=hidden", Some("no-store")), ("suite=hidden&seed=7", None), ("suite=public", None)]
+    {
+        let reply = send(get(&format!("/v1/tests?count=1&{query}")));
+        assert_eq!(reply.header("cache-control"), expected, "{query}");
+    }
+}
+
+#[test]
 fn a_hundred_seeds_give_fifty_valid_distinct_tests() {
     for seed in 0..100 {
         let texts: HashSet<_> = texts(seed).into_iter().collect();
