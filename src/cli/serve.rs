@@ -69,6 +69,11 @@ async fn serve(args: &ServeArgs, settings: Settings) -> CommandResult {
         Some(_) => tracing::info!("a token is required"),
         None => tracing::info!("no token is required; set {} to require one", token::VARIABLE),
     }
+    if settings.token.as_deref().is_some_and(token::is_in_quotes) {
+        tracing::warn!(
+            "the token is in quotes, so clients have to send those too; remove them, as from an env file"
+        );
+    }
     tokio::select! {
         () = server::run(listener, settings, server::routes(), stop) => {}
         () = log.report_dropped_lines() => {}

@@ -30,3 +30,8 @@ pub fn read() -> Result<Option<String>> {
     );
     Ok(Some(token))
 }
+
+/// Docker keeps the quotes of an env file, and a client's shell drops them.
+pub fn is_in_quotes(token: &str) -> bool {
+    matches!(token.as_bytes(), [b'"', .., b'"'] | [b'\'', .., b'\''])
+}

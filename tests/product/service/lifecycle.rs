@@ -96,6 +96,18 @@ fn the_log_has_the_version_and_the_verdict_of_each_judged_request() {
 }
 
 #[test]
+fn a_token_in_quotes_gets_a_warning_at_the_start() {
+    for (token, is_quoted) in [("\"sesame\"", true), ("'sesame'", true), ("sesame'", false)] {
+        let mut command = Command::new(BINARY);
+        let mut server = ServerProcess::spawn(command.arg("serve").env("SNAKE_JUDGE_TOKEN", token));
+        server.stop(Signal::TERM);
+        let log = server.log();
+        assert_eq!(log.contains("WARN the token is in quotes"), is_quoted, "{log}");
+        assert!(!log.contains("sesame"), "{log}");
+    }
+}
+
+#[test]
 fn the_level_warn_leaves_out_successful_requests() {
     // At this level the server does not log its address.
     let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
