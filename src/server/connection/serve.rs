@@ -94,12 +94,16 @@ impl Connection {
 
     async fn serve_requests(&self, stream: &mut TcpStream, stop: &mut watch::Receiver<()>) -> End {
         let socket = TokioIo::new(Socket::new(stream, &self.activity));
+        // The body is wrapped outside the future, so that the socket learns of a request before its next read.
+        let service = service_fn(|request: Request<Incoming>| {
+            self.answer(request.map(|body| RequestBody::new(body, &self.activity)))
+        });
         let mut http = pin!(
             http1::Builder::new()
                 .header_read_timeout(None)
                 .max_header_size(MAX_HEAD_BYTES)
                 .max_buf_size(MAX_HEAD_BYTES)
-                .serve_connection(socket, service_fn(|request| self.answer(request)))
+                .serve_connection(socket, service)
         );
         tokio::select! {
             biased;
@@ -133,8 +137,7 @@ impl Connection {
         }
     }
 
-    async fn answer(&self, request: Request<Incoming>) -> Result<Response<ReplyBody>, ApiError> {
-        let request = request.map(|body| RequestBody::new(body, &self.activity));
+    async fn answer(&self, request: Request<RequestBody>) -> Result<Response<ReplyBody>, ApiError> {
         let Ok(mut response) = self.app.clone().oneshot(request).await;
         if response.status() == CLIENT_LEFT_STATUS {
             return Err(ApiError::ClientLeft);

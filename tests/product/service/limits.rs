@@ -1,15 +1,18 @@
 //! Size limits, the token, the pool's queues, and clients that leave.
 
+use std::io::BufRead;
 use std::net::Shutdown;
+use std::time::Duration;
 
 use serde_json::json;
 use snake_judge::server::Settings;
+use socket2::SockRef;
 
 use crate::server::{Server, sample};
-use crate::support::SAMPLES;
 use crate::support::batches::costly_batches;
-use crate::support::http::{Connection, get, post, upload_head};
+use crate::support::http::{Connection, Request, get, post, upload_head};
 use crate::support::process::eventually;
+use crate::support::{SAMPLES, shapes};
 
 #[test]
 fn a_body_over_the_limit_gets_413_however_it_is_sent() {
@@ -121,6 +124,41 @@ fn a_client_that_leaves_mid_upload_is_a_499_and_bad_chunks_are_a_400() {
     }
 }
 
+fn sending_and_closing(server: &Server, request: &Request) -> Connection {
+    let mut client = Connection::open_narrow(server.address);
+    client.write(request.bytes());
+    client.0.get_ref().shutdown(Shutdown::Write).unwrap();
+    client
+}
+
+#[test]
+fn a_client_that_closes_its_sending_side_gets_its_whole_reply_and_then_the_close() {
+    let server = Server::paused(Settings::default());
+    for request in [get("/healthz"), sample()].iter().cycle().take(40) {
+        let mut client = sending_and_closing(&server, request);
+        assert_eq!(client.read().unwrap().status, 200);
+        assert_eq!(client.bytes_until_closed(), 0);
+    }
+
+    let trace = post("/v1/simulate?trace=1", shapes::longest_official().to_string());
+    let mut client = sending_and_closing(&server, &trace);
+    assert_ne!(client.0.fill_buf().unwrap().len(), 0);
+    server.pass_seconds(5);
+    assert_eq!(client.read().unwrap().json()["end_second"], 10_000);
+}
+
+#[test]
+fn such_a_client_has_left_if_its_reply_does_not_begin_within_a_second() {
+    let server = Server::paused(Settings::default());
+    let _held = server.hold_pool();
+    let mut client = sending_and_closing(&server, &sample());
+    server.await_metric("pool_waiting", 1);
+    let left = r#"requests_total{route="/v1/simulate",status="499"}"#;
+    assert_eq!(server.metric(left), None);
+    server.pass_seconds(2);
+    assert_eq!((client.bytes_until_closed(), server.metric(left)), (0, Some(1)));
+}
+
 #[test]
 fn a_batch_ends_when_its_client_leaves() {
     let server = Server::start(Settings { workers: 2, ..Settings::default() });
@@ -131,6 +169,8 @@ fn a_batch_ends_when_its_client_leaves() {
     let _stayer = Connection::sending(server.address, get("/v1/tests?count=1000").bytes());
     server.await_metric("pool_running", 2);
 
+    // A plain close could be of the sending side alone, and would get a second.
+    SockRef::from(leaver.0.get_ref()).set_linger(Some(Duration::ZERO)).unwrap();
     drop(leaver);
     let metrics = eventually("one job ends", || {
         Some(server.send(get("/metrics")).body).filter(|page| !page.contains("pool_running 2"))

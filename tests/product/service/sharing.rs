@@ -173,6 +173,7 @@ fn a_body_that_waits_for_memory_keeps_its_30_seconds() {
         server.pass_seconds(1);
     }
     drop(uploads);
+    server.pass_seconds(2);
     server.await_metric("memory_used_bytes", MIB as u64);
     server.pass_seconds(25);
     waiting.write(" ".repeat(MIB - 20_000));
