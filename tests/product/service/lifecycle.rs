@@ -131,7 +131,7 @@ fn a_request_id_is_kept_or_made() {
         reply.header("x-request-id").unwrap().to_owned()
     };
     assert_eq!(id("job-7"), "job-7");
-    assert_eq!([id(""), id("a\tb"), id(&"a".repeat(129))].map(|made| made.len()), [16; 3]);
+    assert_eq!(["", "job 7", "a\tb", &"a".repeat(129)].map(|unfit| id(unfit).len()), [16; 4]);
     assert_ne!(id(""), id(""));
 }
 
