@@ -8,7 +8,7 @@ jobs:
     services:
       judge:
         image: YOUR_REGISTRY/snake-judge:0.8.0
-        ports: ["8080:8080"]
+        ports: ["127.0.0.1:8080:8080"]
     steps:
       - uses: actions/checkout@v6
       - run: >-
