@@ -12,5 +12,5 @@ jobs:
     steps:
       - uses: actions/checkout@v6
       - run: >-
-          sh gate docker run --rm --interactive --network none --mount "type=bind,source=$PWD,target=/work,readonly"
+          sh gate docker run --rm --interactive --network none --mount type=bind,source=.,target=/work,readonly
           YOUR_REGISTRY/snake-judge-grader:0.8.0 run .
