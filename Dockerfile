@@ -1,7 +1,4 @@
-ARG BUILDER=rust:1.95-slim
-ARG GRADER_BASE=debian:13-slim
-
-FROM ${BUILDER} AS build
+FROM rust:1.95-slim AS build
 WORKDIR /build
 # Naming the target keeps the static flag away from build scripts and macros, which can't take it.
 ENV RUSTFLAGS="-C target-feature=+crt-static" CARGO_BUILD_TARGET=host-tuple
@@ -18,7 +15,7 @@ RUN touch src/main.rs src/lib.rs \
  && cp target/*/release/snake-judge /snake-judge
 
 # For `snake-judge grade` and `run`. Build it with `--target grader`.
-FROM ${GRADER_BASE} AS grader
+FROM debian:13-slim AS grader
 RUN apt-get update \
  && DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends \
     g++ nodejs openjdk-25-jdk-headless python3 \

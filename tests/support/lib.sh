@@ -98,7 +98,7 @@ recipe() {
         /^#+ / && substr($0, index($0, " ") + 1) == heading { is_in_section = 1 }
         is_in_block && $0 == "```" { exit }
         is_in_block { print }
-        is_in_section && $0 == fence { is_in_block = 1 }' "$root"/docs/{grading,pipeline}.md
+        is_in_section && $0 == fence { is_in_block = 1 }' "$root"/docs/{grading,operations,pipeline}.md
 }
 
 # oj looks online for a newer version of itself, unless its cache says that it just has.
