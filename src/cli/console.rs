@@ -72,10 +72,15 @@ pub fn print_stderr(line: &str) {
     let _ = io::stderr().write_all((without_ci_commands(&escape(line)) + "\n").as_bytes());
 }
 
-/// CI systems obey `##[`, `##vso[` and `##teamcity[` anywhere in a line of their log.
+/// CI systems obey `##[`, `##vso[` and `##teamcity[` anywhere in a line of their log, and `::` after
+/// any spaces at its start.
 fn without_ci_commands(line: &str) -> String {
-    let mut text = String::new();
-    for character in line.chars() {
+    let words = line.trim_start();
+    let mut text = line[..line.len() - words.len()].to_owned();
+    if words.starts_with("::") {
+        text.push('\\');
+    }
+    for character in words.chars() {
         let before_word = || text.trim_end_matches(|letter: char| letter.is_ascii_alphabetic());
         if character == '[' && before_word().ends_with("##") {
             text.push('\\');

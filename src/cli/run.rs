@@ -9,11 +9,14 @@ use super::programs::{prepare_sandboxes, progress_bar, run_programs, start_watch
 use super::suite_document::SuiteDocument;
 use super::user_command::{self, LimitArgs};
 use super::{CommandResult, SUCCESS, console};
+use crate::grader::explain::feedback;
+use crate::grader::explain::for_student::{self, Explanation};
 use crate::grader::fault::Fault;
 use crate::grader::runner::{self, MAX_TIME_OUTS, Options, Run};
 use crate::grader::submission::{Choice, Listing, Project, Search, SubmissionPath, Tried};
 use crate::grader::toolchain::Toolchains;
-use crate::quote::{escaped_lines, quote};
+use crate::judge::Verdict;
+use crate::quote::quote;
 
 const SUBMISSION_FAULT: u8 = 3;
 
@@ -24,6 +27,7 @@ const SUBMISSION_FAULT: u8 = 3;
     after_help = "\
 The reply comes on standard input. PATH's program is found, built and confined as by `grade`, with its language's limits.
 COMMAND runs with your rights, and with the two limits that the flags set.
+Standard error explains a failure, as `grade`'s feedback does.
 The exit code is 0 if the body is written, whatever the solution did. It is 3 if PATH can't be judged
 through its own fault, and 2 for any other fault.
 
@@ -84,20 +88,21 @@ async fn run_submission(args: &RunArgs, path: &Path, suite: SuiteDocument) -> Re
         Search::new(&project, &toolchains, &suite.tests, &show_progress).run().await?;
     bar.finish_and_clear();
 
-    let Tried { candidate, build, hidden: runs, .. } = &best;
-    if project.files.len() > 1 {
-        console::print_stderr(&format!(
-            "the source that counts is {}",
-            quote(&candidate.source.path)
-        ));
-    }
-    if let Some(failure) = build.compile.describe_failure() {
-        let version = toolchains.get(build.language).await?.version();
-        console::print_stderr(&format!("the compiler, {version}, {failure}"));
-    }
-    print_quoted(&build.compile.stderr);
+    let Tried { build, hidden: runs, .. } = &best;
     if build.has_compiled() {
-        print_summary(&suite, runs);
+        print_count(&suite, runs);
+    } else {
+        print_lines(&feedback::compile_error_line(&build.compile));
+    }
+    if project.files.len() > 1 {
+        let source = quote(&best.candidate.source.path);
+        console::print_stderr(&format!("the source that counts is {source}"));
+    }
+    if best.verdict() != Verdict::Accepted {
+        let toolchain = toolchains.get(build.language).await?;
+        print_explanation(
+            for_student::of_submission(&project, &best, toolchain, &suite.tests).await,
+        );
     }
     match doubt {
         Some(reason) => Err(Fault::submission(reason)),
@@ -119,12 +124,15 @@ async fn run_command(args: &RunArgs, suite: SuiteDocument) -> Result<Value> {
     let options = Options { jobs: 1, stops_at: |_| false, shrinking_time: Duration::ZERO };
     let bar = progress_bar(suite.tests.len());
     let round = runner::run_tests(&solution, &suite.tests, options, &move |_| bar.inc(1)).await;
-    let runs = round.map_err(|error| user_command::explain(error, "run", &args.command))?.runs;
-    print_summary(&suite, &runs);
-    Ok(suite.with_runs(&runs))
+    let round = round.map_err(|error| user_command::explain(error, "run", &args.command))?;
+    print_count(&suite, &round.runs);
+    if round.runs.iter().any(Run::has_failed) {
+        print_explanation(for_student::of_round(&solution, &suite.tests, &round, None).await);
+    }
+    Ok(suite.with_runs(&round.runs))
 }
 
-fn print_summary(suite: &SuiteDocument, runs: &[Run]) {
+fn print_count(suite: &SuiteDocument, runs: &[Run]) {
     let (made, total) = (runs.len(), suite.tests.len());
     let reason = if made < total {
         format!(", and stopped after {MAX_TIME_OUTS} time-outs")
@@ -132,16 +140,16 @@ fn print_summary(suite: &SuiteDocument, runs: &[Run]) {
         String::new()
     };
     console::print_stderr(&format!("ran {made} of {total} cases{reason}"));
-    for (test, Run { process, .. }) in suite.tests.iter().zip(runs) {
-        if let Some(failure) = process.describe_failure() {
-            console::print_stderr(&format!("in {}, the program {failure}", test.name));
-            print_quoted(&process.stderr);
-            return;
-        }
+}
+
+/// The runs can be judged without their explanation, so a fault in it changes no exit code.
+fn print_explanation(explanation: Result<Explanation>) {
+    match explanation {
+        Ok(Explanation { text, .. }) => print_lines(&format!("{text}\n")),
+        Err(error) => console::print_error(&error.context(for_student::CANNOT_EXPLAIN)),
     }
 }
 
-/// Indenting is not enough, since GitHub's runner obeys a line that starts with `::` after any spaces.
-fn print_quoted(text: &str) {
-    escaped_lines(text).for_each(|line| console::print_stderr(&format!("  | {line}")));
+fn print_lines(text: &str) {
+    text.lines().for_each(console::print_stderr);
 }

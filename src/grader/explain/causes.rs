@@ -1,5 +1,6 @@
 //! The one order of a failure's causes. The text of every report, and the table's `cause`, follow from it.
 
+use super::compile::Compile;
 use super::counterexample::Counterexample;
 use super::{RunCase, TestRun};
 use crate::grader::runner::Run;
@@ -30,12 +31,6 @@ pub enum Section<'a> {
     /// The command, with any warnings.
     Compile(&'a Compile),
     AdviceOnMemory(&'a Compile),
-}
-
-/// How a program in C or C++ was compiled.
-pub struct Compile {
-    pub command: String,
-    pub warnings: Vec<String>,
 }
 
 /// What the runs show, from the most specific cause to the least, and then an example.

@@ -33,9 +33,12 @@ pub fn verdict_line(verdict: impl Display, passed: impl Display, total: impl Dis
     format!("{verdict}: {passed} of {total} hidden tests passed\n")
 }
 
-pub fn compile_error(compiler: &ProcessRecord, version: &str) -> String {
-    let failure = compiler.describe_failure().unwrap_or_default();
-    let mut text = format!("compile_error: the compiler {failure}\n\n");
+pub fn compile_error_line(compiler: &ProcessRecord) -> String {
+    format!("compile_error: the compiler {}\n", compiler.describe_failure().unwrap_or_default())
+}
+
+pub fn compiler_messages(compiler: &ProcessRecord, version: &str) -> String {
+    let mut text = "\n".to_owned();
     text.extend(escaped_lines(&compiler.stderr).map(|line| format!("  {line}\n")));
     text += &format!("\nThe compiler is {}.\n", escape(version));
     if let Some((name, remedy)) =

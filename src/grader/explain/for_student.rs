@@ -1,13 +1,17 @@
-//! Explains a failure to the student, from the hidden runs, the lessons and the compiler's warnings.
+//! Explains a failure to the student, in `grade`'s feedback and in `run`'s log.
 
 use std::time::Duration;
 
 use anyhow::Result;
 
-use super::causes::{self, Compile};
+use super::causes;
+use super::compile::Compile;
 use super::feedback;
+use crate::grader::fault::Fault;
+use crate::grader::retry::retry;
 use crate::grader::runner::{self, Options, Round, Run, Solution};
-use crate::grader::toolchain::{Build, Syntax, Toolchain};
+use crate::grader::submission::{Project, Tried};
+use crate::grader::toolchain::{Language, Toolchain};
 use crate::suite::{SAMPLES, Test};
 
 /// Submissions are graded side by side, so each has one job. An example is not shrunk, which would
@@ -18,33 +22,56 @@ const FOR_FEEDBACK: Options =
 /// This many failures are made again, to see whether the program is unstable.
 const CONFIRMED_FAILURES: usize = 5;
 
+pub const CANNOT_EXPLAIN: &str = "cannot explain its failure";
+
 pub struct Explanation {
-    /// What the student reads in the feedback, straight after the verdict.
+    /// What the student reads after the lines that give the result.
     pub text: String,
     /// The first cause's code, for the table's column `cause`.
     pub cause: String,
 }
 
-pub async fn explain(
+/// `best` is the project's program that counts, and has not passed the `tests`.
+pub async fn of_submission(
+    project: &Project,
+    best: &Tried<'_>,
     toolchain: &Toolchain,
-    build: &Build,
+    tests: &[Test],
+) -> Result<Explanation> {
+    let Tried { build, hidden, .. } = best;
+    let mut explanation = match &build.solution {
+        None => of_compile_error(best, toolchain)?,
+        Some(solution) => {
+            retry(async || {
+                let unrepeated = count_unrepeated(solution, hidden).await?;
+                let compile = Compile::look_into(toolchain, build, hidden).await?;
+                let round = Round { runs: hidden.clone(), unrepeated };
+                of_round(solution, tests, &round, compile.as_ref()).await
+            })
+            .await?
+        }
+    };
+    if best.has_lost_characters(project) {
+        explanation.text += feedback::LOST_CHARACTERS;
+    }
+    Ok(explanation)
+}
+
+/// `round` has a failure. `compile` is for a program that the judge has compiled.
+pub async fn of_round(
     solution: &Solution,
     tests: &[Test],
-    hidden_runs: &[Run],
+    round: &Round,
+    compile: Option<&Compile>,
 ) -> Result<Explanation> {
     let samples = runner::run_tests(solution, &SAMPLES, FOR_FEEDBACK, &|_| {}).await?;
     let of_samples = feedback::failed_sample(&samples.runs);
-    let failures: Vec<_> = hidden_runs.iter().filter(|run| run.has_failed()).collect();
-    let unrepeated = samples.unrepeated + count_unrepeated(solution, &failures).await?;
-    let round = Round { runs: hidden_runs.to_vec(), unrepeated };
+    let failures: Vec<_> = round.runs.iter().filter(|run| run.has_failed()).collect();
+    let round =
+        Round { runs: round.runs.clone(), unrepeated: round.unrepeated + samples.unrepeated };
     let report = super::report(solution, tests, round, samples.runs, FOR_FEEDBACK, |_| {}).await?;
 
-    let mut compile = None;
-    if build.language.syntax == Syntax::C {
-        let warnings = toolchain.warnings_about(build).await?;
-        compile = Some(Compile { command: build.command_for_student(), warnings });
-    }
-    let sections = causes::of_hidden_runs(&report, &failures, compile.as_ref());
+    let sections = causes::of_hidden_runs(&report, &failures, compile);
     let text: String = sections.iter().map(ToString::to_string).collect();
     Ok(Explanation {
         text: of_samples + &text,
@@ -52,9 +79,18 @@ pub async fn explain(
     })
 }
 
-async fn count_unrepeated(solution: &Solution, failures: &[&Run]) -> Result<usize> {
+fn of_compile_error(best: &Tried, toolchain: &Toolchain) -> Result<Explanation> {
+    let mut text = feedback::compiler_messages(&best.build.compile, toolchain.version());
+    if best.build.language == Language::c() {
+        let source = best.candidate.source.content().map_err(Fault::into_error)?;
+        text += feedback::advice_on_cpp(&source);
+    }
+    Ok(Explanation { text, cause: String::new() })
+}
+
+async fn count_unrepeated(solution: &Solution, runs: &[Run]) -> Result<usize> {
     let mut unrepeated = 0;
-    for &run in failures.iter().take(CONFIRMED_FAILURES) {
+    for run in runs.iter().filter(|run| run.has_failed()).take(CONFIRMED_FAILURES) {
         // The first run is the one that counts, so only a copy is replaced.
         let is_stable = runner::confirm(solution, &mut run.clone()).await?;
         unrepeated += usize::from(!is_stable);

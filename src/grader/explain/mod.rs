@@ -1,9 +1,10 @@
-//! Says why a program fails. It makes further runs, and puts the causes into one order for `test` and `grade`.
+//! Says why a program fails. It makes further runs, and puts the causes into one order for `test`, `run` and `grade`.
 
 mod alternatives;
 mod board;
 mod case;
 mod causes;
+mod compile;
 mod counterexample;
 pub mod feedback;
 pub mod for_student;

@@ -4,7 +4,8 @@ use std::fmt;
 
 use super::RunCase;
 use super::case::judgement;
-use super::causes::{Compile, Section};
+use super::causes::Section;
+use super::compile::Compile;
 use crate::grader::process::LimitsFrom;
 use crate::grader::runner::Run;
 use crate::judge::{FailedLesson, LikelyCauses, Suspect};
@@ -32,7 +33,7 @@ impl fmt::Display for Section<'_> {
             }
             Self::FailedTest(Run { trial, process, .. }) => {
                 let message = judgement(trial, process, LikelyCauses::default()).message;
-                writeln!(f, "\nA hidden test that fails:\n\n{}\n{message}", trial.puzzle)
+                writeln!(f, "\nA test that fails:\n\n{}\n{message}", trial.puzzle)
             }
             Self::Compile(Compile { command, warnings }) => {
                 f.write_str(&compile_warnings(command, warnings))

@@ -15,13 +15,13 @@ use super::explain::feedback;
 use super::explain::for_student::{self, Explanation};
 use super::fault::Fault;
 use crate::grader::names;
-use crate::grader::retry::retry;
+use crate::grader::process::ProcessRecord;
 use crate::grader::runner::runs;
 use crate::grader::sandbox::Sandboxes;
-use crate::grader::submission::{Choice, Listing, Project, Search, Tried};
-use crate::grader::toolchain::{Language, Toolchains, messages};
+use crate::grader::submission::{Choice, Listing, Project, Search};
+use crate::grader::toolchain::{Toolchains, messages};
 use crate::judge::Verdict;
-use crate::suite::{self, Test};
+use crate::suite;
 use fingerprint::{Digests, Fingerprint};
 use marks::{Grade, Marks, Remarks};
 
@@ -139,7 +139,11 @@ impl Grader {
         }
         remarks.notes.extend(note_on_others(project, &remarks.file));
         let mut marks = Marks::of(&best, tests.len());
-        remarks.feedback = feedback::verdict_line(marks.verdict, marks.passed, marks.total);
+        remarks.feedback = if best.build.has_compiled() {
+            feedback::verdict_line(marks.verdict, marks.passed, marks.total)
+        } else {
+            feedback::compile_error_line(&best.build.compile)
+        };
         if marks.verdict == Verdict::Accepted {
             return Ok((marks, None));
         }
@@ -147,57 +151,32 @@ impl Grader {
         let toolchain = self.toolchains.get(best.build.language).await?;
         let of_build = evidence::of_build(&remarks.file, seed, toolchain.version(), &best.build);
         remarks.evidence = Some(of_build + &evidence::of_runs(&tests, &best.hidden));
-        self.explain(&best, &tests, &mut marks, remarks).await?;
-        let is_its_own =
-            |path: &String| best.build.layout.folder.is_some() || *path == remarks.file;
-        if project
-            .sources
-            .iter()
-            .any(|source| source.has_lost_characters && is_its_own(&source.path))
-        {
-            remarks
-                .notes
-                .push("the source is not UTF-8, so some of its characters were lost".to_owned());
-            remarks.feedback += feedback::LOST_CHARACTERS;
-        }
-        Ok((marks, doubt))
-    }
-
-    async fn explain(
-        &self,
-        best: &Tried<'_>,
-        tests: &[Test],
-        marks: &mut Marks,
-        remarks: &mut Remarks,
-    ) -> Result<(), Fault> {
-        let Tried { candidate, build, hidden, .. } = best;
-        let toolchain = self.toolchains.get(build.language).await?;
-        let Some(solution) = &build.solution else {
-            remarks.feedback = feedback::compile_error(&build.compile, toolchain.version());
-            if build.language == Language::c() {
-                remarks.feedback += feedback::advice_on_cpp(&candidate.source.content()?);
-            }
-            let passed_limit = build.compile.exceeded.and(build.compile.describe_failure());
-            let passed_limit = passed_limit.map(|failure| format!("the compiler {failure}"));
+        if best.build.has_compiled() {
+            remarks.notes.extend(runs::notes(&best.hidden, tests.len()));
+        } else {
             // The error is the first note, since a narrow column shows only the start of a cell.
-            let error = passed_limit.or(messages::first_error(&build.compile.stderr));
-            let version = format!("the compiler is {}", toolchain.version());
-            remarks.notes.splice(..0, error.into_iter().chain([version]));
-            return Ok(());
-        };
-
-        remarks.notes.extend(runs::notes(hidden, tests.len()));
-        match retry(async || for_student::explain(toolchain, build, solution, tests, hidden).await)
-            .await
-        {
+            remarks.notes.splice(..0, notes_on_compile(&best.build.compile, toolchain.version()));
+        }
+        match for_student::of_submission(project, &best, toolchain, &tests).await {
             Ok(Explanation { text, cause }) => {
                 remarks.feedback += &text;
                 marks.cause = cause;
             }
-            Err(error) => remarks.add_feedback_fault(&error.context("cannot explain its failure")),
+            Err(error) => remarks.add_feedback_fault(&error.context(for_student::CANNOT_EXPLAIN)),
         }
-        Ok(())
+        if best.has_lost_characters(project) {
+            let note = "the source is not UTF-8, so some of its characters were lost";
+            remarks.notes.push(note.to_owned());
+        }
+        Ok((marks, doubt))
     }
+}
+
+fn notes_on_compile(compile: &ProcessRecord, version: &str) -> impl Iterator<Item = String> {
+    let passed_limit = compile.exceeded.and(compile.describe_failure());
+    let passed_limit = passed_limit.map(|failure| format!("the compiler {failure}"));
+    let error = passed_limit.or(messages::first_error(&compile.stderr));
+    error.into_iter().chain([format!("the compiler is {version}")])
 }
 
 /// For a submission of which nothing has been tried.

@@ -1,7 +1,7 @@
 //! One try of a candidate, and how tries are ranked.
 
 use super::paths::PuzzleWord;
-use super::{Candidate, SourceFile};
+use super::{Candidate, Project, SourceFile};
 use crate::grader::runner::Run;
 use crate::grader::toolchain::{Build, messages};
 use crate::judge::{Failure, Verdict};
@@ -26,6 +26,13 @@ impl Tried<'_> {
 
     pub fn passed(&self) -> usize {
         passed(&self.hidden)
+    }
+
+    /// Whether one of the program's sources is not UTF-8.
+    pub fn has_lost_characters(&self, project: &Project) -> bool {
+        let is_among_files = self.build.layout.folder.is_some();
+        let is_its_own = |path: &String| is_among_files || *path == self.candidate.source.path;
+        project.sources.iter().any(|source| source.has_lost_characters && is_its_own(&source.path))
     }
 
     /// Whether `other` is named for the puzzle, and is no part of this program. A folder's name counts

@@ -82,13 +82,20 @@ fn after_three_time_outs_the_rest_is_left_out() {
 }
 
 #[test]
-fn only_the_first_failed_runs_standard_error_is_shown_and_as_text() {
+fn one_failed_runs_standard_error_is_shown_and_as_text() {
     let stderr = run("--time-limit 30", r"printf 'oh\033[2J' >&2; exit 1", &suite(3)).stderr;
-    assert!(
-        stderr.ends_with("the program exited with code 1, not 0\n  | oh\\u{1b}[2J\n"),
-        "{stderr}"
-    );
-    assert_eq!(stderr.matches("| oh").count(), 1);
+    let shown = "The program exited with code 1, not 0.\n\nIts standard error:\n\n  oh\\u{1b}[2J\n";
+    assert!(stderr.contains(shown) && stderr.matches("  oh").count() == 1, "{stderr}");
+}
+
+#[test]
+fn a_wrong_command_is_told_its_cause_and_its_body_has_only_the_suites_runs() {
+    let outcome = run("--time-limit 30", r#"echo $(($("$0" solve) - 1))"#, &suite(20));
+    for part in ["Suspect: fatal_second_not_counted", "lesson that fails is straight", "right game"]
+    {
+        assert!(outcome.stderr.contains(part), "{outcome:?}");
+    }
+    assert_eq!(body(&outcome)["cases"].as_array().unwrap().len(), 20);
 }
 
 /// Lines that GitHub, Azure Pipelines or TeamCity would obey.

@@ -13,6 +13,7 @@ mod learners;
 mod left_out;
 mod limits;
 mod machine_faults;
+mod one_report;
 mod own_tests;
 mod programs;
 mod record;
