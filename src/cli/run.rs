@@ -94,10 +94,7 @@ async fn run_submission(args: &RunArgs, path: &Path, suite: SuiteDocument) -> Re
     } else {
         print_lines(&feedback::compile_error_line(&build.compile));
     }
-    if project.files.len() > 1 {
-        let source = quote(&best.candidate.source.path);
-        console::print_stderr(&format!("the source that counts is {source}"));
-    }
+    print_lines(&feedback::counted_source(&project, &best));
     if best.verdict() != Verdict::Accepted {
         let toolchain = toolchains.get(build.language).await?;
         print_explanation(

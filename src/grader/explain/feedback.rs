@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use crate::grader::process::ProcessRecord;
 use crate::grader::runner::Run;
+use crate::grader::submission::{Project, Tried};
 use crate::grader::toolchain::messages::has_error_about;
 use crate::quote::{escape, escaped_lines};
 
@@ -35,6 +36,17 @@ pub fn verdict_line(verdict: impl Display, passed: impl Display, total: impl Dis
 
 pub fn compile_error_line(compiler: &ProcessRecord) -> String {
     format!("compile_error: the compiler {}\n", compiler.describe_failure().unwrap_or_default())
+}
+
+/// Names the source that counted, if there is any other.
+pub fn counted_source(project: &Project, best: &Tried) -> String {
+    match project.sources.len() {
+        1 => String::new(),
+        count => format!(
+            "Of the {count} sources, the one that counted is `{}`.\n",
+            escape(&best.candidate.source.path)
+        ),
+    }
 }
 
 pub fn compiler_messages(compiler: &ProcessRecord, version: &str) -> String {

@@ -144,6 +144,7 @@ impl Grader {
         } else {
             feedback::compile_error_line(&best.build.compile)
         };
+        remarks.feedback += &feedback::counted_source(project, &best);
         if marks.verdict == Verdict::Accepted {
             return Ok((marks, None));
         }

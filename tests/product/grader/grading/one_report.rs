@@ -99,3 +99,22 @@ fn no_part_of_an_explanation_is_a_command_to_a_ci_system() {
         assert_no_ci_command(&run(&class, &name).stderr);
     }
 }
+
+#[test]
+fn with_several_sources_the_first_lines_name_the_one_that_counted() {
+    let class = as_this_user();
+    for (student, source) in
+        [("wrong", &*off_by_one()), ("broken", "int main( {"), ("right", RIGHT)]
+    {
+        class.submit(format!("{student}/3190.c"), "");
+        class.submit(format!("{student}/1000.c"), source);
+    }
+    submit_all(&class, &[("one/a.c", &off_by_one()), ("one/report.pdf", "")]);
+    class.grade(0);
+    for student in ["wrong", "broken", "right"] {
+        for text in [class.feedback(student), run(&class, student).stderr] {
+            assert!(text.lines().take(2).any(|line| line.contains("`1000.c`")), "{text}");
+        }
+    }
+    assert!(!class.feedback("one").contains("counted is"));
+}
