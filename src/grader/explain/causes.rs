@@ -83,7 +83,10 @@ pub fn of_hidden_runs<'a>(
     let has_better_cause = sections.first().is_some_and(Section::explains_every_failure)
         || failures.first().is_some_and(|run| run.has_timed_out());
     // Otherwise a warning is likelier to be the real cause than a lesson or a clue.
-    let warnings_lead = !has_better_cause && !compile.warnings.is_empty();
+    let is_likely_cause = !has_better_cause && !compile.warnings.is_empty();
+    // A program without its input uses values that were never set, so any two builds may differ.
+    let lacks_input = sections.first().is_some_and(Section::is_about_missing_input);
+    let warnings_lead = is_likely_cause || compile.depends_on_optimisation && !lacks_input;
     if !warnings_lead {
         sections.push(Section::Compile(compile));
     }
@@ -114,7 +117,11 @@ pub fn first_code(sections: &[Section]) -> Option<String> {
 
 impl Section<'_> {
     fn explains_every_failure(&self) -> bool {
-        matches!(self, Self::Suspects { .. } | Self::Clue(Clue { code: ClueCode::ReadsAFile, .. }))
+        matches!(self, Self::Suspects { .. }) || self.is_about_missing_input()
+    }
+
+    fn is_about_missing_input(&self) -> bool {
+        matches!(self, Self::Clue(Clue { code: ClueCode::ReadsAFile, .. }))
     }
 
     /// Whether the section has the run's input as its example.

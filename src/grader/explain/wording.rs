@@ -35,9 +35,7 @@ impl fmt::Display for Section<'_> {
                 let message = judgement(trial, process, LikelyCauses::default()).message;
                 writeln!(f, "\nA test that fails:\n\n{}\n{message}", trial.puzzle)
             }
-            Self::Compile(Compile { command, warnings }) => {
-                f.write_str(&compile_warnings(command, warnings))
-            }
+            Self::Compile(compile) => write_compile(f, compile),
             Self::AdviceOnMemory(compile) => {
                 f.write_str(&advice_on_rare_failures(&compile.command))
             }
@@ -57,13 +55,16 @@ fn write_waits(f: &mut fmt::Formatter, cases: &[&RunCase]) -> fmt::Result {
 }
 
 /// The command is shown because a bug such as a missing `return` may show only with `-O2`.
-fn compile_warnings(command: &str, warnings: &[String]) -> String {
-    let mut text = format!("\nIt was compiled with:\n\n  {command}\n");
-    if !warnings.is_empty() {
-        text += "\nThe compiler warns of these likely bugs:\n\n";
-        text.extend(warnings.iter().map(|warning| format!("  {}\n", escape(warning))));
+fn write_compile(f: &mut fmt::Formatter, compile: &Compile) -> fmt::Result {
+    if !compile.warnings.is_empty() {
+        writeln!(f, "\nThe compiler warns of these likely bugs:\n")?;
     }
-    text
+    compile.warnings.iter().try_for_each(|warning| writeln!(f, "  {}", escape(warning)))?;
+    if compile.depends_on_optimisation {
+        writeln!(f, "\nBuilt with -O0, the program behaves otherwise on a test that it fails.")?;
+        writeln!(f, "Bugs of this kind have that effect.")?;
+    }
+    writeln!(f, "\nIt was compiled with:\n\n  {}", compile.command)
 }
 
 fn advice_on_rare_failures(command: &str) -> String {

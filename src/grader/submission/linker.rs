@@ -187,8 +187,7 @@ impl<'a> Linker<'a, '_> {
         }
 
         let mut layout = self.tree.layout(source);
-        let flags = ["-c", "-x", &language.name.to_lowercase()].map(OsString::from);
-        layout.arguments.splice(..0, flags);
+        layout.arguments.splice(..0, ["-c".into()].into_iter().chain(language_flag(language)));
         if language == Language::c() {
             layout.flags = dialect;
         }
@@ -249,12 +248,24 @@ impl<'a> Linker<'a, '_> {
         // With `-t` twice, the linker prints the name of each object that it takes from an archive.
         inputs.push("-Wl,-t,-t".into());
         let linked = toolchain.link(with(inputs)).await?;
-        let used = helpers().filter(|helper| linked.printed.contains(&helper.name));
-        let used: BTreeSet<_> = used.map(|helper| helper.source.path.clone()).collect();
+        let used: Vec<_> =
+            helpers().filter(|helper| linked.printed.contains(&helper.name)).collect();
+        let used_paths: BTreeSet<_> =
+            used.iter().map(|helper| helper.source.path.clone()).collect();
 
-        // The feedback shows the compile of the sources, and not the link.
+        // The feedback shows and repeats one compile of all the sources, and not the link.
         let Build { language, command, mut layout, .. } = main.build.clone();
-        layout.own_paths.extend(used.iter().cloned());
-        Ok((Build { language, command, layout, ..linked }, used))
+        layout.own_paths.extend(used_paths.iter().cloned());
+        layout.arguments.retain(|argument| argument != "-c");
+        for helper in used {
+            layout.arguments.extend(language_flag(helper.build.language));
+            layout.arguments.push(self.tree.folder.path_of(&helper.source.path).into());
+        }
+        Ok((Build { language, command, layout, ..linked }, used_paths))
     }
+}
+
+/// The flag that sets the language of the sources after it.
+fn language_flag(language: &Language) -> [OsString; 2] {
+    ["-x".into(), language.name.to_lowercase().into()]
 }

@@ -119,6 +119,12 @@ impl Toolchain {
         Ok(messages::bug_warnings(&again.compile.stderr))
     }
 
+    /// Compiles a C or C++ program again, with `-O0`.
+    pub async fn without_optimisation(&self, build: &Build) -> Result<Build> {
+        let flags = format!("{} -w -O0", self.language.leniency);
+        self.compile(build.command, &flags, &build.layout).await
+    }
+
     /// Fails if the machine could be the cause of a solution's crash.
     pub async fn check_machine(&self) -> Result<()> {
         self.check_resources()?;

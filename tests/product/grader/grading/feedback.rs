@@ -146,8 +146,8 @@ fn a_failing_c_program_is_shown_its_command_and_the_warnings_that_point_at_bugs(
     class.grade(0);
 
     let feedback = class.feedback("my snake.c");
-    let (start, rest) = feedback.split_once("my snake.c:3:").unwrap();
-    assert!(start.contains("gcc -std=gnu11 -O2 -DONLINE_JUDGE -DBOJ -o Main 'my snake.c' -lm"));
+    let (_, rest) = feedback.split_once("my snake.c:3:").unwrap();
+    assert!(rest.contains("gcc -std=gnu11 -O2 -DONLINE_JUDGE -DBOJ -o Main 'my snake.c' -lm"));
     assert!(rest.contains("[-Wreturn-type]") && !feedback.contains("unused"), "{feedback}");
     assert!(!feedback.contains("sanitize"));
     let feedback = class.feedback("rare.c");

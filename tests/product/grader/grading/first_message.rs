@@ -1,7 +1,8 @@
 //! The first thing that a student reads is true. Each program is a small change to a right one.
 
 use super::class::{
-    CPP, Class, JAVA, JAVASCRIPT, PYTHON, RIGHT, as_this_user, off_by_one, right_after, submit_all,
+    CALLS_PLAY, CPP, Class, JAVA, JAVASCRIPT, PYTHON, RIGHT, as_this_user, off_by_one, play_in_c,
+    right_after, submit_all,
 };
 use super::running::run;
 use crate::harness::finish;
@@ -134,6 +135,32 @@ fn a_suspect_comes_before_a_warning() {
     let source = off_by_one() + "int unused(void) {}";
     let [feedback, _] = assert_told_first("a.c", &source, "Suspect: fatal_second_not_counted");
     assert!(feedback.contains("[-Wreturn-type]"), "{feedback}");
+}
+
+#[test]
+fn a_warning_comes_before_a_suspect_if_the_program_behaves_otherwise_without_optimisation() {
+    let class = as_this_user();
+    let differs = "\n#ifdef __OPTIMIZE__\nsecond--;\n#endif\n    printf(";
+    let warned = "int unused(void) {}";
+    // Without optimisation a program may be too slow, which shows no bug.
+    let slow = "\n#ifndef __OPTIMIZE__\nfor (;;);\n#endif\n    printf(";
+    submit_all(
+        &class,
+        &[
+            ("one.c", &(RIGHT.edited("    printf(", differs) + warned)),
+            ("helper/main.c", CALLS_PLAY),
+            ("helper/play.c", &(play_in_c().edited("    printf(", differs) + warned)),
+            ("slow.c", &(off_by_one().edited("    printf(", slow) + warned)),
+        ],
+    );
+    class.grade(0);
+    for (name, warning_leads) in [("one.c", true), ("helper", true), ("slow.c", false)] {
+        for text in [class.feedback(name), run(&class, name).stderr] {
+            let [warning, suspect] =
+                ["[-Wreturn-type]", "Suspect: "].map(|part| text.find(part).expect(&text));
+            assert_eq!((warning < suspect, text.contains("-O0")), (warning_leads, warning_leads));
+        }
+    }
 }
 
 #[track_caller]

@@ -145,6 +145,15 @@ fn a_lesson_claims_only_that_the_earlier_games_pass() {
 }
 
 #[test]
+#[ignore = "needs the five languages"]
+fn a_missing_return_that_goes_wrong_only_when_optimised_is_the_first_cause() {
+    let feedback = graded(&["no_final_return.cpp"]).feedback("no_final_return.cpp");
+    let explanation: Vec<_> = feedback.split("\n\n").skip(1).collect();
+    assert!(explanation[0].starts_with("The compiler warns"), "{feedback}");
+    assert!(explanation[1].starts_with("  no_final_return.cpp:6:"), "{feedback}");
+}
+
+#[test]
 #[ignore = "needs g++ and valgrind"]
 fn the_advice_on_rare_failures_finds_uninitialised_memory() {
     // Whether the real program fails depends on what the stack holds, so one test is made to.
