@@ -142,7 +142,7 @@ paths:
                 suspects:
                   - id: stops_after_last_turn
                     explanation: >-
-                      Your program stops at the last turn and prints that second. After the last turn
+                      Your program ends the game at the last turn, even if the snake lives on. After the last turn
                       the snake goes straight on until it hits something.
                     second: 9
                     explains: 1

@@ -11,9 +11,9 @@ fn outlived_last_turn(puzzle: &Puzzle, end: i64, margin: i64) -> Option<i64> {
 }
 
 pub fn stops_after_last_turn() -> [Variant; 2] {
-    [(0, "that second"), (1, "the next second")].map(|(added, printed)| {
+    [(0, "at the last turn"), (1, "one second after the last turn")].map(|(added, when)| {
         let explanation =
-            format!("Your program stops at the last turn and prints {printed}. {GOES_ON}");
+            format!("Your program ends the game {when}, even if the snake lives on. {GOES_ON}");
         Variant::ending_early("stops_after_last_turn", &explanation, move |puzzle, end| {
             Prediction::Number(outlived_last_turn(puzzle, end, 0).map_or(end, |last| last + added))
         })
@@ -23,8 +23,8 @@ pub fn stops_after_last_turn() -> [Variant; 2] {
 pub fn fails_after_last_turn() -> [Variant; 2] {
     [(0, "outlives the last turn"), (1, "survives a move after the last turn")].map(|(margin, when)| {
         let explanation = format!(
-            "Your program crashes or prints nothing when the snake {when}, perhaps by reading past \
-             the list. {GOES_ON}"
+            "Your program crashes or prints nothing when the snake {when}. Perhaps it reads past \
+             the list of turns, or prints only inside its loop over them. {GOES_ON}"
         );
         Variant::ending_early("fails_after_last_turn", &explanation, move |puzzle, end| {
             outlived_last_turn(puzzle, end, margin).map_or(Prediction::Number(end), |_| Prediction::EmptyOrCrash)
@@ -100,8 +100,8 @@ fn giving_up(limit: LastSecond, waits_for_last_turn: bool, prints: Prints) -> Va
 pub fn turn_array_too_short() -> Variant {
     Variant::ending_early(
         "turn_array_too_short",
-        "Your program fails when a turn is listed for second 10,000. X can be that large, so an \
-         array of turns by second needs 10,001 places.",
+        "Your program fails when a turn is listed for second 10,000. Either its array of turns by second \
+         has fewer than 10,001 places, or it can't read an X of five digits. X can be that large.",
         |puzzle, end| {
             let has_latest_turn = puzzle.last_turn_second() == Some(*OFFICIAL.second.end());
             if has_latest_turn { Prediction::EmptyOrCrash } else { Prediction::Number(end) }
@@ -111,12 +111,13 @@ pub fn turn_array_too_short() -> Variant {
 
 pub fn heading_not_wrapped() -> Vec<Variant> {
     let mut variants = Vec::new();
-    for (lowest, when) in
-        [(0, "at once"), (-4, "when it gets too low, as a Python list does below -4")]
-    {
+    for (lowest, fault) in [
+        (0, "below 0, or past the end of its list"),
+        (-4, "so far below 0 that even a Python list refuses it"),
+    ] {
         let explanation = format!(
-            "Your program lets the heading's index go below 0 on L, and fails {when}. Wrap it, as \
-             in (index + 3) % 4."
+            "Your program fails after certain left turns. Most likely L takes the heading's index \
+             {fault}. Wrap it, as in (index + 3) % 4."
         );
         // The clockwise list of headings starts with right or with up.
         for first_index in [0, 1] {

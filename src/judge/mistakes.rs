@@ -17,8 +17,9 @@ pub static VARIANTS: LazyLock<Vec<Variant>> = LazyLock::new(|| {
     let mut variants = vec![
         Variant::changing_rules(
             "start_cell_not_solid",
-            "Your program never marks the starting cell (1, 1) as body, so the head can enter it \
-             while the tail is still there. The snake occupies that cell from the start.",
+            "Your program lets the head enter the starting cell (1, 1) while the tail is still there. \
+             Either it never marks that cell as body, or it marks another one. The snake occupies \
+             (1, 1) from the start.",
             |rules| rules.start_is_solid = false,
         ),
         Variant::changing_rules(
@@ -30,8 +31,8 @@ pub static VARIANTS: LazyLock<Vec<Variant>> = LazyLock::new(|| {
         Variant::changing_rules(
             "tail_moves_first",
             "Your program lets the head enter the tail's cell. Either it moves the tail before it \
-             checks the head, or its snake is always one cell too short. The head moves first, and \
-             entering the tail's cell ends the game.",
+             checks the head, or its check leaves out the tail, or its snake is always one cell too \
+             short. The head moves first, and entering the tail's cell ends the game.",
             |rules| rules.tail_is_solid = false,
         ),
     ];
@@ -53,8 +54,9 @@ pub static VARIANTS: LazyLock<Vec<Variant>> = LazyLock::new(|| {
         ),
         Variant::changing_rules(
             "body_collapses",
-            "Your program shrinks the snake to one cell on a move without an apple. Only the tail \
-             moves up, so the length stays the same.",
+            "Your program misses nearly every bite. Either it never marks the cells that the head \
+             enters as body, or it drops the whole body on a move without an apple. Every cell of the \
+             snake is solid, and such a move frees only the tail's cell.",
             |rules| rules.longest_after_move = 1,
         ),
         Variant::changing_rules(
@@ -66,9 +68,9 @@ pub static VARIANTS: LazyLock<Vec<Variant>> = LazyLock::new(|| {
         ),
         Variant::changing_rules(
             "tail_never_moves",
-            "Your program keeps every visited cell solid. Either the tail never moves, or the cell that \
-             it leaves is never cleared. On a move without an apple the tail moves up, and that cell \
-             is free again.",
+            "Your program keeps every visited cell solid. Either the tail never moves, as when every \
+             cell is taken for an apple, or the cell that it leaves is never cleared. On a move without \
+             an apple the tail moves up, and that cell is free again.",
             |rules| rules.tail_moves = false,
         ),
     ]);
@@ -149,16 +151,16 @@ pub fn general_explanation(id: &str) -> Option<&'static str> {
              eight pairs: L is left and D is right, as the snake sees it."
         }
         "stops_after_last_turn" => {
-            "Your program stops at the last turn. After it the snake goes straight on until it \
-             hits something."
+            "Your program ends the game at the last turn, or a second later. After that turn the \
+             snake goes straight on until it hits something."
         }
         "fails_after_last_turn" => {
             "Your program crashes or prints nothing when the game goes on after the last turn. \
              The snake goes straight on until it hits something."
         }
         "wall_off_by_one" => {
-            "Your program has a wall one cell out of place. Rows and columns 1 to N are on the \
-             board, and the first cell beyond them ends the game."
+            "Your program plays as if a wall were one cell out of place. Rows and columns 1 to N are \
+             on the board, and the first cell beyond them ends the game."
         }
         "apples_shifted" => {
             "Your program puts each apple one row and one column out of place. The snake and the \
@@ -169,8 +171,8 @@ pub fn general_explanation(id: &str) -> Option<&'static str> {
              longer than N², so play until the snake crashes."
         }
         "heading_not_wrapped" => {
-            "Your program lets the heading's index go below 0 on L, and then fails. Wrap it, as \
-             in (index + 3) % 4."
+            "Your program fails after certain left turns. Most likely L takes the heading's index \
+             below 0, or past the end of its list. Wrap it, as in (index + 3) % 4."
         }
         "turns_ignored" => "Your program leaves out some or all of the turns. Every turn counts.",
         _ => return None,
@@ -229,7 +231,8 @@ fn wall_off_by_one() -> Vec<Variant> {
             if sides.contains(&Up) && offset == -1 {
                 continue;
             }
-            let explanation = format!("Your program has the {which} one cell too {error}. {RULE}");
+            let explanation =
+                format!("Your program plays as if the {which} were one cell too {error}. {RULE}");
             variants.push(Variant::changing_rules("wall_off_by_one", &explanation, move |rules| {
                 sides.iter().for_each(|&side| rules.wall_offsets[side as usize] = offset);
             }));

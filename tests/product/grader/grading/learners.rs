@@ -100,6 +100,7 @@ fn the_first_heading_is_the_most_specific_and_is_the_tables_cause() {
     let programs = [
         ("always_one.py", &["Clue: same_output"][..], "a head that is checked against itself"),
         ("grows_late.py", &["Suspect: grows_late"], "one second after it eats"),
+        ("head_never_marked.py", &["Suspect: body_collapses"], "Either it never marks the cells"),
         ("ignores_its_input.py", &["Clue: same_output"], "reads the puzzle from standard input"),
         (
             "one_bad_turn.py",
