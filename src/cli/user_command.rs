@@ -26,7 +26,7 @@ pub fn solution(command: &[OsString], limits: &LimitArgs) -> Result<Solution> {
     let limits =
         Limits { memory_bytes, from: LimitsFrom::Flags, ..Limits::of_wall_time(limits.time_limit) };
     let program = Program { path: program.clone(), args: rest.to_vec(), limits };
-    Ok(Solution { program, sandbox: None, own_names: OwnNames::default() })
+    Ok(Solution::new(program, None, OwnNames::default()))
 }
 
 /// If `command` could not be started, the error may say what to give to `subcommand` instead.

@@ -1,5 +1,7 @@
 //! Runs a local solution on one puzzle.
 
+use std::sync::OnceLock;
+
 use super::{OwnNames, imports};
 use crate::grader::process::{ProcessRecord, Program, RunError};
 use crate::grader::sandbox::{Sandbox, Scratch};
@@ -10,8 +12,10 @@ use crate::puzzle::Puzzle;
 #[derive(Clone)]
 pub struct Solution {
     pub program: Program,
-    pub sandbox: Option<Sandbox>,
-    pub own_names: OwnNames,
+    sandbox: Option<Sandbox>,
+    own_names: OwnNames,
+    /// It is looked up after the first run that leaves its input unread.
+    opens_files: OnceLock<bool>,
 }
 
 /// A trial that was run here, with what is known of its process.
@@ -34,6 +38,10 @@ impl Run {
 }
 
 impl Solution {
+    pub fn new(program: Program, sandbox: Option<Sandbox>, own_names: OwnNames) -> Self {
+        Self { program, sandbox, own_names, opens_files: OnceLock::new() }
+    }
+
     pub async fn run(&self, puzzle: Puzzle) -> Result<Run, RunError> {
         // In a shared folder, one run could hand its input to the next.
         let scratch = self.sandbox.as_ref().map(Scratch::new).transpose()?;
@@ -47,7 +55,7 @@ impl Solution {
         let mut trial = Trial::new(puzzle, attempt);
         trial.has_waited = process.has_waited();
         if !process.has_read_input {
-            let opens_files = imports::opens_files(&self.program);
+            let opens_files = *self.opens_files.get_or_init(|| imports::opens_files(&self.program));
             trial.input_use = if opens_files { InputUse::OpensAFile } else { InputUse::Unread };
         }
         trial.missing_file = MissingFile::in_stderr(&process.stderr);

@@ -213,7 +213,7 @@ impl Toolchain {
             // Python finds the judge's `sitecustomize.py` through this variable.
             sandbox.variables.extend(sources.map(|top| ("PYTHONPATH", top.to_owned())));
         }
-        Ok(Solution { program, sandbox: Some(sandbox), own_names: layout.own_names(compiled) })
+        Ok(Solution::new(program, Some(sandbox), layout.own_names(compiled)))
     }
 
     /// Fills in a command of the language's table.
