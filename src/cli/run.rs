@@ -124,7 +124,7 @@ async fn run_command(args: &RunArgs, suite: SuiteDocument) -> Result<Value> {
     let round = round.map_err(|error| user_command::explain(error, "run", &args.command))?;
     print_count(&suite, &round.runs);
     if round.runs.iter().any(Run::has_failed) {
-        print_explanation(for_student::of_round(&solution, &suite.tests, &round, None).await);
+        print_explanation(for_student::of_command(&solution, &suite.tests, &round).await);
     }
     Ok(suite.with_runs(&round.runs))
 }

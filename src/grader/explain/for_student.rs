@@ -4,20 +4,19 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::causes;
 use super::compile::Compile;
-use super::feedback;
+use super::{causes, feedback, further_runs};
 use crate::grader::fault::Fault;
 use crate::grader::retry::retry;
 use crate::grader::runner::{self, Options, Round, Run, Solution};
 use crate::grader::submission::{Project, Tried};
 use crate::grader::toolchain::{Language, Toolchain};
-use crate::suite::{SAMPLES, Test};
+use crate::suite::Test;
 
 /// Submissions are graded side by side, so each has one job. An example is not shrunk, which would
 /// take longer than the grade.
 const FOR_FEEDBACK: Options =
-    Options { jobs: 1, stops_at: Run::has_failed, shrinking_time: Duration::ZERO };
+    Options { jobs: 1, stops_at: |_| false, shrinking_time: Duration::ZERO };
 
 /// This many failures are made again, to see whether the program is unstable.
 const CONFIRMED_FAILURES: usize = 5;
@@ -38,7 +37,7 @@ pub async fn of_submission(
     toolchain: &Toolchain,
     tests: &[Test],
 ) -> Result<Explanation> {
-    let Tried { build, hidden, .. } = best;
+    let Tried { build, samples, hidden, .. } = best;
     let mut explanation = match &build.solution {
         None => of_compile_error(best, toolchain)?,
         Some(solution) => {
@@ -46,7 +45,7 @@ pub async fn of_submission(
                 let unrepeated = count_unrepeated(solution, hidden).await?;
                 let compile = Compile::look_into(toolchain, build, hidden).await?;
                 let round = Round { runs: hidden.clone(), unrepeated };
-                of_round(solution, tests, &round, compile.as_ref()).await
+                of_round(solution, tests, &round, samples, compile.as_ref()).await
             })
             .await?
         }
@@ -57,14 +56,19 @@ pub async fn of_submission(
     Ok(explanation)
 }
 
-/// `round` has a failure. `compile` is for a program that the judge has compiled.
-pub async fn of_round(
+/// `round` has a failure.
+pub async fn of_command(solution: &Solution, tests: &[Test], round: &Round) -> Result<Explanation> {
+    of_round(solution, tests, round, &[], None).await
+}
+
+async fn of_round(
     solution: &Solution,
     tests: &[Test],
     round: &Round,
+    known_samples: &[Run],
     compile: Option<&Compile>,
 ) -> Result<Explanation> {
-    let samples = runner::run_tests(solution, &SAMPLES, FOR_FEEDBACK, &|_| {}).await?;
+    let samples = further_runs::samples(solution, known_samples).await?;
     let of_samples = feedback::failed_sample(&samples.runs);
     let failures: Vec<_> = round.runs.iter().filter(|run| run.has_failed()).collect();
     let round =

@@ -8,6 +8,7 @@ mod compile;
 mod counterexample;
 pub mod feedback;
 pub mod for_student;
+mod further_runs;
 mod inquiry;
 mod judging;
 mod junit;

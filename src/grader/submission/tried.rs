@@ -10,7 +10,8 @@ use crate::judge::{Failure, Verdict};
 pub struct Tried<'a> {
     pub candidate: &'a Candidate,
     pub build: Build,
-    pub(super) samples: Vec<Run>,
+    /// A lone source is not run on the samples.
+    pub samples: Vec<Run>,
     /// There are no hidden runs unless the candidate got the hidden suite.
     pub hidden: Vec<Run>,
 }

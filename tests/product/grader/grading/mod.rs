@@ -7,6 +7,7 @@ mod edits;
 mod exports;
 mod feedback;
 mod first_message;
+mod further_runs;
 mod hiding;
 mod languages;
 mod learners;
