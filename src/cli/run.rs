@@ -1,6 +1,5 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::Result;
 use serde_json::Value;
@@ -12,7 +11,7 @@ use super::{CommandResult, SUCCESS, console};
 use crate::grader::explain::feedback;
 use crate::grader::explain::for_student::{self, Explanation};
 use crate::grader::fault::Fault;
-use crate::grader::runner::{self, MAX_TIME_OUTS, Options, Run};
+use crate::grader::runner::{self, MAX_TIME_OUTS, Run};
 use crate::grader::submission::{Choice, Listing, Project, Search, SubmissionPath, Tried};
 use crate::grader::toolchain::Toolchains;
 use crate::judge::Verdict;
@@ -118,9 +117,10 @@ fn read_project(path: &SubmissionPath, main_name: Option<&str>) -> Result<Projec
 
 async fn run_command(args: &RunArgs, suite: SuiteDocument) -> Result<Value> {
     let solution = user_command::solution(&args.command, &args.limits)?;
-    let options = Options { jobs: 1, stops_at: |_| false, shrinking_time: Duration::ZERO };
     let bar = progress_bar(suite.tests.len());
-    let round = runner::run_tests(&solution, &suite.tests, options, &move |_| bar.inc(1)).await;
+    let round =
+        runner::run_tests(&solution, &suite.tests, for_student::OPTIONS, &move |_| bar.inc(1))
+            .await;
     let round = round.map_err(|error| user_command::explain(error, "run", &args.command))?;
     print_count(&suite, &round.runs);
     if round.runs.iter().any(Run::has_failed) {

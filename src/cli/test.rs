@@ -70,6 +70,7 @@ pub fn run(args: &TestArgs) -> CommandResult {
     let options = Options {
         jobs: args.jobs,
         stops_at: if args.fail_fast { Run::has_failed } else { |_| false },
+        plays_lessons: true,
         shrinking_time: SHRINKING_TIME,
     };
     let show_progress = progress_display(tests.len());

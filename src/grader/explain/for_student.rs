@@ -15,8 +15,8 @@ use crate::suite::Test;
 
 /// Submissions are graded side by side, so each has one job. An example is not shrunk, which would
 /// take longer than the grade.
-const FOR_FEEDBACK: Options =
-    Options { jobs: 1, stops_at: |_| false, shrinking_time: Duration::ZERO };
+pub const OPTIONS: Options =
+    Options { jobs: 1, stops_at: |_| false, plays_lessons: true, shrinking_time: Duration::ZERO };
 
 /// This many failures are made again, to see whether the program is unstable.
 const CONFIRMED_FAILURES: usize = 5;
@@ -70,12 +70,17 @@ async fn of_round(
 ) -> Result<Explanation> {
     let samples = further_runs::samples(solution, known_samples).await?;
     let of_samples = feedback::failed_sample(&samples.runs);
+    let (lesson, lesson_runs) =
+        further_runs::expected_lesson(solution, &round.runs, &samples.runs).await?.unzip();
+    let options = Options { plays_lessons: lesson.is_none(), ..OPTIONS };
+
     let failures: Vec<_> = round.runs.iter().filter(|run| run.has_failed()).collect();
     let round =
         Round { runs: round.runs.clone(), unrepeated: round.unrepeated + samples.unrepeated };
-    let report = super::report(solution, tests, round, samples.runs, FOR_FEEDBACK, |_| {}).await?;
+    let other_runs = [samples.runs, lesson_runs.unwrap_or_default()].concat();
+    let report = super::report(solution, tests, round, other_runs, options, |_| {}).await?;
 
-    let sections = causes::of_hidden_runs(&report, &failures, compile);
+    let sections = causes::of_hidden_runs(&report, &failures, lesson, compile);
     let text: String = sections.iter().map(ToString::to_string).collect();
     Ok(Explanation {
         text: of_samples + &text,

@@ -85,7 +85,8 @@ async fn explain(
     let failures = || round.runs.iter().filter(|run| run.has_failed());
     let first_failure = failures().next().filter(|_| round.unrepeated == 0);
 
-    if first_failure.is_some() && failures().any(|run| !run.trial.has_waited) {
+    let has_played = failures().any(|run| !run.trial.has_waited);
+    if options.plays_lessons && first_failure.is_some() && has_played {
         on_progress(Progress::RunningLessons);
         inquiry.run_lessons().await?;
     }

@@ -18,6 +18,8 @@ pub struct Options {
     pub jobs: usize,
     /// The tests after the first run for which this holds are left out.
     pub stops_at: fn(&Run) -> bool,
+    /// After a failure, the lessons are played in order.
+    pub plays_lessons: bool,
     /// No run of the shrinking starts after this, so a slow program still gets its report.
     pub shrinking_time: Duration,
 }
