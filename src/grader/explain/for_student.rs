@@ -68,11 +68,12 @@ async fn of_round(
     known_samples: &[Run],
     compile: Option<&Compile>,
 ) -> Result<Explanation> {
-    let samples = further_runs::samples(solution, known_samples).await?;
+    let samples = further_runs::samples(solution, &round.runs, known_samples).await?;
     let of_samples = feedback::failed_sample(&samples.runs);
     let (lesson, lesson_runs) =
         further_runs::expected_lesson(solution, &round.runs, &samples.runs).await?.unzip();
-    let options = Options { plays_lessons: lesson.is_none(), ..OPTIONS };
+    let seems_endless = samples.runs.is_empty();
+    let options = Options { plays_lessons: lesson.is_none() && !seems_endless, ..OPTIONS };
 
     let failures: Vec<_> = round.runs.iter().filter(|run| run.has_failed()).collect();
     let round =

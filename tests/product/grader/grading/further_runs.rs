@@ -44,3 +44,19 @@ fn a_program_that_differs_from_the_mistake_in_that_lesson_is_not_told_of_it() {
     assert_eq!(class.cells("a.c", "cause"), "straight");
     assert!(!class.feedback("a.c").contains("this mistake"), "{}", class.feedback("a.c"));
 }
+
+#[test]
+fn after_only_time_outs_a_sample_gets_a_short_try_and_the_lessons_follow_if_it_ends() {
+    let class = as_this_user();
+    // This one ends only on the first sample.
+    let hangs = "if (size != 6 || row != 5 || col != 3) for (;;);\n    const int down";
+    class.submit("ends.c", RIGHT.edited("    const int down", hangs));
+    class.submit("endless.c", "int main() { for (;;); }");
+    class.grade(0);
+    assert_eq!(class.column("cause"), ["no_output", "straight"]);
+    assert_eq!(class.column("passed"), ["0", "0"]);
+    // A short try shows no failure of the sample.
+    let start =
+        "passed\n\nThe program used more than 1 s of CPU time, on a game that ends at second 3.";
+    assert!(class.feedback("endless.c").contains(start), "{}", class.feedback("endless.c"));
+}
