@@ -37,6 +37,7 @@ paths:
     post:
       operationId: simulate
       summary: Play one puzzle
+      description: To send a file as a form, run `curl -F input=@1.in localhost:8080/v1/simulate`.
       parameters:
         - $ref: "#/components/parameters/RequestId"
         - name: trace
@@ -82,7 +83,9 @@ paths:
     post:
       operationId: simulateBatch
       summary: Play up to 1,000 puzzles
-      description: A bad case or file leaves the others answered. A text is refused whole at its first fault.
+      description: |
+        A bad case or file leaves the others answered. A text is refused whole at its first fault.
+        To send files as a form, run `curl -F input=@1.in -F input=@2.in localhost:8080/v1/simulate/batch`.
       parameters:
         - $ref: "#/components/parameters/RequestId"
       requestBody:
@@ -115,6 +118,7 @@ paths:
     post:
       operationId: judge
       summary: Judge one output
+      description: To send files as a form, run `curl -F input=@1.in -F output=@1.out localhost:8080/v1/judge`.
       parameters:
         - $ref: "#/components/parameters/RequestId"
       requestBody:
@@ -209,6 +213,7 @@ paths:
     post:
       operationId: validate
       summary: Check that a puzzle is a legal official test
+      description: To send a file as a form, run `curl -F input=@1.in localhost:8080/v1/validate`.
       parameters:
         - $ref: "#/components/parameters/RequestId"
       requestBody:

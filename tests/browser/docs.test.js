@@ -1,7 +1,11 @@
 // `/docs` shows openapi.yaml, and sends real requests.
 import assert from "node:assert/strict";
+import { execSync } from "node:child_process";
 import { once } from "node:events";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { createServer, request } from "node:http";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 
 import { pageTest, press, shows } from "./harness.js";
 
@@ -13,24 +17,18 @@ async function tryOperation(page, operation, text) {
   await block.locator(".live-responses-table", { hasText: text }).waitFor();
 }
 
-const file = (text) => ({ name: "file.txt", mimeType: "text/plain", buffer: Buffer.from(text) });
-
-/** Opens `/docs` at the operation, with its form chosen and these texts picked as its files. */
-async function openForm(page, server, operation, files) {
+async function openOperation(page, server, operation) {
   await page.goto(`${server.url}/docs`);
   const block = page.locator(`#operations-default-${operation}`);
   await block.locator(".opblock-summary-control").click();
-  await block.getByLabel("Request content type").selectOption("multipart/form-data");
-  for (const [name, text] of Object.entries(files)) await field(block, name).setInputFiles(file(text));
+  await block.getByRole("button", { name: "Execute" }).waitFor();
   return block;
 }
 
-const field = (block, name) => block.locator(`[data-property-name=${name}] input:not([type=checkbox])`);
-
-/** A box passes its text on when it loses the focus. */
-async function enter(block, name, text) {
-  await field(block, name).fill(text);
-  await field(block, name).blur();
+/** The box passes its text on when it loses the focus. */
+async function enterBody(block, text) {
+  await block.locator("textarea").fill(text);
+  await block.locator("textarea").blur();
 }
 
 /** Returns the JSON of the reply, which has to have that status. */
@@ -43,78 +41,68 @@ async function execute(block, status = 200) {
   return reply.json();
 }
 
-pageTest("every form works with only its files, and requires only the puzzle", async (page, server) => {
-  for (const [operation, pick, expected] of [
-    ["simulate", (reply) => reply.end_second, 7],
-    ["simulateBatch", (reply) => reply.results[0].end_second, 7],
-    ["validate", (reply) => reply.canonical, "7\n0\n0\n"],
-    ["judge", (reply) => reply.verdict, "accepted"],
-  ]) {
-    const files = operation === "judge" ? { input: "7 0 0", output: "7" } : { input: "7 0 0" };
-    const block = await openForm(page, server, operation, files);
-    const required = block.locator("tr[data-property-name]", { has: page.locator(".required") });
-    assert.deepEqual(await required.evaluateAll((rows) => rows.map((row) => row.dataset.propertyName)), ["input"]);
-    assert.equal(pick(await execute(block)), expected);
-  }
-});
+/** Each operation that takes a form, with its other kinds of body, and a key of its reply. */
+const WITH_FORMS = [
+  ["simulate", ["text/plain", "application/json"], "end_second"],
+  ["simulateBatch", ["text/plain", "application/json"], "results"],
+  ["validate", ["text/plain", "application/json"], "violations"],
+  ["judge", ["application/json"], "verdict"],
+];
 
-pageTest("a box is sent while it is filled, and Reset keeps the files that are shown", async (page, server) => {
-  const block = await openForm(page, server, "judge", { input: "7 0 0", output: "7" });
-  for (const empty of [() => enter(block, "exit_code", ""), () => block.getByRole("button", { name: "Reset" }).click()]) {
-    await enter(block, "exit_code", "3");
-    assert.equal((await execute(block)).verdict, "runtime_error");
-    await empty();
-    assert.equal(await field(block, "exit_code").inputValue(), "");
-    const { verdict, expected } = await execute(block);
-    assert.deepEqual([verdict, expected], ["accepted", 7]);
-  }
-});
-
-pageTest("a failure is judged without an output, and a missing input replaces the last reply", async (page, server) => {
-  const block = await openForm(page, server, "judge", { input: "7 0 0", output: "7" });
-  const reply = block.locator(".live-responses-table");
-  assert.equal((await execute(block)).verdict, "accepted");
-  await field(block, "output").setInputFiles([]);
-  await enter(block, "failure", "runtime_error");
-  assert.equal((await execute(block)).verdict, "runtime_error");
-
-  await field(block, "input").setInputFiles([]);
-  await execute(block, 400);
-  await reply.filter({ hasText: /"detail": .*input/ }).waitFor();
-  assert.doesNotMatch(await reply.textContent(), /verdict/);
-});
-
-pageTest("an empty form is told what it lacks", async (page, server) => {
-  for (const [operation, lacking] of [
-    ["simulate", "send the puzzle"],
-    ["simulateBatch", "has no cases"],
-    ["validate", "send the puzzle"],
-    ["judge", "has no `input`"],
-  ]) {
-    const block = await openForm(page, server, operation, {});
-    await block.getByRole("button", { name: "Execute" }).click();
-    await block.locator(".live-responses-table", { hasText: lacking }).waitFor();
-  }
-});
-
-pageTest("after a form, the box for JSON or text holds its example again", async (page, server) => {
-  for (const [operation, type, example, key] of [
-    ["simulate", "text/plain", /^6\n3\n/, "end_second"],
-    ["simulateBatch", "application/json", /^{\s+"cases"/, "results"],
-    ["validate", "text/plain", /^6\n0\n1\n3 d\n$/, "violations"],
-    ["judge", "application/json", /"input": "6 0 1 3 D"/, "verdict"],
-  ]) {
-    for (const files of [{}, { input: "7 0 0" }]) {
-      const block = await openForm(page, server, operation, files);
-      await block.getByLabel("Request content type").selectOption(type);
-      assert.match(await block.locator("textarea").inputValue(), example);
+pageTest("only JSON and text are offered, and a route that was folded sends what its box shows", async (page, server) => {
+  for (const [operation, types, key] of WITH_FORMS) {
+    const block = await openOperation(page, server, operation);
+    const choice = block.getByLabel("Request content type");
+    assert.deepEqual(await choice.locator("option").allTextContents(), types);
+    for (const type of types) {
+      await choice.selectOption(type);
       assert.ok(key in (await execute(block)));
+      await enterBody(block, (await block.locator("textarea").inputValue()).replace("6", "8"));
+      await block.locator(".opblock-summary-control").click();
+      await block.locator(".opblock-summary-control").click();
+      const [sent, reply] = await Promise.all([page.waitForRequest(/\/v1\//), execute(block)]);
+      assert.equal(sent.postData(), await block.locator("textarea").inputValue());
+      assert.ok(key in reply);
+    }
+  }
+});
+
+pageTest("each route that takes a form shows a curl line that works", async (page, server, t) => {
+  const cwd = await mkdtemp(join(tmpdir(), "snake-judge-"));
+  t.after(() => rm(cwd, { recursive: true }));
+  for (const name of ["1.in", "2.in"]) await writeFile(join(cwd, name), "7 0 0");
+  await writeFile(join(cwd, "1.out"), "7");
+  for (const [operation, , key] of WITH_FORMS) {
+    const block = await openOperation(page, server, operation);
+    const line = await block.locator(".opblock-description code", { hasText: "curl -F" }).innerText();
+    const command = line.replace("localhost:8080", server.url);
+    const reply = execSync(command, { cwd, env: { PATH: process.env.PATH }, stdio: "pipe" });
+    assert.ok(key in JSON.parse(reply), `${line}: ${reply}`);
+  }
+});
+
+pageTest("a missing or broken body replaces the last reply", async (page, server) => {
+  for (const [operation, type, key] of [
+    ["simulate", "text/plain", "end_second"],
+    ["simulate", "application/json", "end_second"],
+    ["judge", "application/json", "verdict"],
+  ]) {
+    for (const body of ["", '{"input": ']) {
+      const block = await openOperation(page, server, operation);
+      const reply = block.locator(".live-responses-table");
+      await block.getByLabel("Request content type").selectOption(type);
+      await execute(block);
+      await reply.filter({ hasText: key }).waitFor();
+      await enterBody(block, body);
+      await block.getByRole("button", { name: "Execute" }).click();
+      await reply.filter({ hasText: '"detail":', hasNotText: key }).waitFor();
     }
   }
 });
 
 pageTest("a long trace is shown as plain text, with no element for each word", async (page, server) => {
-  const block = await openForm(page, server, "simulate", { input: "1000 0 0" });
+  const block = await openOperation(page, server, "simulate");
+  await enterBody(block, "1000 0 0");
   await block.locator("[data-param-name=trace] select").selectOption("true");
   assert.equal((await execute(block)).trace.length, 1000);
   const shown = block.locator(".live-responses-table pre", { hasText: '"second": 1000' });
