@@ -7,7 +7,7 @@ import { createServer, request } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
-import { pageTest, press, shows } from "./harness.js";
+import { PHONE, pageTest, press, shows } from "./harness.js";
 
 /** Sends the operation's example, and waits for `text` in the reply. */
 async function tryOperation(page, operation, text) {
@@ -99,6 +99,28 @@ pageTest("a missing or broken body replaces the last reply", async (page, server
     }
   }
 });
+
+pageTest(
+  "on a phone, no route, schema or dialog is wider than the screen",
+  async (page, server) => {
+    const { width } = PHONE.viewport;
+    await page.goto(`${server.url}/docs`);
+    await tryOperation(page, "judge", "wrong_answer");
+    for (const control of await page.locator(".opblock:not(#operations-default-judge) .opblock-summary-control").all()) {
+      await control.click();
+      await page.locator(".opblock-loading-animation").waitFor({ state: "detached" });
+    }
+    for (const schema of await page.locator(".models .json-schema-2020-12-accordion").all()) await schema.click();
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
+
+    await press(page, "Authorize");
+    for (const part of await page.locator(".modal-ux, .modal-ux :is(input, button)").all()) {
+      const box = await part.boundingBox();
+      assert.ok(box.x >= 0 && box.x + box.width <= width, JSON.stringify(box));
+    }
+  },
+  PHONE,
+);
 
 pageTest("a long trace is shown as plain text, with no element for each word", async (page, server) => {
   const block = await openOperation(page, server, "simulate");

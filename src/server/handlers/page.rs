@@ -29,6 +29,7 @@ const ASSETS: &[(&str, &str)] = embed![
     "address.js",
     "api.js",
     "board.js",
+    "docs.css",
     "docs.js",
     "dom.js",
     "drop.js",
