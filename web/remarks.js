@@ -4,12 +4,14 @@
 
 /** For these, the server's own advice is about curl, routes or flags. @type {Record<string, string>} */
 const OWN_WORDS = {
-  empty_input: "there is no puzzle here; enter N, K, the apples, L and the turns",
   line_breaks_lost: "the numbers have run together; put the line breaks back",
   several_puzzles: "a second puzzle starts here; keep only one",
   bad_request: "this is a URL-encoded form; enter the puzzle itself",
   body_too_large: "the puzzle is too large for this server",
 };
+
+const NO_TEXT = "there is no puzzle here; enter N, K, the apples, L and the turns";
+const ADVICE_ON_CURL = / \(with curl: [^()]*\)$/;
 
 /** @param {string} message */
 export function withQuotationMarks(message) {
@@ -22,7 +24,8 @@ export function withQuotationMarks(message) {
  */
 export function describeRemark({ code, detail, line, pointer }, text) {
   const place = line ? `line ${line}: ` : `${pointer}: `;
-  const words = OWN_WORDS[code] ?? withQuotationMarks(detail.startsWith(place) ? detail.slice(place.length) : detail);
+  const cause = (detail.startsWith(place) ? detail.slice(place.length) : detail).replace(ADVICE_ON_CURL, "");
+  const words = text.trim() === "" ? NO_TEXT : (OWN_WORDS[code] ?? withQuotationMarks(cause));
   const found = locate(text, line, pointer);
   return { line: found?.line, message: found ? `line ${found.line}${found.detail ?? ""}: ${words}` : words };
 }

@@ -28,6 +28,8 @@ pageTest("suspects are possible causes, clues are shown, and a large puzzle has 
 pageTest("no message speaks of curl or routes, or has backticks", async (page) => {
   for (const [text, said] of [
     ["", "there is no puzzle here"],
+    ["예제 입력 2: 10 4 1 2", "found no line that starts with a number (the last is “예제 입력 2: 10 4 1 2”)"],
+    ["# 6 0 0", "found only comments"],
     ["613 413 D", "run together"],
     ["6 0 0\n6 0 0", "line 2: a second puzzle"],
     ["input=6", "URL-encoded"],
