@@ -7,6 +7,8 @@ import { state, update } from "./state.js";
 
 /** @typedef {"game" | "part" | "verdict"} RequestName */
 
+const CHECKING_TOKEN = "Checking the token…";
+
 /** @type {Partial<Record<RequestName, AbortController>>} */
 const running = {};
 let typingTimer = 0;
@@ -39,8 +41,9 @@ async function request(name, send) {
 /** @param {Failure | undefined} failure */
 function updateTokenPrompt(failure) {
   if (failure?.needsToken) return update({ tokenPrompt: failure.message });
-  const wasLetIn = !failure || failure.puzzleFault !== undefined;
-  if (wasLetIn && state.tokenPrompt) {
+  if (failure && !failure.puzzleFault) {
+    if (state.tokenPrompt === CHECKING_TOKEN) update({ tokenPrompt: `The token could not be checked. ${failure.message}` });
+  } else if (state.tokenPrompt) {
     update({ tokenPrompt: "" });
     // Other requests may have failed only for want of the token.
     retry();
@@ -105,6 +108,7 @@ export function retry() {
 
 /** A new token has to be tried even if no request is left to send again. */
 export function tryToken() {
+  update({ tokenPrompt: CHECKING_TOKEN });
   retry();
   if (![state.game, state.part, state.verdict].some(({ isLoading }) => isLoading)) loadGame();
 }

@@ -16,7 +16,7 @@
  * @property {Request<Replay>} game
  * @property {Request<void>} part A further part of the game's trace.
  * @property {Request<Judgement>} verdict
- * @property {string} tokenPrompt It is empty unless the server's latest answer asked for a token.
+ * @property {string} tokenPrompt It is empty unless the server has asked for a token, and has let no request in since.
  * @property {string} output
  * @property {number} second
  * @property {boolean} isPlaying

@@ -19,15 +19,15 @@ export function startTokenForm() {
     const token = field.value.trim();
     setToken(token, { isNew: true });
     keep(STORAGE_KEY, token);
-    isTryingToken = true;
     tryToken();
+    isTryingToken = true;
   });
   watch(["tokenPrompt"], () => {
     const isAsking = state.tokenPrompt !== "";
     if (!isAsking && form.contains(document.activeElement)) byId("game", HTMLElement).focus({ preventScroll: true });
     form.hidden = !isAsking;
     byId("token-label", HTMLElement).textContent = state.tokenPrompt;
-    // Only a wrong token takes the focus. The first prompt may come while the user types a puzzle.
+    // Only a token that was not accepted takes the focus. The first prompt may come while the user types a puzzle.
     if (isAsking && isTryingToken) {
       field.focus();
       field.select();

@@ -258,6 +258,20 @@ pageTest(
   { env: { SNAKE_JUDGE_TOKEN: "sesame" } },
 );
 
+pageTest(
+  "a new token that can't be checked is not called wrong",
+  async (page, server) => {
+    await page.locator("#token").fill("guess");
+    await press(page, "Use token");
+    await page.getByLabel("That token is wrong").fill("sesame");
+    await server.stop();
+    await press(page, "Use token");
+    await shows(page, "#token-label", "The token could not be checked. The server can’t be reached.");
+    assert.doesNotMatch(await page.locator("body").innerText(), /token is wrong/);
+  },
+  { env: { SNAKE_JUDGE_TOKEN: "sesame" } },
+);
+
 /** More keys than any browser allows changes of the address. */
 const MANY_KEYS = `# ${"x".repeat(450)}\n7 0 0`;
 
