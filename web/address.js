@@ -16,10 +16,12 @@ const MAX_FRAGMENT_LENGTH = 500_000;
 const INTERVAL_MS = 600;
 const MAX_SPARE_CHANGES = 10;
 const MS_PER_SPARE_CHANGE = 1000;
+const COPY_MESSAGE_MS = 3000;
 const LAST_ENTRY_KEY = "snake-judge-left-entry";
 
 const copyButton = byId("copy-link", HTMLButtonElement);
 let timer = 0;
+let copyTimer = 0;
 let nextIntervalAt = 0;
 const spare = { changes: MAX_SPARE_CHANGES, countedAt: 0 };
 /** What was last put into the address or the history entry. */
@@ -40,9 +42,9 @@ export function startAddress(defaultText) {
     leaveEntry();
     keep(LAST_ENTRY_KEY, JSON.stringify({ id: entryId, hashes: [hashAtStart, location.hash] }));
   });
-  copyButton.addEventListener("click", async () => (copyButton.textContent = await copyLink()));
+  copyButton.addEventListener("click", async () => showCopyMessage(await copyLink()));
+  watch(["text"], endCopyMessage);
   watch(["text", "second"], () => {
-    copyButton.textContent = "Copy link";
     const isNewPuzzle = written.entryId !== entryId || written.text !== state.text;
     if (isNewPuzzle && takeSpareChange()) writeAddress();
     else if (isNewPuzzle || written.second !== state.second) writeAddressAtInterval();
@@ -142,6 +144,17 @@ function changeHistory(change) {
   } catch (refusal) {
     if (!(refusal instanceof DOMException)) throw refusal;
   }
+}
+
+/** @param {string} message */
+function showCopyMessage(message) {
+  copyButton.textContent = message;
+  clearTimeout(copyTimer);
+  copyTimer = setTimeout(endCopyMessage, COPY_MESSAGE_MS);
+}
+
+function endCopyMessage() {
+  copyButton.textContent = "Copy link";
 }
 
 async function copyLink() {

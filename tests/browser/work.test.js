@@ -272,6 +272,26 @@ pageTest(
   { env: { SNAKE_JUDGE_TOKEN: "sesame" } },
 );
 
+pageTest(
+  "Copied stays while the game plays on, and goes a little later",
+  async (page, server) => {
+    await page.clock.install();
+    await page.goto(`${server.url}/#puzzle=1000+0+0`);
+    await shows(page, "#ending", "second 1000");
+    await press(page, "Play");
+    await page.clock.pauseAt(await page.evaluate(() => Date.now() + 60_000));
+    await press(page, "Copy link");
+    await shows(page, "#copy-link", "Copied");
+    const second = await page.locator("#second").inputValue();
+    await page.clock.runFor(1500);
+    assert.notEqual(await page.locator("#second").inputValue(), second);
+    assert.equal(await page.locator("#copy-link").innerText(), "Copied");
+    await page.clock.runFor(3000);
+    assert.equal(await page.locator("#copy-link").innerText(), "Copy link");
+  },
+  { permissions: ["clipboard-read", "clipboard-write"] },
+);
+
 /** More keys than any browser allows changes of the address. */
 const MANY_KEYS = `# ${"x".repeat(450)}\n7 0 0`;
 
