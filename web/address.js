@@ -6,7 +6,7 @@
 // that entry's id.
 
 import { setPuzzle } from "./actions.js";
-import { byId } from "./dom.js";
+import { byId, revealGame } from "./dom.js";
 import { state, watch } from "./state.js";
 import { forget, keep, recall } from "./storage.js";
 
@@ -22,6 +22,8 @@ const LAST_ENTRY_KEY = "snake-judge-left-entry";
 const copyButton = byId("copy-link", HTMLButtonElement);
 let timer = 0;
 let copyTimer = 0;
+/** The puzzle of a link that has just been opened, until its game is shown. @type {string | null} */
+let sharedText = null;
 let nextIntervalAt = 0;
 const spare = { changes: MAX_SPARE_CHANGES, countedAt: 0 };
 /** What was last put into the address or the history entry. */
@@ -44,6 +46,7 @@ export function startAddress(defaultText) {
   });
   copyButton.addEventListener("click", async () => showCopyMessage(await copyLink()));
   watch(["text"], endCopyMessage);
+  watch(["game"], revealSharedMoment);
   watch(["text", "second"], () => {
     const isNewPuzzle = written.entryId !== entryId || written.text !== state.text;
     if (isNewPuzzle && takeSpareChange()) writeAddress();
@@ -88,7 +91,16 @@ function openEntry(id, defaultText) {
   forget(storageKey());
   const link = new URLSearchParams(location.hash.slice(1));
   const text = left?.text ?? link.get("puzzle") ?? history.state?.text ?? defaultText;
+  // Where the user has been before, the browser restores the scrolling.
+  sharedText = left ? null : link.get("puzzle");
   setPuzzle(text, { second: left?.second ?? (Math.floor(Number(link.get("second"))) || 0) });
+}
+
+/** A link with an error in its puzzle stays on the editor, also after the user has corrected it. */
+function revealSharedMoment() {
+  if (!state.game.value) return;
+  if (state.text === sharedText) revealGame("board");
+  sharedText = null;
 }
 
 function leaveEntry() {

@@ -33,6 +33,15 @@ export function say(target, text) {
 }
 
 /**
+ * Scrolls to the game if this part of it is below the edge, as on a short screen.
+ * @param {string} id
+ */
+export function revealGame(id) {
+  const isOutOfSight = byId(id, HTMLElement).getBoundingClientRect().bottom > innerHeight;
+  if (isOutOfSight) byId("game", HTMLElement).scrollIntoView();
+}
+
+/**
  * @param {number} value
  * @param {number} min
  * @param {number} max

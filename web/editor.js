@@ -2,7 +2,7 @@
 
 import { setPuzzle } from "./actions.js";
 import { startNewEntry } from "./address.js";
-import { byId, element, say } from "./dom.js";
+import { byId, element, revealGame, say } from "./dom.js";
 import { watchDrops } from "./drop.js";
 import { describeRemark } from "./remarks.js";
 import { state, watch } from "./state.js";
@@ -36,7 +36,7 @@ export function startEditor() {
     const button = element("button", `Sample ${index + 1}`);
     button.addEventListener("click", () => {
       replaceText(sample);
-      revealResult();
+      revealGame("ending");
     });
     byId("samples", HTMLElement).append(button);
   }
@@ -45,11 +45,6 @@ export function startEditor() {
   watch(["game"], drawRemarks);
 }
 
-/** On a short screen, the result is below the editor. */
-function revealResult() {
-  const isOutOfSight = byId("ending", HTMLElement).getBoundingClientRect().bottom > innerHeight;
-  if (isOutOfSight) byId("game", HTMLElement).scrollIntoView();
-}
 
 /**
  * Replaces the puzzle so that both Back and undo bring the old one back.

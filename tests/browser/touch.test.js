@@ -38,6 +38,33 @@ pageTest(
   { ...PHONE, viewport: { width: 844, height: 390 } },
 );
 
+for (const viewport of [PHONE.viewport, { width: 844, height: 390 }]) {
+  pageTest(
+    `at a width of ${viewport.width}, a shared link opens on its moment, or else on its error`,
+    async (page, server) => {
+      await isAt(page, 0);
+      assert.equal(await page.evaluate(() => scrollY), 0);
+      const open = async (puzzle) => {
+        await page.goto("about:blank");
+        await page.goto(`${server.url}/#puzzle=${puzzle}&second=3`);
+      };
+      await open("7+0+0");
+      await isAt(page, 3);
+      assert.ok((await isInSight(page, "#second")) && (await isInSight(page, "#board")));
+
+      await open("7+x");
+      await shows(page, "#puzzle-error", "Error");
+      await page.locator("#puzzle").evaluate((field) => {
+        field.value = "8 0 0";
+        field.dispatchEvent(new Event("input"));
+      });
+      await shows(page, "#ending", "second 8");
+      assert.equal(await page.evaluate(() => scrollY), 0);
+    },
+    { ...PHONE, viewport },
+  );
+}
+
 pageTest(
   "a tap on Judge shows the verdict",
   async (page) => {
