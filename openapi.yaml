@@ -50,7 +50,7 @@ paths:
           schema: { type: integer, format: int64, minimum: 1 }
         - name: trace_limit
           in: query
-          description: The most steps in the page, 10,000 if left out. Implies `trace`.
+          description: The most steps in the page. The default, 10,000, is also the largest value. Implies `trace`.
           schema: { type: integer, minimum: 1, maximum: 10000 }
       requestBody:
         required: true
