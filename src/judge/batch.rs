@@ -93,7 +93,8 @@ impl Batch {
     pub fn predicts(&self, trial: &Trial) -> bool {
         let trial = &*self.answer_at.read(trial);
         let Fit { models, leaves_crashes } = &self.fit;
-        !models.is_empty() && !leaves_crashes && models.iter().all(|model| model.predicts(trial))
+        let can_be_checked = !models.is_empty() && !leaves_crashes && trial.is_comparable();
+        can_be_checked && models.iter().all(|model| model.check(trial).fits)
     }
 
     /// When `unrepeated` failures don't repeat, the inputs did not cause them, so nothing that was

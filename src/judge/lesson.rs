@@ -2,12 +2,9 @@
 
 use serde::Serialize;
 
-use super::model::Model;
 use super::search::{keep_fitting, singles};
 use super::{Findings, Suspect, Trial};
-use crate::game::Game;
 use crate::puzzle::Puzzle;
-use crate::suite::DEFAULT_COUNT;
 use crate::suite::lessons::LADDER;
 
 #[derive(Clone, Serialize)]
@@ -79,27 +76,6 @@ impl Standing {
             }
         }
         Self::NoFailure
-    }
-}
-
-/// The first lesson that a known mistake fails.
-pub struct ExpectedLesson {
-    pub id: &'static str,
-    pub games: &'static [Puzzle],
-    pub mistake: Model,
-}
-
-impl ExpectedLesson {
-    /// For the only mistake that predicts all the trials. With less than a whole suite, one may do so by chance.
-    pub fn of(trials: &[Trial]) -> Option<Self> {
-        if trials.len() < DEFAULT_COUNT as usize {
-            return None;
-        }
-        let fitting = singles().filter(|model| trials.iter().all(|trial| model.predicts(trial)));
-        let [mistake]: [Model; 1] = fitting.collect::<Vec<_>>().try_into().ok()?;
-        let fails = |game| mistake.goes_wrong_on(game, Game::play(game).ending.end_second);
-        let (lesson, games) = LADDER.iter().find(|(_, games)| games.iter().any(fails))?;
-        Some(Self { id: lesson.id, games, mistake })
     }
 }
 

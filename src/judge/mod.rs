@@ -19,7 +19,7 @@ mod verdict;
 
 pub use batch::Batch;
 pub use clues::{Clue, ClueCode, MissingFile};
-pub use lesson::{ExpectedLesson, FailedLesson, Standing};
+pub use lesson::{FailedLesson, Standing};
 pub use likely_causes::LikelyCauses;
 pub use mistakes::caught_by;
 pub use numbers::AnswerAt;

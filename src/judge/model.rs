@@ -36,11 +36,6 @@ impl Model {
         trial.needs_explaining() && self.check(trial).fits
     }
 
-    /// Whether the trial's output, right or wrong, is exactly what this model prints.
-    pub fn predicts(&self, trial: &Trial) -> bool {
-        trial.is_comparable() && self.check(trial).fits
-    }
-
     /// Whether `puzzle` is small enough to play, and this model prints another answer on it.
     pub fn goes_wrong_on(&self, puzzle: &Puzzle, answer: i64) -> bool {
         !puzzle.exceeds_official_bounds()

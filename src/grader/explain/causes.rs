@@ -22,8 +22,6 @@ pub enum Section<'a> {
     Lesson(&'a FailedLesson),
     /// Beside a suspect, the lesson is only named.
     LessonName(&'a FailedLesson),
-    /// The first lesson that the suspect fails. The earlier ones have not been played.
-    SuspectsLesson(&'static str),
     /// The runs that ran out of time while they waited.
     Waits(Vec<&'a RunCase>),
     NoKnownMistake,
@@ -71,15 +69,9 @@ pub fn of_runs(report: &TestRun) -> Vec<Section<'_>> {
 pub fn of_hidden_runs<'a>(
     report: &'a TestRun,
     failures: &[&'a Run],
-    suspects_lesson: Option<&'static str>,
     compile: Option<&'a Compile>,
 ) -> Vec<Section<'a>> {
     let mut sections = of_runs(report);
-    if let Some(id) = suspects_lesson.filter(|_| report.batch.lesson.is_none())
-        && let Some(Section::Suspects { .. }) = sections.first()
-    {
-        sections.insert(1, Section::SuspectsLesson(id));
-    }
     let are_rare = failures.len() <= MAX_RARE_FAILURES;
     let is_shown = |run: &&Run| sections.iter().any(|section| section.shows(run));
     if are_rare && !failures.iter().any(is_shown) {

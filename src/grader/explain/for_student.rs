@@ -70,18 +70,15 @@ async fn of_round(
 ) -> Result<Explanation> {
     let samples = further_runs::samples(solution, &round.runs, known_samples).await?;
     let of_samples = feedback::failed_sample(&samples.runs);
-    let (lesson, lesson_runs) =
-        further_runs::expected_lesson(solution, &round.runs, &samples.runs).await?.unzip();
     let seems_endless = samples.runs.is_empty();
-    let options = Options { plays_lessons: lesson.is_none() && !seems_endless, ..OPTIONS };
+    let options = Options { plays_lessons: !seems_endless, ..OPTIONS };
 
     let failures: Vec<_> = round.runs.iter().filter(|run| run.has_failed()).collect();
     let round =
         Round { runs: round.runs.clone(), unrepeated: round.unrepeated + samples.unrepeated };
-    let other_runs = [samples.runs, lesson_runs.unwrap_or_default()].concat();
-    let report = super::report(solution, tests, round, other_runs, options, |_| {}).await?;
+    let report = super::report(solution, tests, round, samples.runs, options, |_| {}).await?;
 
-    let sections = causes::of_hidden_runs(&report, &failures, lesson, compile);
+    let sections = causes::of_hidden_runs(&report, &failures, compile);
     let text: String = sections.iter().map(ToString::to_string).collect();
     Ok(Explanation {
         text: of_samples + &text,

@@ -25,9 +25,6 @@ impl fmt::Display for Section<'_> {
             Self::LessonName(lesson) => {
                 writeln!(f, "\nThe first lesson that fails is {}.", lesson.id)
             }
-            Self::SuspectsLesson(id) => {
-                writeln!(f, "\nLike this mistake, your program fails the lesson {id}.")
-            }
             Self::Waits(cases) => write_waits(f, cases),
             Self::NoKnownMistake => writeln!(f, "\nNo known mistake fits these outputs."),
             Self::LessonGame(example) => write!(f, "\nThe lesson's game that fails:\n\n{example}"),

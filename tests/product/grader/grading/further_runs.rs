@@ -26,23 +26,11 @@ fn the_samples_that_the_search_has_run_are_not_run_again() {
 }
 
 #[test]
-fn a_known_mistake_plays_only_the_first_lesson_that_it_fails() {
-    let class = class_of_one_that_counts();
-    // The tests, five of them again, the samples, and the lesson's games.
-    assert_eq!(count_runs(&class), 50 + 5 + 3 + 4);
-    let told = "\nLike this mistake, your program fails the lesson eaten_apples.\n";
-    assert!(class.feedback("kim").contains(told), "{}", class.feedback("kim"));
-}
-
-#[test]
-fn a_program_that_differs_from_the_mistake_in_that_lesson_is_not_told_of_it() {
+fn the_lessons_show_a_second_mistake_that_the_first_hides_in_the_tests() {
     let class = as_this_user();
-    // No hidden test is such a game. The first lesson has one.
-    let differs = r#""%d\n", size == 2 && turn_at[9] == 'L' && !turn_at[1] ? 77 : second - 1"#;
-    class.submit("a.c", RIGHT.edited(r#""%d\n", second"#, differs));
+    class.submit("a.c", RIGHT.edited("> second - length", "> 0").edited("col < 1", "col < 0"));
     class.grade(0);
-    assert_eq!(class.cells("a.c", "cause"), "straight");
-    assert!(!class.feedback("a.c").contains("this mistake"), "{}", class.feedback("a.c"));
+    assert_eq!(class.cells("a.c", "cause"), "tail_never_moves wall_off_by_one");
 }
 
 #[test]
