@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde_json::Value;
+use tokio::sync::Semaphore;
 
 use super::programs::{prepare_sandboxes, progress_bar, run_programs, start_watchdog};
 use super::suite_document::SuiteDocument;
@@ -83,8 +84,11 @@ async fn run_submission(args: &RunArgs, path: &Path, suite: SuiteDocument) -> Re
 
     let bar = progress_bar(suite.tests.len());
     let show_progress = |finished| bar.set_position(finished as u64);
+    let no_spare_jobs = Semaphore::new(0);
     let Choice { best, doubt, .. } =
-        Search::new(&project, &toolchains, &suite.tests, &show_progress).run().await?;
+        Search::new(&project, &toolchains, &suite.tests, &no_spare_jobs, &show_progress)
+            .run()
+            .await?;
     bar.finish_and_clear();
 
     let Tried { build, hidden: runs, .. } = &best;

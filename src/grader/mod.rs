@@ -33,11 +33,16 @@ pub async fn grade_all(
     results: &Results,
     mut on_finished: impl FnMut(Finished),
 ) -> Result<Vec<String>> {
+    let mut unfinished = submissions.len();
     let grading =
         stream::iter(submissions).map(|submission| grade_if_changed(grader, submission, results));
     let mut all_finished = grading.buffer_unordered(jobs);
     while let Some(finished) = all_finished.try_next().await? {
         on_finished(finished);
+        unfinished -= 1;
+        if unfinished < jobs {
+            grader.add_spare_job();
+        }
     }
     results.outdated_rows().await
 }

@@ -8,6 +8,7 @@ mod older_digests;
 use std::cell::Cell;
 use std::collections::{BTreeSet, HashSet};
 
+use tokio::sync::Semaphore;
 use tokio::task::spawn_blocking;
 
 use super::class::Submission;
@@ -33,6 +34,8 @@ pub struct Grader {
     /// The teacher's `--main`.
     main_name: Option<String>,
     has_main_matched: Cell<bool>,
+    /// The jobs for which no submission is left. They run tests of the unfinished ones.
+    spare_jobs: Semaphore,
 }
 
 /// A submission as it has been read. One with nothing to try still has a fingerprint.
@@ -47,6 +50,14 @@ impl Grader {
             toolchains: Toolchains::new(sandboxes),
             main_name,
             has_main_matched: Cell::new(false),
+            spare_jobs: Semaphore::new(0),
+        }
+    }
+
+    pub fn add_spare_job(&self) {
+        // Without the sandbox, two runs of one program could share a file.
+        if self.toolchains.sandboxes.are_confined() {
+            self.spare_jobs.add_permits(1);
         }
     }
 
@@ -128,7 +139,7 @@ impl Grader {
     ) -> Result<(Marks, Option<String>), Fault> {
         let tests = suite::hidden_tests(seed);
         let Choice { best, doubt, failed_named } =
-            Search::new(project, &self.toolchains, &tests, &|_| {}).run().await?;
+            Search::new(project, &self.toolchains, &tests, &self.spare_jobs, &|_| {}).run().await?;
         remarks.file = best.candidate.source.path.clone();
         if !failed_named.is_empty() {
             let verb = if failed_named.len() == 1 { "is" } else { "are" };

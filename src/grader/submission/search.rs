@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Context;
+use tokio::sync::Semaphore;
 
 use super::tried::{Tried, passed};
 use super::{Candidate, CandidateBuilder, Doubt, Doubts, MAX_CANDIDATES, Project, SourceFile};
@@ -35,6 +36,7 @@ pub struct Search<'a> {
     project: &'a Project,
     toolchains: &'a Toolchains,
     tests: &'a [Test],
+    spare_jobs: &'a Semaphore,
     /// The callback gets the number of tests that the present try has been run on.
     on_progress: &'a dyn Fn(usize),
     builder: CandidateBuilder<'a>,
@@ -51,12 +53,14 @@ impl<'a> Search<'a> {
         project: &'a Project,
         toolchains: &'a Toolchains,
         tests: &'a [Test],
+        spare_jobs: &'a Semaphore,
         on_progress: &'a dyn Fn(usize),
     ) -> Self {
         Self {
             project,
             toolchains,
             tests,
+            spare_jobs,
             on_progress,
             builder: CandidateBuilder::new(project, toolchains),
             best: BTreeMap::new(),
@@ -200,7 +204,7 @@ impl<'a> Search<'a> {
         let Some(solution) = &build.solution else { return Ok(Vec::new()) };
         let toolchain = self.toolchains.get(build.language).await?;
         let check_machine = async || toolchain.check_machine().await;
-        runs::run(solution, tests, max_time_outs, check_machine, on_progress).await
+        runs::run(solution, tests, max_time_outs, self.spare_jobs, check_machine, on_progress).await
     }
 }
 

@@ -147,3 +147,20 @@ fn jobs_is_the_number_of_submissions_that_run_at_once() {
         class.assert_all_accepted(4);
     }
 }
+
+#[test]
+fn a_job_without_a_submission_helps_with_the_tests_of_another() {
+    let class = as_this_user();
+    class.submit("a.c", RIGHT);
+    class.submit("b.c", right_after(&class.wait_for_go()));
+    let judge = class.command("class --out out --jobs 2").spawn().unwrap();
+    eventually("two runs wait", || (class.processes_named("waiting").len() == 2).then_some(()));
+    class.write("go", "");
+    class.finish(judge, 0);
+    class.assert_all_accepted(2);
+
+    // With help too, the same tests are run.
+    class.submit("endless.c", "int main() { for (;;); }");
+    class.run("class --out out --jobs 3");
+    assert_eq!(class.cells("endless.c", "note"), "47 tests were not run, after 3 time-outs");
+}
