@@ -13,7 +13,8 @@ const SHARED_SEED: i64 = 7;
 /// A sample, with the uploads that it was made from. `format-3-of-0.6` was written by version 0.6.0, with
 /// a result from `--single` for `choi`. Three scores and a feedback were then edited, and a run for `han`
 /// was killed. `format-4` was written in the same way by 0.7.0, and also has an edited row from Blackboard.
-/// The samples must never be changed.
+/// `format-5` was written by 0.8.0 with the same edits, but no run was killed, and `jung` then handed in a
+/// right program. The samples must never be changed.
 fn class_of(format: &str) -> Class {
     let class = as_this_user();
     copy_sample(&class, format);
@@ -23,7 +24,7 @@ fn class_of(format: &str) -> Class {
         "3" => class.submit("lee.py", "print(9)"),
         _ => class.submit("lee.py", PYTHON.edited("apples.remove(head)", "pass")),
     }
-    if format.starts_with(['3', '4']) {
+    if format.starts_with(['3', '4', '5']) {
         class.submit("choi/main.c", "int main(void) {}");
         class.submit("choi/final.7z", "");
     }
@@ -31,7 +32,7 @@ fn class_of(format: &str) -> Class {
         class.write(format!("blackboard/{ATTEMPT}_a.c"), "#error");
         class.write(format!("blackboard/{ATTEMPT}.txt"), "Current Grade: Needs Grading");
     }
-    if ["3-of-0.6", "4"].contains(&format) {
+    if ["3-of-0.6", "4", "5"].contains(&format) {
         class.submit("jung/main.c", "int main(void) { return 0 }");
         symlink("main.c", class.path("class/jung/link")).unwrap();
     }
@@ -40,6 +41,20 @@ fn class_of(format: &str) -> Class {
 
 const FORMATS: [&str; 5] = ["1", "2", "3", "3-of-0.6", "4"];
 const ATTEMPT: &str = "HW_wu_attempt_2026-11-06-10-15-00";
+
+#[test]
+fn a_folder_of_format_5_opens_whole_with_its_earlier_grades() {
+    let class = class_of("5");
+    let feedback = class.feedback("lee.py");
+    assert!(feedback.ends_with("See me about the apples.\n"));
+    assert_eq!(class.column("score"), ["100", "100", "70", "55", "100"]);
+    for flag in ["", " --regrade"] {
+        assert_eq!(class.run(&format!("class --out out{flag}")).code, 0);
+        // The class has the earlier code of `jung`, for which 90 was typed.
+        assert_eq!(class.column("score"), ["100", "90", "70", "55", "100"]);
+        assert_eq!(class.feedback("lee.py"), feedback);
+    }
+}
 
 #[test]
 fn a_plain_run_changes_no_cell_of_an_older_row_and_says_once_how_many_there_are() {
