@@ -45,7 +45,6 @@ export function startEditor() {
   watch(["game"], drawRemarks);
 }
 
-
 /**
  * Replaces the puzzle so that both Back and undo bring the old one back.
  * @param {string} text
