@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::compile::Compile;
-use super::{causes, feedback, further_runs};
+use super::{causes, feedback, samples};
 use crate::grader::fault::Fault;
 use crate::grader::retry::retry;
 use crate::grader::runner::{self, Options, Round, Run, Solution};
@@ -68,7 +68,7 @@ async fn of_round(
     known_samples: &[Run],
     compile: Option<&Compile>,
 ) -> Result<Explanation> {
-    let samples = further_runs::samples(solution, &round.runs, known_samples).await?;
+    let samples = samples::run(solution, &round.runs, known_samples).await?;
     let of_samples = feedback::failed_sample(&samples.runs);
     let seems_endless = samples.runs.is_empty();
     let options = Options { plays_lessons: !seems_endless, ..OPTIONS };

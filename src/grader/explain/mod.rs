@@ -8,11 +8,11 @@ mod compile;
 mod counterexample;
 pub mod feedback;
 pub mod for_student;
-mod further_runs;
 mod inquiry;
 mod judging;
 mod junit;
 mod right_game;
+mod samples;
 mod test_run;
 mod wording;
 

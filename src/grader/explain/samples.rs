@@ -9,7 +9,7 @@ const SHORT_TRIES_PER_LIMIT: u32 = 10;
 
 /// The samples, up to the first that fails. `known` are the runs of the first ones, if there are any.
 /// There are none for a program that seems never to end.
-pub async fn samples(solution: &Solution, tests: &[Run], known: &[Run]) -> Result<Round, RunError> {
+pub async fn run(solution: &Solution, tests: &[Run], known: &[Run]) -> Result<Round, RunError> {
     let (mut round, mut known) = (Round::default(), known.to_vec());
     // An endless loop would take the whole limit once more.
     if known.is_empty() && tests.iter().all(Run::has_timed_out) {
