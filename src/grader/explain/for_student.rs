@@ -44,8 +44,7 @@ pub async fn of_submission(
             retry(async || {
                 let unrepeated = count_unrepeated(solution, hidden).await?;
                 let compile = Compile::look_into(toolchain, build, hidden).await?;
-                let round = Round { runs: hidden.clone(), unrepeated };
-                of_round(solution, tests, &round, samples, compile.as_ref()).await
+                of_runs(solution, tests, hidden, unrepeated, samples, compile.as_ref()).await
             })
             .await?
         }
@@ -58,24 +57,24 @@ pub async fn of_submission(
 
 /// `round` has a failure.
 pub async fn of_command(solution: &Solution, tests: &[Test], round: &Round) -> Result<Explanation> {
-    of_round(solution, tests, round, &[], None).await
+    of_runs(solution, tests, &round.runs, round.unrepeated, &[], None).await
 }
 
-async fn of_round(
+async fn of_runs(
     solution: &Solution,
     tests: &[Test],
-    round: &Round,
+    runs: &[Run],
+    unrepeated: usize,
     known_samples: &[Run],
     compile: Option<&Compile>,
 ) -> Result<Explanation> {
-    let samples = samples::run(solution, &round.runs, known_samples).await?;
+    let samples = samples::run(solution, runs, known_samples).await?;
     let of_samples = feedback::failed_sample(&samples.runs);
     let seems_endless = samples.runs.is_empty();
     let options = Options { plays_lessons: !seems_endless, ..OPTIONS };
 
-    let failures: Vec<_> = round.runs.iter().filter(|run| run.has_failed()).collect();
-    let round =
-        Round { runs: round.runs.clone(), unrepeated: round.unrepeated + samples.unrepeated };
+    let failures: Vec<_> = runs.iter().filter(|run| run.has_failed()).collect();
+    let round = Round { runs: runs.to_vec(), unrepeated: unrepeated + samples.unrepeated };
     let report = super::report(solution, tests, round, samples.runs, options, |_| {}).await?;
 
     let sections = causes::of_hidden_runs(&report, &failures, compile);
